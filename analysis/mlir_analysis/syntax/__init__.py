@@ -1,0 +1,1 @@
+"""Text to forms: the buffer, the scanner, and the grammars of types, attributes and locations."""

@@ -1,0 +1,92 @@
+"""A text as a list of lines, and edits to it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+Position = tuple[int, int]
+"""A line and a column, both from 0. Columns count code points."""
+
+
+class Span(NamedTuple):
+    start: Position
+    end: Position
+
+
+class TextEdit(NamedTuple):
+    """Replaces a span. `text` has `\\n` line ends, whatever the file's are."""
+
+    span: Span
+    text: str
+
+
+class LineEdit(NamedTuple):
+    """Lines `first` to `old_end` became lines `first` to `new_end`."""
+
+    first: int
+    old_end: int
+    new_end: int
+
+
+def split_lines(text: str) -> list[str]:
+    # Not str.splitlines: that also breaks at form feed and U+2028, which editors do not.
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.split("\n")
+
+
+class Buffer:
+    def __init__(self, text: str) -> None:
+        self.lines = split_lines(text)
+        first = len(self.lines[0])
+        self.newline = "\r\n" if text.startswith("\r\n", first) else text[first : first + 1] or "\n"
+
+    @property
+    def text(self) -> str:
+        return self.newline.join(self.lines)
+
+    @property
+    def end(self) -> Position:
+        return len(self.lines) - 1, len(self.lines[-1])
+
+    def clamp(self, position: Position) -> Position:
+        line, column = position
+        if line >= len(self.lines):
+            return self.end
+        return line, min(column, len(self.lines[line]))
+
+    def slice(self, span: Span) -> str:
+        (first, start), (last, end) = self.clamp(span.start), self.clamp(span.end)
+        if first == last:
+            return self.lines[first][start:end]
+        return "\n".join([self.lines[first][start:], *self.lines[first + 1 : last], self.lines[last][:end]])
+
+    def replace(self, edit: TextEdit) -> tuple[LineEdit, list[str]]:
+        """Applies an edit. Returns the lines that really changed, and what they held before."""
+        (first, start), (last, end) = sorted(map(self.clamp, edit.span))
+        old = self.lines[first : last + 1]
+        new = split_lines(edit.text)
+        new[0] = old[0][:start] + new[0]
+        new[-1] += old[-1][end:]
+        head, tail, shortest = 0, 0, min(len(old), len(new))
+        while head < shortest and old[head] == new[head]:
+            head += 1
+        while head + tail < shortest and old[-1 - tail] == new[-1 - tail]:
+            tail += 1
+        change = LineEdit(first + head, first + len(old) - tail, first + len(new) - tail)
+        self.lines[change.first : change.old_end] = new[head : len(new) - tail]
+        return change, old[head : len(old) - tail]
+
+    def preview(self, edits: Iterable[TextEdit], span: Span | None = None) -> str:
+        """The text of `span`, or of the whole buffer, after edits within it that do not overlap.
+
+        Insertions at one place keep their order. Line ends come out as `\\n`.
+        """
+        position, end = span or ((0, 0), self.end)
+        pieces = []
+        for edit in sorted(edits, key=lambda edit: edit.span):
+            if edit.span.start < position:
+                raise ValueError(f"edits overlap at line {edit.span.start[0] + 1}")
+            pieces += [self.slice(Span(position, edit.span.start)), edit.text]
+            position = edit.span.end
+        pieces.append(self.slice(Span(position, end)))
+        return "".join(pieces)

@@ -1,0 +1,181 @@
+"""Custom forms: which names an op binds and what types it gives, by convention and by table."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator
+from typing import TypeVar
+
+from .boundaries import dangles
+from .form import UNKNOWN_OP, Form, Parameter, Successor, SymbolName
+from .lexical import SUFFIX, group_end, unquote
+from .scanner import Fault
+from .type_clause import NAMED_TYPE, TypeClause, type_end, type_list, type_text
+
+T = TypeVar("T")
+
+_SYMBOL = r'(@(?:[\w$.\-]++|"_*+"))'
+_FIRST_SYMBOL = re.compile(rf"[^@%(]*+{_SYMBOL}")
+_LEADING_SYMBOL = re.compile(rf"(?:\s++\w++)*+\s*+{_SYMBOL}(?!::)")
+_REFERS = re.compile(r"call|launch|dispatch|store|load|invoke|include|instance|enable|bind|ref$|run$|\.set")
+_IS_FUNCTION = re.compile(r"func(?:tion)?$")
+_BOUND = re.compile(
+    r"%(?=\s*+=(?![=>]))"  # %i = %lower
+    r"|(?:\bas|%\s*+->)\s*+%"  # %outer as %inner
+    r"|\((?:\s*+%\s*+,?+)++\)(?=\s*+(?::\s*+\w++\s*+)?+(?:=(?![=>])|in\b))"  # (%i, %j) in (...)
+)
+_BARE_LIST = re.compile(r"\((?:\s*+%\s*+,?+)++\)|%(?=\s++in\s)")
+_TYPED = re.compile(rf"%\s*+:\s*+({NAMED_TYPE})?")
+_TYPED_GROUP = re.compile(r"\(\s*+((?:%\s*+,\s*+)*+%)\s*+:")
+_SUCCESSOR = re.compile(rf"(\^{SUFFIX})(\s*+\()?")
+
+
+def read_custom(form: Form, uses: Collection[int]) -> Fault | None:
+    """Fills in what follows the op's bare name. `uses` are doubtful slots known to be operands."""
+    syntax = form.syntax
+    _read_symbol(form)
+    if form.cuts or form.symbol:
+        _read_parameters(form, uses)
+    bound = {parameter.slot for parameter in form.parameters}
+    slots = [slot for slot in form.operand_slots if slot not in bound]
+    form.operand_slots = tuple(_firsts_then_seconds(slots) if syntax.interleaved else slots)
+    form.operand_types = (None,) * len(slots)
+    if "^" in form.mask:
+        form.successors = tuple(_successors(form))
+    if syntax.function:
+        return None if form.symbol else Fault("syntax-op", "Expected the function's `@name`")
+    clause = TypeClause(form)
+    _read_result_types(form, clause)
+    _read_operand_types(form, clause)
+    if syntax.arguments:
+        types = clause.apply(syntax.arguments, len(form.parameters))
+        pairs = zip(form.parameters, types, strict=True)
+        form.parameters = tuple(each._replace(type=each.type or given) for each, given in pairs)
+    if form.is_known and dangles(form.mask):
+        return Fault("syntax-op", "The op is unfinished", len(form.text) - 1)
+    if syntax.needs_type and not (clause.inputs or clause.outputs is not None):
+        return Fault("syntax-op", "Expected `:` and the op's type", len(form.text))
+    return None
+
+
+def read_label(form: Form) -> Fault | None:
+    form.parameters = tuple(_typed_parameters(form, 0))
+    form.operand_slots = ()
+    if len(form.parameters) < len(form.holes) or not all(parameter.type for parameter in form.parameters):
+        typed = {parameter.slot: parameter for parameter in form.parameters}
+        form.parameters = tuple(typed.get(slot, Parameter(slot, 0, None, -1)) for slot in range(len(form.holes)))
+        return Fault("syntax-type", "Expected `%name: type` for each of the block's arguments")
+    return None if form.text.endswith(":") else Fault("syntax-op", "Expected `:` after the block's label")
+
+
+def _firsts_then_seconds(items: list[T]) -> list[T]:
+    return items[::2] + items[1::2]
+
+
+def _read_symbol(form: Form) -> None:
+    if "@" not in form.mask:
+        return
+    if form.syntax.symbol or form.syntax.function:
+        match = _FIRST_SYMBOL.match(form.mask, form.name_end)
+    elif form.syntax is UNKNOWN_OP and not form.groups and not _REFERS.search(form.name):
+        match = _LEADING_SYMBOL.match(form.mask, form.name_end)
+    else:
+        return
+    if match:
+        start, end = match.span(1)
+        form.symbol = SymbolName(unquote(form.text[start + 1 : end]), start, end)
+
+
+def _slots(form: Form, start: int, end: int) -> range:
+    return range(bisect_left(form.holes, start), bisect_left(form.holes, end))
+
+
+def _typed_parameters(form: Form, start: int) -> Iterator[Parameter]:
+    holes, cuts, masked = form.holes, form.cuts, form.mask
+    for match in _TYPED.finditer(masked, start):
+        offset = match.start()
+        slot = bisect_left(holes, offset)
+        if slot == len(holes) or holes[slot] != offset:
+            continue
+        first, end = match.span(1)
+        if end < 0:
+            first = match.end()
+            end = type_end(masked, first)
+        yield Parameter(slot, bisect_right(cuts, offset), type_text(form, first, end) if end > 0 else None, end)
+
+
+def _read_parameters(form: Form, uses: Collection[int]) -> None:
+    syntax, masked = form.syntax, form.mask
+    end = form.cuts[-1] if form.cuts else len(masked)
+    is_function = syntax.function or bool(form.symbol and _IS_FUNCTION.search(form.name))
+    typed = {each.slot: each for each in _typed_parameters(form, form.name_end) if form.holes[each.slot] < end}
+    certain: set[int] = set()
+    if is_function or syntax.parameters:
+        # `%operand : type` may end the header, but a parameter stands in parentheses.
+        certain = {slot for slot in typed if is_function or _in_parentheses(masked, form.holes[slot])}
+    if form.cuts and not is_function:
+        for match in _BOUND.finditer(masked, form.name_end, end):
+            slots = _slots(form, *match.span())
+            certain.update(slots if match[0].startswith("(") else slots[-1:])
+    doubtful: set[int] = set()
+    if syntax is UNKNOWN_OP and not is_function:
+        doubtful = set(typed)
+        if form.cuts:
+            for match in _BARE_LIST.finditer(masked, form.name_end, end):
+                doubtful.update(_slots(form, *match.span()))
+        doubtful -= certain
+        form.doubtful = tuple(sorted(doubtful))
+    parameters = [
+        typed.get(slot) or Parameter(slot, bisect_right(form.cuts, form.holes[slot]), None, -1)
+        for slot in sorted(certain | doubtful.difference(uses))
+    ]
+    form.parameters = tuple(_firsts_then_seconds(parameters) if syntax.interleaved else parameters)
+
+
+def _in_parentheses(masked: str, offset: int) -> bool:
+    return masked.rfind("(", 0, offset) > masked.rfind(")", 0, offset)
+
+
+def _successors(form: Form) -> Iterator[Successor]:
+    for match in _SUCCESSOR.finditer(form.mask, form.name_end):
+        slots = _slots(form, match.end(), group_end(form.mask, match.end() - 1) if match[2] else 0)
+        first = bisect_left(form.operand_slots, slots.start)
+        yield Successor(match[1], match.start(), range(first, first + len(slots)))
+
+
+def _read_result_types(form: Form, clause: TypeClause) -> None:
+    syntax = form.syntax
+    extra = (syntax.last_result,) if syntax.last_result else ()
+    count = max(0, sum(form.groups) - len(extra))
+    types: tuple[str | None, ...] = (None,) * count
+    if clause.is_function and syntax.results != "whole" and len(clause.outputs or ()) == count + len(extra):
+        types, extra = tuple(clause.outputs or ()), ()
+    elif syntax.results and (not clause.is_function or syntax.results == "whole"):
+        types = clause.apply(syntax.results, count)
+    elif clause.outputs is not None:
+        types = clause.apply("outputs", count)
+    elif not form.operand_slots and not form.cuts and not form.is_known:
+        types = clause.apply("types", count)
+    form.result_types = types + extra if form.groups else ()
+
+
+def _read_operand_types(form: Form, clause: TypeClause) -> None:
+    count, rule = len(form.operand_slots), form.syntax.operands
+    if not count:
+        return
+    if rule and (not clause.is_function or rule == "?"):
+        form.operand_types = clause.apply(rule, count)
+    elif clause.is_function and len(clause.inputs) == count:
+        form.operand_types = tuple(clause.inputs)
+    elif not rule:
+        _read_inline_types(form)
+
+
+def _read_inline_types(form: Form) -> None:
+    """Reads `(%a, %b : A, B)`, as in `ins(...)` and after a successor."""
+    types: dict[int, str | None] = dict.fromkeys(form.operand_slots)
+    for match in _TYPED_GROUP.finditer(form.mask, form.name_end):
+        slots = _slots(form, *match.span(1))
+        written = type_list(form, match.end(), group_end(form.mask, match.start()) - 1)
+        if len(written) == len(slots) and all(slot in types for slot in slots):
+            types.update(zip(slots, written, strict=True))
+    form.operand_types = tuple(types.values())

@@ -1,0 +1,173 @@
+"""A form: an op's text with its SSA names, regions and trailing location cut out.
+
+Real dumps repeat a few hundred forms over thousands of ops, so all that follows from the text
+alone is worked out here once. Offsets count in `Form.text`.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from .attributes import Attribute, parse_attribute
+from .lexical import ALIAS, IDENTIFIER, STRING, flatten, group_end, mask, split_list, unquote
+from .op_syntax import OpSyntax
+from .scanner import Fault
+
+UNKNOWN_OP = OpSyntax()
+
+_ALIASES = re.compile(f"{STRING}|({ALIAS})")
+_DICTIONARY = re.compile(r"\{_+\}|<_+>")
+_KEY = re.compile(rf"\s*+({IDENTIFIER}|\"_*+\")\s*+(?:=\s*+)?+")
+_KEYWORD = re.compile(rf"({IDENTIFIER})\s*=\s*")
+_KEYWORD_VALUE = re.compile(r'\[_*\](?:\s*x\s*\[_*\])?|\{_*\}|"_*"|[\w$.#!@+\-]+(?:<_*>)?')
+
+
+class Parameter(NamedTuple):
+    """A region argument that an op's header or a block's label binds."""
+
+    slot: int
+    """Which of the statement's names."""
+    region: int
+    type: str | None
+    type_end: int
+    """Where its written type ends, and its attributes may begin; -1 if it has none."""
+
+
+class Successor(NamedTuple):
+    label: str
+    offset: int
+    operands: range | None
+    """Which operands it receives; None where the text does not say."""
+
+
+class SymbolName(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+class Entry(NamedTuple):
+    """One `key = value` of a dictionary. A unit attribute's value is empty."""
+
+    start: int
+    value: int
+    end: int
+
+
+def alias_names(text: str) -> Iterator[tuple[str, int]]:
+    """Each `!alias` and `#alias` that a text mentions, with its offset."""
+    return ((match[1], match.start()) for match in _ALIASES.finditer(text) if match[1])
+
+
+def expand_aliases(text: str, aliases: Mapping[str, str]) -> str:
+    if not aliases or ("!" not in text and "#" not in text):
+        return text
+    return _ALIASES.sub(lambda match: aliases.get(match[0], match[0]), text)
+
+
+def dictionary_entries(text: str, start: int, end: int) -> dict[str, Entry]:
+    """The entries between two offsets, just inside a dictionary's braces."""
+    masked, entries = mask(text[start:end]), {}
+    for first, last in split_list(masked, 0, len(masked)):
+        if key := _KEY.match(masked, first, last):
+            last = first + len(masked[first:last].rstrip())
+            name = unquote(text[start + key.start(1) : start + key.end(1)])
+            entries[name] = Entry(start + key.start(1), start + min(key.end(), last), start + last)
+    return entries
+
+
+class Form:
+    """Shared by every op that has it, and never changed once `read_form` has filled it in."""
+
+    def __init__(
+        self, segments: tuple[str, ...], dialect: str, fault: Fault | None, aliases: Mapping[str, str]
+    ) -> None:
+        self.source = segments, dialect, fault
+        self.written = self
+        """This form before a chunk's aliases, and guesses about its names, were applied."""
+        self.aliases = aliases
+        joined = "".join(segments)
+        self.text = joined.replace("\0", "%")
+        """As written, with `%` for each name, `{}` for each region and no comments."""
+        self.mask = mask(self.text)
+        self.holes = _offsets(joined, "\0")
+        """The offset of each name."""
+        self.breaks = [offset + 1 for offset in _offsets(joined, "\n")]
+        self.cuts: list[int] = []
+        """The offset of each region's `}`."""
+        for segment in segments[:-1]:
+            self.cuts.append(len(segment) + (self.cuts[-1] if self.cuts else 0))
+        self.fault = fault
+
+        self.name = ""
+        """The op's full name. For `tf_executor.island wraps ...`, that of the wrapped op."""
+        self.name_start = self.name_end = 0
+        self.wrapper = ""
+        self.generic = False
+        self.is_label = False
+        self.syntax = UNKNOWN_OP
+        self.groups: tuple[int, ...] = ()
+        """How many results each result name stands for."""
+        self.result_types: tuple[str | None, ...] = ()
+        self.operand_slots: tuple[int, ...] = ()
+        self.operand_types: tuple[str | None, ...] = ()
+        self.controls = 0
+        """How many of the last operands are a wrapper's own."""
+        self.parameters: tuple[Parameter, ...] = ()
+        self.doubtful: tuple[int, ...] = ()
+        """Slots read as parameters, which are operands after all if their names are in scope."""
+        self.successors: tuple[Successor, ...] = ()
+        self.symbol: SymbolName | None = None
+        self.references: tuple[tuple[SymbolName, ...], ...] = ()
+        """Each `@a` or `@a::@b` other than `symbol`."""
+        self.alias_uses: tuple[tuple[str, int], ...] = ()
+        self.plain = False
+        """At most one result, then operands, and nothing else to bind."""
+        self.cache: dict[object, Any] = {}
+        """For whatever analyses work out from the form alone, each under a key of its own."""
+
+    @property
+    def is_known(self) -> bool:
+        """Whether operands and their types are certain, and not read from conventions."""
+        return self.generic or self.syntax is not UNKNOWN_OP
+
+    @property
+    def entries(self) -> dict[str, Entry]:
+        """The op's properties and attributes, and a custom form's `key = value` clauses."""
+        if (entries := self.cache.get(Entry)) is None:
+            entries = self.cache[Entry] = self._find_entries()
+        return entries
+
+    def attribute_text(self, name: str) -> str | None:
+        entry = self.entries.get(name)
+        return entry and expand_aliases(self.text[entry.value : entry.end], self.aliases)
+
+    def attribute(self, name: str) -> Attribute | None:
+        """An attribute's value: True for a unit attribute, None if absent or unreadable."""
+        text = self.attribute_text(name)
+        return None if text is None else parse_attribute(text) if text else True
+
+    def dictionary_at(self, offset: int) -> dict[str, Entry]:
+        """The entries of the dictionary whose `{` is at an offset."""
+        end = group_end(self.text, offset)
+        return dictionary_entries(self.text, offset + 1, end - 1) if end > 0 else {}
+
+    def _find_entries(self) -> dict[str, Entry]:
+        flat, entries = flatten(self.mask), {}
+        if not self.generic:
+            for key in _KEYWORD.finditer(flat, self.name_end):
+                if value := _KEYWORD_VALUE.match(flat, key.end()):
+                    entries[key[1]] = Entry(key.start(), *value.span())
+        for match in _DICTIONARY.finditer(flat, self.name_end):
+            start = match.start() + match[0].startswith("<")
+            if self.text[start] == "{":
+                entries |= self.dictionary_at(start)
+        return entries
+
+
+def _offsets(text: str, char: str) -> list[int]:
+    found, offset = [], text.find(char)
+    while offset >= 0:
+        found.append(offset)
+        offset = text.find(char, offset + 1)
+    return found

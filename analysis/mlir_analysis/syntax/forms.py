@@ -1,0 +1,153 @@
+"""Reads forms, and remembers them by their text."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+
+from .boundaries import indent_of
+from .custom_form import read_custom, read_label
+from .form import UNKNOWN_OP, Form, SymbolName, alias_names
+from .generic_form import read_generic
+from .lexical import IDENTIFIER, STRING, SUFFIX, SYMBOL, unquote
+from .op_syntax import SyntaxTable
+from .scanner import Fault, is_whole_op
+
+MAX_RESULTS = 100_000
+LONGEST_LINE = 4096
+"""Longer forms seldom repeat, and are not remembered."""
+_MOST_KEPT = 20_000
+
+_RESULTS = re.compile(r"(%\s*+(?::\s*+\d{1,18}\s*+)?+(?:,\s*+%\s*+(?::\s*+\d{1,18}\s*+)?+)*+)(=\s*+)?")
+_GROUP = re.compile(r"%\s*(?::\s*(\d+))?")
+_NAME = re.compile(rf"{STRING}|{IDENTIFIER}")
+_HEADER_NAME = re.compile(rf'(?:%[^="]*+=\s*+)?+({STRING}|{IDENTIFIER})')
+_LABEL = re.compile(rf"\^{SUFFIX}")
+_WRAPS = re.compile(r'\s*+(?:\([%,\s]*+\))?+\s*+wraps\s*+("_*+")')
+_REFERENCE = re.compile(rf"{STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
+_SYMBOL = re.compile(SYMBOL)
+_NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0])*+")*+"')
+
+
+class Forms:
+    """One document's forms."""
+
+    def __init__(self, table: SyntaxTable) -> None:
+        self.table = table
+        self.empty = Form(("",), "", None, {})
+        self._known: dict[tuple[tuple[str, ...], str, Fault | None], Form] = {}
+        self._lines: dict[str, dict[str, tuple[Form, int]]] = {}
+
+    def get(self, segments: tuple[str, ...], dialect: str, fault: Fault | None) -> Form:
+        key = segments, dialect, fault
+        if (form := self._known.get(key)) is None:
+            form = read_form(Form(segments, dialect, fault, {}), self.table)
+            if len(form.text) <= LONGEST_LINE:
+                if len(self._known) >= _MOST_KEPT:
+                    self._known.clear()
+                    for lines in self._lines.values():
+                        lines.clear()
+                self._known[key] = form
+        return form
+
+    def lines(self, dialect: str) -> dict[str, tuple[Form, int]]:
+        """The form and indent of each line seen to hold one whole op, by its text less its names."""
+        return self._lines.setdefault(dialect, {})
+
+    def learn_line(self, parts: list[str], dialect: str) -> tuple[Form, int] | None:
+        """Adds a line to `lines`, if it holds one whole op. `parts` is the line split at its names."""
+        line = "".join(parts)
+        indent = indent_of(line)
+        if not is_whole_op(line, indent):
+            return None
+        key = "\0".join(parts[::2])
+        if _NAME_IN_STRING.match(key):
+            return None
+        found = self.lines(dialect)[key] = self.get((key[indent:],), dialect, None), indent
+        return found
+
+    def specialise(self, form: Form, aliases: Mapping[str, str], uses: Collection[int]) -> Form:
+        """The form as it reads with a chunk's aliases, and with some doubtful slots as operands."""
+        special = read_form(Form(*form.source, aliases), self.table, uses)
+        special.written = form
+        return special
+
+    def dialect_within(self, header: str, dialect: str) -> str:
+        """The default dialect in the regions of the op that starts with `header`."""
+        name = _HEADER_NAME.match(header)
+        if not name:
+            return dialect
+        return self.table.dialect_within(self.table.full_name(unquote(name[1]), dialect), dialect)
+
+
+def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> Form:
+    text = form.text
+    if label := _LABEL.match(text):
+        form.name, form.name_end = label[0], label.end()
+        form.is_label = True
+        fault = read_label(form)
+    else:
+        fault = _read_op(form, table, uses)
+    form.fault = form.fault or fault
+    if form.fault:
+        form.result_types = (None,) * sum(form.groups)
+        form.operand_types = (None,) * len(form.operand_slots)
+    elif len(form.result_types) < sum(form.groups):
+        form.result_types = (None,) * sum(form.groups)
+    if len(form.operand_types) != len(form.operand_slots):
+        form.operand_types = (None,) * len(form.operand_slots)
+    if "@" in text:
+        form.references = tuple(_references(form))
+    if _may_use_aliases(text):
+        form.alias_uses = tuple(alias_names(text))
+    form.plain = (
+        form.groups in ((), (1,))
+        and len(form.groups) == len(form.result_types)
+        and not (label or form.fault or form.cuts or form.wrapper or form.syntax.interleaved)
+        and not (form.symbol or form.references or form.alias_uses or form.successors or form.parameters)
+    )
+    return form
+
+
+_may_use_aliases = re.compile(r"[!#][\w$\-]++(?![.<])").search
+
+
+def _read_op(form: Form, table: SyntaxTable, uses: Collection[int]) -> Fault | None:
+    text, start = form.text, 0
+    form.operand_slots = tuple(range(len(form.holes)))
+    if results := _RESULTS.match(text):
+        groups = tuple([int(count or 1) for count in _GROUP.findall(results[1])])
+        form.name_end = start = results.end()
+        if form.holes[: len(groups)] != [match.start() for match in _GROUP.finditer(results[1])]:
+            return Fault("syntax-op", "Expected a name after `%`", 0)
+        if not results[2]:
+            return Fault("syntax-op", "Expected `=` and an op after the result names", 0)
+        if sum(groups) > MAX_RESULTS or 0 in groups:
+            return Fault("syntax-limit", f"An op may name from 1 to {MAX_RESULTS:,} results", 0)
+        form.groups = groups
+        form.operand_slots = form.operand_slots[len(groups) :]
+    name = _NAME.match(text, start)
+    if not name:
+        return Fault("syntax-op", "Expected an op's name" if results else "Expected an op", start)
+    form.name_start, form.name_end = name.span()
+    is_generic = text[start] == '"'
+    form.name = unquote(name[0]) if is_generic else table.full_name(name[0], form.source[1])
+    form.syntax = table.find(form.name) or UNKNOWN_OP
+    if form.syntax.wraps and (wraps := _WRAPS.match(form.mask, form.name_end)):
+        _unwrap(form, wraps)
+    elif not is_generic:
+        return read_custom(form, uses)
+    return read_generic(form)
+
+
+def _unwrap(form: Form, wraps: re.Match[str]) -> None:
+    form.wrapper = form.name
+    form.name_start, form.name_end = wraps.span(1)
+    form.name = unquote(form.text[form.name_start : form.name_end])
+    form.controls = sum(form.holes[slot] < form.name_start for slot in form.operand_slots)
+    form.operand_slots = form.operand_slots[form.controls :] + form.operand_slots[: form.controls]
+
+
+def _references(form: Form) -> Iterator[tuple[SymbolName, ...]]:
+    for match in _REFERENCE.finditer(form.text):
+        if match[1] and not (form.symbol and form.symbol.start == match.start()):
+            parts = _SYMBOL.finditer(form.text, *match.span())
+            yield tuple(SymbolName(unquote(part[0][1:]), *part.span()) for part in parts)

@@ -1,0 +1,146 @@
+"""MLIR's tokens as regular expressions, and masks that hide what brackets and strings hold.
+
+Every repetition is possessive, so no pattern backtracks and matching stays linear.
+"""
+
+import re
+from collections.abc import Iterator
+
+MAX_NESTING = 500
+
+BLANK = " \t\f\v\ufeff"
+STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_$.]*+"
+SUFFIX = r"(?:[0-9]++|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*+)"
+VALUE = rf"%{SUFFIX}(?:#[0-9]++)?+"
+SYMBOL = rf"@(?:[A-Za-z_][A-Za-z0-9_$.\-]*+|{STRING})"
+ALIAS = r"[!#][A-Za-z_][A-Za-z0-9_$\-]*+(?![.<])"
+
+
+def _group(depth: int, plain: str) -> str:
+    inner = f"|{_group(depth - 1, plain)}" if depth else ""
+    return rf"[(\[{{](?:{plain}|{STRING}{inner})*+[)\]}}]"
+
+
+def _angle(depth: int) -> str:
+    inner = f"|{_angle(depth - 1)}" if depth else ""
+    group = _group(min(depth, 2), r'[^()\[\]{}"]++')
+    return rf'<(?:[^<>()\[\]{{}}"\-]++|->?+|{STRING}{inner}|{group})*+>'
+
+
+# These two match a few levels of nesting in one step. Their users count brackets beyond that.
+GROUP = _group(4, r'[^()\[\]{}"/]++|/(?!/)')
+"""A balanced `(...)`, `[...]` or `{...}` with no comment in it."""
+ANGLE = _angle(3)
+"""A balanced `<...>`. A dialect's type may hold `//`, which is no comment there."""
+
+VALUES = re.compile(f"({VALUE})")
+BALANCED = re.compile(f"{STRING}|{ANGLE}|{GROUP}")
+_BRACKET = re.compile(rf"{STRING}|->|[<>]=|[()\[\]{{}}<>]")
+_OPAQUE = re.compile(r'["{]|<(?!=|\s+%)')
+_LIST = re.compile(r"[(\[]")
+_COMMA = re.compile(r"[,(\[]")
+_TEXT_THEN_VALUE = re.compile(rf'((?:[^"%]++|{STRING}|"|(?!{VALUE})%)*+)({VALUE})?')
+_ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
+_CODE = re.compile(rf'(?:[^"/<]++|{STRING}|/(?!/)|"|<[^<>"/]*+//[^<>"]*+>|<)*+')
+
+
+def group_end(text: str, start: int) -> int:
+    """One past the bracket or quote that closes the one at `start`; -1 if none does."""
+    if match := BALANCED.match(text, start):
+        return match.end()
+    if text[start] == '"':
+        return -1
+    stack: list[str] = []
+    for match in _BRACKET.finditer(text, start):
+        token = match[0]
+        if token in ("(", "[", "{", "<"):
+            stack.append(token)
+        elif token == ">" and stack[-1:] == ["<"]:
+            stack.pop()
+        elif token in (")", "]", "}"):
+            while stack and stack.pop() == "<":
+                if not stack:
+                    return -1
+        if not stack:
+            return match.end()
+    return -1
+
+
+def _hide(text: str, opener: re.Pattern[str]) -> str:
+    pieces = []
+    done = position = 0
+    misses = 0
+    # Each miss may read to the end, so a text full of unclosed brackets is given up on.
+    while misses < 8 and (match := opener.search(text, position)):
+        start = match.end()
+        end = group_end(text, start - 1)
+        if end < 0:
+            position = start
+            misses += 1
+        else:
+            pieces.append(text[done:start])
+            pieces.append("_" * (end - 1 - start))
+            done, position = end - 1, end
+    pieces.append(text[done:])
+    return "".join(pieces)
+
+
+def mask(text: str) -> str:
+    """`text` with the insides of strings, `<...>` and `{...}` turned to `_`. Offsets are kept."""
+    return _hide(text, _OPAQUE)
+
+
+def flatten(masked: str) -> str:
+    """A mask with the insides of `(...)` and `[...]` hidden too."""
+    return _hide(masked, _LIST)
+
+
+def split_list(masked: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The offsets of each comma-separated element between two offsets of a mask, blanks included."""
+    position = start
+    while match := _COMMA.search(masked, position, end):
+        position = match.end()
+        if match[0] == ",":
+            yield start, position - 1
+            start = position
+        elif (position := group_end(masked, position - 1)) < 0:
+            break
+    if start < end and not masked[start:end].isspace():
+        yield start, end
+
+
+def cut_values(text: str, names: list[str]) -> str:
+    """Moves each `%name` outside a string into `names`, and leaves a NUL in its place."""
+    pairs = _TEXT_THEN_VALUE.findall(text)
+    found = [name for _, name in pairs if name]
+    names += found
+    return "\0".join([before for before, _ in pairs[: len(found) + 1]])
+
+
+def comment_start(line: str) -> int:
+    """Where the line's `//` comment starts, or its length."""
+    match = _CODE.match(line)
+    return match.end() if match else len(line)
+
+
+def unquote(text: str) -> str:
+    """The value of a string literal; a bare identifier comes back as it is."""
+    if not text.startswith('"'):
+        return text
+    if "\\" not in text:
+        return text[1:-1]
+
+    def unescape(match: re.Match[bytes]) -> bytes:
+        code = match[1]
+        return bytes([int(code, 16)]) if len(code) == 2 else {b"n": b"\n", b"t": b"\t"}.get(code, code)
+
+    return _ESCAPE.sub(unescape, text[1:-1].encode(errors="surrogatepass")).decode(errors="surrogateescape")
+
+
+def quote(value: str) -> str:
+    """A string literal, escaped as MLIR prints it."""
+    plain = range(0x20, 0x7F)
+    data = value.encode(errors="surrogateescape")
+    body = "".join("\\\\" if b == 0x5C else chr(b) if b in plain and b != 0x22 else f"\\{b:02X}" for b in data)
+    return f'"{body}"'
