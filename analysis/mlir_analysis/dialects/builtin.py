@@ -1,0 +1,40 @@
+"""builtin, func and cf."""
+
+from dataclasses import replace
+
+from ..syntax.op_syntax import OpSyntax
+from .dialect import CALL, CAST, FUNCTION, PLAIN, TERMINATOR, Control, Dialect, Flow
+
+BARE_NAMES = {
+    "module": "builtin.module",
+    "unrealized_conversion_cast": "builtin.unrealized_conversion_cast",
+    "func": "func.func",
+    "return": "func.return",
+    "call": "func.call",
+    "call_indirect": "func.call_indirect",
+    "constant": "func.constant",
+    "br": "cf.br",
+    "cond_br": "cf.cond_br",
+}
+
+DIALECTS = [
+    Dialect(
+        "builtin",
+        {
+            "module": OpSyntax(symbol=True, isolated=True, default_dialect="builtin"),
+            "unrealized_conversion_cast": OpSyntax(results="outputs or to", operands=CAST.operands),
+        },
+    ),
+    Dialect(
+        "func",
+        {
+            "func": replace(FUNCTION, default_dialect="func"),
+            "return": TERMINATOR,
+            "call": CALL,
+            "call_indirect": OpSyntax(operands="?"),
+            "constant": OpSyntax(results="whole"),
+        },
+        {"call": Flow(Control.CALL, ("callee",))},
+    ),
+    Dialect("cf", {"br cond_br assert": PLAIN, "switch": OpSyntax(operands="?")}),
+]

@@ -1,0 +1,1 @@
+"""Chunks, ops, regions, values and symbols, kept up to date in place by each edit."""

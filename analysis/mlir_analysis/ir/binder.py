@@ -1,0 +1,293 @@
+"""Links each use to its definition, at first for a whole chunk and then for what an edit changed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from ..syntax.form import Form
+from ..syntax.forms import Forms
+from .alias_table import AliasTable
+from .nodes import Alias, Block, Formed, Op, Region, Statement, Value
+from .scopes import Scopes, is_bound_before, key_of, lookup, shares_names
+from .symbols import Symbols
+
+K = TypeVar("K")
+
+
+@dataclass(slots=True)
+class Change:
+    """What one edit did to a chunk."""
+
+    removed: list[Statement]
+    """Nested ones too. They keep their forms and operands, but their values may have a new owner."""
+    added: list[Statement]
+    """In the order of the text, nested ones too. A new op may have taken over an old op's regions whole."""
+    dead: list[Value] = field(default_factory=list)
+    """The values of removed statements that no added one took over."""
+    rebound: set[Op] = field(default_factory=set)
+    """Other ops with an operand that is now another value, or has another type."""
+    symbols: set[str] = field(default_factory=set)
+    """The names of symbols that were removed or added."""
+
+
+class Binder:
+    def __init__(self, top: Region, forms: Forms) -> None:
+        self._forms = forms
+        self.aliases = AliasTable(item for item in top.items if type(item) is Alias)
+        self.symbols = Symbols()
+        self.suspects: set[Statement] = set()
+        """Every statement with an error is in here, so that the verifier need look at no other."""
+        self._scopes = Scopes()
+        self._unresolved: dict[str, set[Op]] = {}
+        self._doubters: dict[str, set[Op]] = {}
+        self._branches: dict[Region, set[Op]] = {}
+        self._special: dict[tuple[Form, tuple[int, ...]], Form] = {}
+        self._sound_trailers = {""}
+        self._retired: dict[tuple[Region, str], Value] = {}
+        self._fresh: list[Value] | None = None
+        self._retyped: list[Value] = []
+        top.scope, top.symbols = {}, {}
+        regions = [top]
+        for region in regions:
+            self._bind_region(region, regions)
+        self.suspects.update(self.aliases.duplicates)
+        definitions = self.aliases.definitions.values()
+        if not self.aliases.defines_all_in("\n".join([alias.text for alias in definitions])):
+            self.suspects.update(definitions)
+
+    def update(self, removed: list[Statement], added: list[Statement]) -> Change | None:
+        """None if the edit reaches so far that the chunk must be bound anew."""
+        if not self.aliases.swap(_top_aliases(removed), _top_aliases(added)):
+            return None
+        change = Change(removed, added)
+        self._fresh, self._retyped = fresh, retyped = list[Value](), list[Value]()
+        self._forget(change)
+        for statement in added:
+            self._declare(statement)
+            self._note_symbol(statement, change)
+            self.suspects.add(statement)
+        change.dead += self._retired.values()
+        self._retired.clear()
+        rivals = self._scopes.settle()
+        self.suspects.update(value.owner for value in rivals if value.alive)
+        moved = [*fresh, *change.dead, *rivals]
+        if any(op.ancestor_in(value.region) for value in moved for op in self._doubters.get(value.name, ())):
+            return None
+        for statement in added:
+            if isinstance(statement, Op):
+                self._resolve(statement)
+            if isinstance(statement, Formed):
+                self._watch_shadows(statement.defined)
+        for op in self._affected(moved).difference(added):
+            before = op.operands
+            self._release([op])
+            self._resolve(op)
+            if before != op.operands:
+                change.rebound.add(op)
+        change.rebound.update({op for value in retyped for op in value.users}.difference(added))
+        self.suspects |= change.rebound
+        return change
+
+    def _bind_region(self, region: Region, pending: list[Region]) -> None:
+        """Most ops of a dump are bound by this loop alone."""
+        scope, suspects, sound = region.scope, self.suspects, self._sound_trailers
+        find = scope.get
+        later: list[Op] = []
+        for op in region.items:
+            if type(op) is not Op:
+                self._declare(op)
+                continue
+            form, names = op.form, op.names
+            if not form.plain or op.trailer not in sound or (form.groups and names[0] in scope):
+                for inner in op.regions:
+                    inner.scope, inner.symbols = {}, {}
+                self._declare(op)
+                later.append(op)
+                pending += op.regions
+                continue
+            op.operands = operands = [*map(find, names[1:] if form.groups else names)]
+            if None in operands:
+                later.append(op)
+            else:
+                for value, written in zip(operands, form.operand_types):  # noqa: B905  (`strict` is slow)
+                    value.users.append(op)  # type: ignore[union-attr]
+                    if value.type is not written and written:  # type: ignore[union-attr]
+                        suspects.add(op)
+            if form.groups:
+                scope[names[0]] = result = Value(names[0], op, 0, 0, form.result_types[0], region)
+                op.results = (result,)
+        suspects.update(value.owner for value in self._scopes.settle())
+        for op in later:
+            self._resolve(op)
+        if shares_names(region.op):
+            self._watch_shadows(scope.values())
+
+    def _declare(self, statement: Statement) -> None:
+        """Binds the names that a statement defines, and notes what it depends on."""
+        if not isinstance(statement, Formed):
+            if statement.fault or statement.parent.op:
+                self.suspects.add(statement)
+            return
+        form = statement.form = self._specialise(statement)
+        if form.fault or form.successors or form.syntax.calls or not self._knows_aliases(statement):
+            self.suspects.add(statement)
+        if isinstance(statement, Block):
+            statement.arguments = self._arguments(statement, statement.parent, 0)
+            self.suspects.add(statement)
+        elif isinstance(statement, Op):
+            statement.results = self._results(statement)
+            for number, region in enumerate(statement.regions):
+                region.parameters = self._arguments(statement, region, number) if form.parameters else ()
+            if form.symbol or form.references:
+                self.symbols.add(statement)
+            if form.symbol and len(statement.parent.symbols[form.symbol.name]) > 1:
+                self.suspects.add(statement)
+            if form.successors:
+                self._branches.setdefault(statement.parent, set()).add(statement)
+
+    def _specialise(self, statement: Formed) -> Form:
+        form, expansions = statement.form.written, self.aliases.expansions
+        uses: tuple[int, ...] = ()
+        if form.doubtful and isinstance(statement, Op):
+            names = [key_of(statement.names[slot]) for slot in form.doubtful]
+            uses = tuple(
+                slot for slot, name in zip(form.doubtful, names, strict=True) if is_bound_before(name, statement)
+            )
+            for name in names:
+                self._doubters.setdefault(name, set()).add(statement)
+        if not uses and not (form.alias_uses and any(name in expansions for name, _ in form.alias_uses)):
+            return form
+        if (special := self._special.get((form, uses))) is None:
+            if len(self._special) > 4096:  # Each keystroke in an op makes a form.
+                self._special.clear()
+            special = self._special[form, uses] = self._forms.specialise(form, expansions, uses)
+        return special
+
+    def _knows_aliases(self, statement: Formed) -> bool:
+        if statement.trailer not in self._sound_trailers:
+            if not self.aliases.defines_all_in(statement.trailer):
+                return False
+            self._sound_trailers.add(statement.trailer)
+        return all(name in self.aliases.definitions for name, _ in statement.form.alias_uses)
+
+    def _results(self, op: Op) -> list[Value]:
+        form, region = op.form, op.parent
+        if not form.groups:
+            return [Value("", op, -1, index, type, region) for index, type in enumerate(form.result_types)]
+        results: list[Value] = []
+        for slot, count in enumerate(form.groups):
+            for member in range(count):
+                name, index = f"{op.names[slot]}#{member}" if member else op.names[slot], len(results)
+                results.append(self._define(name, op, slot, index, form.result_types[index], region))
+        return results
+
+    def _arguments(self, owner: Formed, region: Region, number: int) -> list[Value]:
+        syntax, arguments = owner.form.syntax, list[Value]()
+        for parameter in owner.form.parameters:
+            if parameter.region == number or (syntax.shares_arguments and not parameter.region):
+                name = owner.names[parameter.slot]
+                arguments.append(self._define(name, owner, parameter.slot, len(arguments), parameter.type, region))
+                if syntax.companion:
+                    arguments.append(self._define(name + syntax.companion, owner, -1, len(arguments), None, region))
+        return arguments
+
+    def _define(self, name: str, owner: Formed, slot: int, index: int, type: str | None, region: Region) -> Value:
+        value = self._retired.pop((region, name), None) if self._retired else None
+        if value is None:
+            value = Value(name, owner, slot, index, type, region)
+            if self._fresh is not None:
+                self._fresh.append(value)
+        else:
+            was_result = value.op is not None
+            value.owner, value.slot, value.index = owner, slot, index
+            if value.type is not type or was_result != (value.op is not None):
+                value.type = type
+                self._retyped.append(value)
+        self._scopes.define(value)
+        return value
+
+    def _watch_shadows(self, values: Iterable[Value]) -> None:
+        for value in values:
+            if (op := value.region.op) and value.name and shares_names(op):
+                self._scopes.add_nested(value)
+                if lookup(value.name, op.parent):
+                    self.suspects.add(value.owner)
+
+    def _resolve(self, op: Op) -> None:
+        form, region, operands = op.form, op.parent, []
+        for slot, written in zip(form.operand_slots, form.operand_types, strict=True):
+            name = key_of(op.names[slot])
+            operands.append(value := lookup(name, region))
+            if value is None:
+                self._unresolved.setdefault(name, set()).add(op)
+                self.suspects.add(op)
+            else:
+                value.users.append(op)
+                if (written and value.type is not written) or not value.precedes(op):
+                    self.suspects.add(op)
+        op.operands = operands
+
+    def _release(self, ops: list[Op]) -> None:
+        """Takes ops off their operands' lists of users."""
+        leaving, used = set(ops), set[Value]()
+        for op in ops:
+            for slot, value in zip(op.form.operand_slots, op.operands, strict=True):
+                if value:
+                    used.add(value)
+                else:
+                    _discard(self._unresolved, key_of(op.names[slot]), op)
+        for value in used:
+            if len(ops) > 1:
+                value.users = [user for user in value.users if user not in leaving]
+            else:
+                for _ in range(ops[0].operands.count(value)):
+                    value.users.remove(ops[0])
+
+    def _forget(self, change: Change) -> None:
+        self.suspects.difference_update(change.removed)
+        self._release([statement for statement in change.removed if isinstance(statement, Op)])
+        for statement in change.removed:
+            if not isinstance(statement, Formed):
+                continue
+            for value in statement.defined:
+                if value.name and self._scopes.undefine(value):
+                    self._retired[value.region, value.name] = value
+                else:
+                    change.dead.append(value)
+            if isinstance(statement, Op):
+                self.symbols.remove(statement)
+                _discard(self._branches, statement.parent, statement)
+                for slot in statement.form.written.doubtful:
+                    _discard(self._doubters, key_of(statement.names[slot]), statement)
+            self._note_symbol(statement, change)
+
+    def _note_symbol(self, statement: Statement, change: Change) -> None:
+        """A symbol or a label that comes or goes may make or mend errors in its users and its rivals."""
+        region = statement.parent
+        if isinstance(statement, Block) and region.alive:
+            self.suspects.update(self._branches.get(region, ()))
+            self.suspects.update(label for label in region.labels if label.name == statement.name)
+        elif isinstance(statement, Op) and (symbol := statement.form.symbol):
+            change.symbols.add(symbol.name)
+            self.suspects.update(self.symbols.mentioning(symbol.name), region.symbols.get(symbol.name, ()))
+
+    def _affected(self, moved: list[Value]) -> set[Op]:
+        """The ops whose operands may differ now that these values have come or gone."""
+        ops: set[Op] = set()
+        for value in moved:
+            ops.update(value.users, self._unresolved.get(value.name, ()))
+            self.suspects.update(nested.owner for nested in self._scopes.nested(value.name))
+            if value.alive and (op := value.region.op) and (outer := lookup(value.name, op.parent)):
+                ops.update(outer.users)
+        return ops
+
+
+def _top_aliases(statements: list[Statement]) -> list[Alias]:
+    return [each for each in statements if type(each) is Alias and not each.parent.op]
+
+
+def _discard(index: dict[K, set[Op]], key: K, op: Op) -> None:
+    if ops := index.get(key):
+        ops.discard(op)
+        if not ops:
+            del index[key]

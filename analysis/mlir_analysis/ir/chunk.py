@@ -1,0 +1,212 @@
+"""One module of a file: what lies between two `// -----` lines, or one dump of a pass log."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections import Counter
+from typing import TypeVar, cast
+
+from ..syntax.boundaries import Body
+from ..syntax.buffer import LineEdit, Position, Span
+from ..syntax.forms import Forms
+from ..syntax.lexical import MAX_NESTING
+from . import verifier
+from .alias_table import AliasTable
+from .binder import Binder, Change
+from .diagnostic import Diagnostic, Place, Severity
+from .nodes import Block, Op, Region, Statement, position_of
+from .pages import Pages
+from .reader import NestingError, Reader
+from .reparse import Reparse
+from .scopes import shares_names
+from .symbols import Symbols
+
+
+class Analysis:
+    """Facts about a chunk that follow its edits. Get one with `Chunk.analysis` or `Chunk.solved`.
+
+    The constructor and `update` only note what is to be done. The work is done in `advance`, so
+    that a server can answer requests between slices, and an edit may come between any two.
+    """
+
+    def __init__(self, chunk: Chunk) -> None:
+        self.chunk = chunk
+
+    def update(self, change: Change) -> None:
+        raise NotImplementedError
+
+    def advance(self, deadline: float) -> bool:
+        """Works until `time.perf_counter()` passes `deadline`. True once every fact is up to date."""
+        raise NotImplementedError
+
+    def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
+        """The `limit` most severe, earlier ones first, and how many there are. Only once up to date."""
+        return [], 0
+
+
+A = TypeVar("A", bound=Analysis)
+
+_BRACE_FAULTS = ("syntax-unclosed-region", "syntax-stray-brace")
+
+
+class Chunk:
+    """It is read when its `body` is first asked for."""
+
+    def __init__(self, lines: list[str], start: int, end: int, forms: Forms, dump: str | None) -> None:
+        self.lines = lines
+        """The whole document's."""
+        self.start, self.end = start, end
+        """Its lines. The first is its separator, unless it is the document's first chunk."""
+        self.dump = dump
+        """What a pass log's header says of it, such as `After Canonicalizer (canonicalize)`."""
+        self._forms = forms
+        self._body: Region | None = None
+        self._binder: Binder | None = None
+        self._analyses: dict[type[Analysis], Analysis] = {}
+        self._pages: Pages
+        self._tidy = True
+        self._brace_faults: Counter[str] = Counter()
+        self._too_deep: Position | None = None
+
+    @property
+    def is_read(self) -> bool:
+        return self._binder is not None
+
+    @property
+    def body(self) -> Region:
+        """The top level."""
+        self._bound()
+        assert self._body
+        return self._body
+
+    @property
+    def aliases(self) -> AliasTable:
+        return self._bound().aliases
+
+    @property
+    def symbols(self) -> Symbols:
+        return self._bound().symbols
+
+    def errors(self) -> list[Diagnostic]:
+        """Syntax, value and symbol errors, in no order."""
+        binder = self._bound()
+        if at := self._too_deep:
+            message = f"Regions nest more than {MAX_NESTING} deep"
+            return [Diagnostic("syntax-limit", Severity.ERROR, message, Place(Span((at[0], at[1] - 1), at)))]
+        return verifier.errors(binder, self.dump is not None)
+
+    def analysis(self, kind: type[A]) -> A:
+        """The chunk's one instance of an analysis, which may have work left. Do not keep it across edits."""
+        if kind not in self._analyses:
+            self._bound()
+            self._analyses[kind] = kind(self)
+        return cast(A, self._analyses[kind])
+
+    def solved(self, kind: type[A]) -> A:
+        analysis = self.analysis(kind)
+        analysis.advance(math.inf)
+        return analysis
+
+    def statement_at(self, position: Position) -> Statement | None:
+        """The innermost statement whose extent holds a position, its end included."""
+        found, region = None, self.body
+        while index := bisect_right(region.items, position, key=position_of):
+            statement = region.items[index - 1]
+            if position > statement.end:
+                break
+            found = statement
+            inner = _region_at(statement, position)
+            if not inner:
+                break
+            region = inner
+        return found
+
+    def move(self, lines: int) -> None:
+        """Follows an edit above the chunk."""
+        self.start += lines
+        self.end += lines
+        if self._too_deep:
+            self.reset()
+        elif self._body:
+            self._pages.move(lines)
+
+    def apply(self, edit: LineEdit, keeps_braces: bool) -> Change | None:
+        """Follows an edit within the chunk. None if all of it is to be read, or bound, anew.
+
+        `keeps_braces` is a hint: the edit seems to leave the balance of braces as it was.
+        """
+        self.end += edit.new_end - edit.old_end
+        if not self._body or self._too_deep:
+            self.reset()
+            return None
+        self._pages.apply(edit)
+        strict = self._brace_faults.total() > 0 or (self._tidy and not keeps_braces)
+        reader = Reader(self.lines, self.end, self._forms, self._pages, strict)
+        reparse = Reparse(self._body, self.lines, self.start, self.end, edit, reader)
+        try:
+            reparse.run()
+        except NestingError:
+            self.reset()
+            return None
+        added = reparse.added
+        self._brace_faults += _count_brace_faults(added)
+        self._brace_faults -= _count_brace_faults(reparse.removed)
+        # A missing and a spare brace may be no more than odd indentation.
+        if len(self._brace_faults) > (1 if strict else 0):
+            self.reset()
+            return None
+        self._tidy &= strict or reader.tidy
+        change = None
+        if self._binder and all(_scopes_alike(region.op, old) for region, old in reparse.adopted):
+            change = self._binder.update(reparse.removed, added)
+        if change is None:
+            self._binder, self._analyses = None, {}
+            return None
+        for analysis in self._analyses.values():
+            analysis.update(change)
+        return change
+
+    def reset(self) -> None:
+        """Forgets all but the text."""
+        self._body, self._binder, self._analyses, self._too_deep = None, None, {}, None
+
+    def _bound(self) -> Binder:
+        if self._binder is None:
+            if self._body is None:
+                self._body = self._read(strict=False)
+            self._binder = Binder(self._body, self._forms)
+        return self._binder
+
+    def _read(self, strict: bool) -> Region:
+        top = Region(None, None, -1, "builtin", Body.MODULE)
+        self._pages = Pages(self.start, self.end)
+        reader = Reader(self.lines, self.end, self._forms, self._pages, strict)
+        try:
+            top.items = reader.read(top, self.start, 0).items
+        except NestingError as error:
+            self._too_deep = error.position
+        top.labels = [item for item in top.items if type(item) is Block]
+        self._tidy = strict or reader.tidy
+        # Read loosely, a brace too many or too few always shows at the top level.
+        self._brace_faults = _count_brace_faults(list(top.walk()) if strict else top.items)
+        return self._read(strict=True) if self._brace_faults and not strict else top
+
+
+def _count_brace_faults(statements: list[Statement]) -> Counter[str]:
+    return Counter([fault.code for each in statements if (fault := each.fault) and fault.code in _BRACE_FAULTS])
+
+
+def _scopes_alike(new: Op | None, old: Op) -> bool:
+    """Whether the names inside a region mean the same under its new op."""
+    return new is not None and (new.form.syntax.isolated, shares_names(new)) == (
+        old.form.syntax.isolated,
+        shares_names(old),
+    )
+
+
+def _region_at(statement: Statement, position: Position) -> Region | None:
+    for region in statement.regions if isinstance(statement, Op) else ():
+        if region.open_at <= position and (not region.close or position < region.close.position):
+            return region
+    return None

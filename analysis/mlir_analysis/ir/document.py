@@ -1,0 +1,99 @@
+"""A file's text and its chunks."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+from ..syntax.buffer import Buffer, LineEdit, Span, TextEdit
+from ..syntax.forms import Forms
+from ..syntax.op_syntax import SyntaxTable
+from .binder import Change
+from .chunk import Chunk
+from .diagnostic import Diagnostic, Place, Severity
+
+MAX_BYTES = 1 << 30
+
+_SEPARATOR = re.compile(r"[ \t\ufeff]*// (?:(?:-----// |\*\*\* )IR Dump (.*?)(?: //-----.*| \*\*\*.*)?$|-----(?!-))")
+_BYTECODE = re.compile("ML.R")
+
+
+def refusal(code: str, message: str, line: int = 0, column: int = 0) -> Diagnostic:
+    return Diagnostic(code, Severity.ERROR, message, Place(Span((line, column), (line, column + 1))))
+
+
+TOO_LARGE = refusal("syntax-limit", "The file is larger than 1 GB")
+
+
+class Document:
+    """`split=False` reads the text as one chunk, as `mlir-opt` does without `--split-input-file`."""
+
+    def __init__(self, text: str, table: SyntaxTable, split: bool = True) -> None:
+        self.buffer = Buffer(text)
+        self.chunks: list[Chunk] = []
+        self.refusal: Diagnostic | None = None
+        """Why the text cannot be read at all. There are then no chunks."""
+        self.has_expectations = "expected-" in text
+        """False only if no line has an `expected-` comment."""
+        self._forms, self._split = Forms(table), split
+        self._start_over(text)
+
+    @property
+    def lines(self) -> list[str]:
+        return self.buffer.lines
+
+    def chunk_at(self, line: int) -> Chunk | None:
+        index = bisect_right(self.chunks, line, key=lambda chunk: chunk.start)
+        return self.chunks[index - 1] if index else None
+
+    def edit(self, edit: TextEdit) -> Change | None:
+        """Applies an edit. Returns what it changed, or None if whole chunks are to be done again."""
+        lines, old = self.buffer.replace(edit)
+        new = self.lines[lines.first : lines.new_end]
+        if not old and not new:
+            return Change([], [])
+        self.has_expectations |= any("expected-" in line for line in new)
+        if self.refusal or "\0" in edit.text:
+            self._start_over("\n".join(self.lines))
+            return None
+        starts = [chunk.start for chunk in self.chunks]
+        first = max(0, bisect_left(starts, lines.first) - 1)
+        last = max(first + 1, bisect_left(starts, lines.old_end))
+        for chunk in self.chunks[last:] if lines.new_end != lines.old_end else ():
+            chunk.move(lines.new_end - lines.old_end)
+        if last - first > 1 or self._separators(lines.first, lines.new_end):
+            self._split_again(first, last, lines)
+            return None
+        return self.chunks[first].apply(lines, _balance(old) == _balance(new))
+
+    def _start_over(self, text: str) -> None:
+        self.refusal = _why_unreadable(text)
+        self.chunks = [] if self.refusal else self._cut(0, len(self.lines), is_first=True)
+
+    def _split_again(self, first: int, last: int, edit: LineEdit) -> None:
+        end = self.chunks[last - 1].end + edit.new_end - edit.old_end
+        self.chunks[first:last] = self._cut(self.chunks[first].start, end, is_first=first == 0)
+
+    def _separators(self, start: int, end: int) -> list[tuple[int, str | None]]:
+        if not self._split:
+            return []
+        lines = enumerate(self.lines[start:end], start)
+        return [(row, match[1]) for row, line in lines if "// " in line and (match := _SEPARATOR.match(line))]
+
+    def _cut(self, start: int, end: int, is_first: bool) -> list[Chunk]:
+        heads = [(start, None)] * is_first + self._separators(start, end)
+        ends = [row for row, _ in heads[1:]] + [end]
+        return [Chunk(self.lines, row, stop, self._forms, dump) for (row, dump), stop in zip(heads, ends, strict=True)]
+
+
+def _balance(lines: list[str]) -> int:
+    return sum(line.count("{") - line.count("}") for line in lines)
+
+
+def _why_unreadable(text: str) -> Diagnostic | None:
+    if len(text) > MAX_BYTES:
+        return TOO_LARGE
+    if (offset := text.find("\0")) < 0:
+        return None
+    if _BYTECODE.match(text):
+        return refusal("syntax-binary", "This is MLIR bytecode, not text. Convert it with `mlir-opt`")
+    line, column = text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1
+    return refusal("syntax-binary", "The file holds NUL bytes: it is binary, or UTF-16. Save it as UTF-8", line, column)

@@ -1,0 +1,99 @@
+"""Function-like ops, in their custom or generic form."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ..syntax.attributes import Attribute, parse_attribute
+from ..syntax.boundaries import Body
+from ..syntax.form import expand_aliases
+from ..syntax.type_clause import skip_blanks
+from .nodes import Op, Region, Statement, Value
+
+_HIDDEN = re.compile(r"\b(?:private|nested|internal)\b")
+
+
+def is_function(op: Op) -> bool:
+    form = op.form
+    return bool(form.symbol) and (form.syntax.function or form.name.endswith((".func", ".function")))
+
+
+def symbol_name(op: Op) -> str:
+    return op.form.symbol.name if op.form.symbol else ""
+
+
+def body_of(function: Op) -> Region | None:
+    """None for a declaration. The body is the same object after an edit to the header, so key facts by it."""
+    return function.regions[0] if function.regions and function.regions[0].items else None
+
+
+def functions_in(region: Region) -> Iterator[Op]:
+    """The functions of a chunk's body or a module, nested modules included, in the order of the text."""
+    for op in region.ops:
+        if is_function(op):
+            yield op
+        elif op.form.symbol or (op.regions and op.regions[0].body is Body.MODULE):
+            for inner in op.regions:
+                yield from functions_in(inner)
+
+
+def enclosing_function(statement: Statement) -> Op | None:
+    """The function around a statement; not the statement itself."""
+    return next(filter(is_function, statement.ancestors()), None)
+
+
+def function_of(value: Value) -> Op | None:
+    op = value.region.op
+    return op if op is None or is_function(op) else enclosing_function(op)
+
+
+def is_public(function: Op) -> bool:
+    form = function.form
+    if not form.generic and form.symbol and _HIDDEN.search(form.text, form.name_end, form.symbol.start):
+        return False
+    return "sym_visibility" not in form.text or form.attribute_text("sym_visibility") in (None, '"public"')
+
+
+def argument_attribute(argument: Value, name: str) -> Attribute | None:
+    """An attribute of a function's argument; None for any other value."""
+    function = argument.region.op
+    if argument.op or not function or not is_function(function) or not argument.is_written:
+        return None
+    form = function.form
+    if argument.owner is not function:
+        is_entry = argument.owner is argument.region.items[0]
+        every = form.cache.get("arg_attrs") or form.cache.setdefault("arg_attrs", form.attribute("arg_attrs") or [{}])
+        own = every[argument.index] if is_entry and isinstance(every, list) and argument.index < len(every) else None
+        return own.get(name) if isinstance(own, Mapping) else None
+    type_end = form.parameters[argument.index // (2 if form.syntax.companion else 1)].type_end
+    start = skip_blanks(form.mask, type_end)
+    entry = form.dictionary_at(start).get(name) if type_end > 0 and form.mask.startswith("{", start) else None
+    if entry is None:
+        return None
+    text = form.text[entry.value : entry.end]
+    return parse_attribute(expand_aliases(text, form.aliases)) if text else True
+
+
+def is_output(value: Value) -> bool:
+    """Whether a function's terminator returns it."""
+    return any(_returns(user) for user in value.users)
+
+
+def _returns(op: Op) -> bool:
+    region = op.parent
+    return bool(region.op and is_function(region.op) and is_exit(op))
+
+
+def is_exit(op: Op) -> bool:
+    """Whether an op ends its block and leaves the region."""
+    items = op.parent.items
+    if op.form.successors or op.results:
+        return False
+    if items[-1] is op:
+        return True
+    return bool(op.parent.labels) and not isinstance(items[op.parent.index(op) + 1], Op)
+
+
+def exits(region: Region) -> list[Op]:
+    """The terminators that leave a region."""
+    last = [region.items[index - 1] for label in region.labels if (index := region.index(label))] + region.items[-1:]
+    return [op for op in last if isinstance(op, Op) and is_exit(op)]

@@ -1,0 +1,255 @@
+"""Turns lines into statements and regions.
+
+Braces alone decide where regions end as long as they balance. Where they do not, a `strict` reader
+goes by indentation as well, so that the error lands on the brace at fault.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..syntax import boundaries
+from ..syntax.boundaries import Body
+from ..syntax.buffer import Position
+from ..syntax.forms import LONGEST_LINE, Forms
+from ..syntax.lexical import BLANK, GROUP, MAX_NESTING, VALUES
+from ..syntax.scanner import Fault, Scanner
+from .nodes import Alias, Block, Op, Region, Statement, Verbatim
+from .pages import Anchor, Pages
+
+STRAY_BRACE = Fault("syntax-stray-brace", "This `}` closes nothing", 0)
+
+_BLANKS = re.compile(f"[{BLANK}]*+")
+_TRAILER = re.compile(rf" loc(?=\(){GROUP}")
+_ALIAS = re.compile(r"([!#][\w$.\-]*+)\s*+(=\s*+)?+")
+_LOCATION_ALIAS = re.compile(rf"(#[\w$.\-]++) = loc(?=\(){GROUP}")
+
+
+class NestingError(Exception):
+    def __init__(self, position: Position) -> None:
+        self.position = position
+
+
+class Reading(NamedTuple):
+    items: list[Statement]
+    stop: Position
+    """Where the reader stopped: at the region's `}`, or at a statement that it did not read."""
+    closed: bool
+    resumed: bool
+    """It stopped at a statement that was already known."""
+
+
+class _Frame(NamedTuple):
+    """An op whose region is being read."""
+
+    op: Op
+    scanner: Scanner
+    siblings: list[Statement]
+
+
+class Reader:
+    def __init__(self, lines: list[str], end: int, forms: Forms, pages: Pages, strict: bool) -> None:
+        self._lines, self._end, self._forms, self._pages, self._strict = lines, end, forms, pages, strict
+        self.tidy = True
+        """Whether the two ways of reading agree on all read so far."""
+        self.is_known: Callable[[Position], bool] = lambda position: False
+        """Whether an old statement of the first region starts here, so that reading can stop."""
+        self.fresh_until = end
+        """No old statement starts above this line."""
+        self.adopt: Callable[[Region, Position], tuple[Region, Position] | None] = lambda region, first: None
+        """Gives an old region, and where it ends, in place of a new one whose first statement is here."""
+        self._hasty: Statement | None = None
+        self._stack: list[_Frame] = []
+        self._depth = 0
+        self._region: Region
+        self._items: list[Statement]
+
+    def read(self, base: Region, row: int, column: int) -> Reading:
+        """Reads the statements of a region from a position on. It leaves `base` as it is."""
+        self._region, self._items, self._hasty = base, [], None
+        self._depth = sum(1 for _ in base.op.ancestors()) + 1 if base.op else 0
+        lines, stack, slow = self._lines, self._stack, -1
+        while True:
+            row, column, first = self._next_statement(row, column)
+            if self._hasty and (earlier := self._take_back(row, column)):
+                (row, column), first = earlier, True
+                slow = row
+            if not stack and self.is_known((row, column)):
+                return Reading(self._items, (row, column), False, True)
+            closed = self._ends_region(row, column, first)
+            if closed is not None:
+                if not stack:
+                    return Reading(self._items, (row, column), closed, False)
+                if closed:
+                    self._region.close = self._pages.anchor(row, column)
+                row, column = self._leave_region(row, column)
+            elif first and row != slow:
+                stop = self._end if stack else min(self._end, max(row + 1, self.fresh_until))
+                reached = self._read_known_lines(row, stop)
+                row, column, slow = reached, 0, reached if reached < stop else -1
+            elif lines[row][column] in "#!" or lines[row].startswith("{-#", column):
+                row, column = self._read_verbatim(row, column)
+            else:
+                row, column = self._read_statement(row, column)
+
+    def anchor(self, position: Position) -> Anchor:
+        return self._pages.anchor(*position)
+
+    def _next_statement(self, row: int, column: int) -> tuple[int, int, bool]:
+        """Skips blanks and comments. Also says whether what it found is first on its line."""
+        if column:
+            line = self._lines[row]
+            blanks = _BLANKS.match(line, column)
+            column = blanks.end() if blanks else column
+            if column < len(line) and not line.startswith("//", column):
+                return row, column, boundaries.indent_of(line) == column
+            row += 1
+        row, text = boundaries.next_code(self._lines, row, self._end)
+        return row, len(self._lines[row]) - len(text) if text else 0, True
+
+    def _read_known_lines(self, row: int, stop: int) -> int:
+        """Reads lines whose forms have been seen before. Most of a dump goes through this loop."""
+        region, items, lines = self._region, self._items, self._lines
+        known, split, join = self._forms.lines(region.dialect).get, VALUES.split, "\0".join
+        floor = region.indent if region.body is Body.OTHER and (self._strict or self.tidy) else -1
+        while row < stop:
+            page, limit = self._pages.at(row)
+            first, start = len(items), row
+            for row in range(start, min(limit, stop)):
+                line, trailer = lines[row], ""
+                if not line:
+                    continue
+                if len(line) > LONGEST_LINE:
+                    break
+                if line[-1] == ")":
+                    if line[0] == "#" and floor < 0 and (alias := _LOCATION_ALIAS.fullmatch(line)):
+                        items.append(Alias(page, row, 0, region, alias[1], line, None))
+                        continue
+                    if (cut := line.rfind(" loc(")) > 0 and _TRAILER.fullmatch(line, cut):
+                        line, trailer = line[:cut], line[cut:]
+                parts = split(line)
+                found = known(join(parts[::2])) or self._forms.learn_line(parts, region.dialect)
+                if found and found[1] > floor:
+                    items.append(Op(page, row, found[1], region, found[0], parts[1::2], trailer))
+                elif not line.lstrip(BLANK).startswith("//"):
+                    break
+            else:
+                row += 1
+            if len(items) > first:
+                page.members += items[first:]
+                self._hasty = items[-1]
+            if row < min(limit, stop):
+                break
+        return row
+
+    def _take_back(self, row: int, column: int) -> Position | None:
+        """Drops the statement that was taken for a whole line, if the line below goes on with it."""
+        hasty, self._hasty = self._hasty, None
+        if not hasty or row >= self._end:
+            return None
+        text = self._lines[row][column : column + LONGEST_LINE]
+        if not boundaries.continues(boundaries.gist(self._lines[hasty.line].strip(BLANK)), text, column > hasty.column):
+            return None
+        self._items.pop()
+        hasty.page.members.pop()
+        return hasty.position
+
+    def _ends_region(self, row: int, column: int, first: bool) -> bool | None:
+        """True at the region's `}`, False where it ends without one, and None where it goes on."""
+        region = self._region
+        if row >= self._end:
+            return False
+        if not region.open:
+            return None
+        line = self._lines[row]
+        if line[column] == "}":
+            loose: bool | None = True
+            strict = boundaries.closes(line, column, region.indent, first, region.open.line == row)
+        else:
+            loose = None
+            strict = False if first and boundaries.is_outdented(line, column, region.indent, region.body) else None
+        if strict is not loose:
+            self.tidy = False
+        return strict if self._strict else loose
+
+    def _add(self, statement: Statement) -> None:
+        self._items.append(statement)
+        statement.page.members.append(statement)
+
+    def _read_verbatim(self, row: int, column: int) -> Position:
+        lines, page = self._lines, self._pages.at(row)[0]
+        if lines[row][column] == "{":
+            last, stop = row, lines[row].find("#-}", column)
+            while stop < 0 and last + 1 < self._end:
+                last += 1
+                stop = lines[last].find("#-}")
+            fault = Fault("syntax-bracket", "This `{-#` is never closed") if stop < 0 else None
+            stop = len(lines[last]) if fault else stop + 3
+            text = "\n".join([*lines[row:last], lines[last][:stop]])[column:]
+            self._add(Verbatim(page, row, column, self._region, "{-#", text, fault))
+            return last, stop
+        scanner = Scanner(lines, self._end, row, column)
+        scanner.scan()
+        text, fault = scanner.text()
+        head = _ALIAS.match(text)
+        assert head
+        if len(head[1]) > 1 and head[2]:
+            fault = fault or (Fault("syntax-alias", "Expected the alias's value") if head.end() == len(text) else None)
+            self._add(Alias(page, row, column, self._region, head[1], text, fault))
+        else:
+            fault = Fault("syntax-alias", "Expected a definition, such as `#name = value`")
+            self._add(Verbatim(page, row, column, self._region, head[1], text, fault))
+        return scanner.row, scanner.column
+
+    def _read_statement(self, row: int, column: int) -> Position:
+        region, page, char = self._region, self._pages.at(row)[0], self._lines[row][column]
+        if char == "}":
+            self._add(Verbatim(page, row, column, region, "}", "}", STRAY_BRACE))
+            return row, column + 1
+        scanner = Scanner(self._lines, self._end, row, column)
+        if scanner.scan():
+            self._add(op := Op(page, row, column, region, self._forms.empty, [], ""))
+            return self._enter_regions(op, scanner)
+        segments, names, trailer, fault = scanner.finish()
+        form = self._forms.get(segments, region.dialect, fault)
+        kind = Block if form.is_label else Op
+        self._add(kind(page, row, column, region, form, names, trailer))
+        return scanner.row, scanner.column
+
+    def _enter_regions(self, op: Op, scanner: Scanner) -> Position:
+        """Goes into the region at which the scanner stopped, or past it if it can be adopted."""
+        dialect = self._forms.dialect_within(scanner.header, op.parent.dialect)
+        while True:
+            inside = scanner.row, scanner.column
+            if self._depth + len(self._stack) >= MAX_NESTING:
+                raise NestingError(inside)
+            region = Region(
+                op, self._pages.anchor(*inside), scanner.indent, dialect, boundaries.body_of(scanner.header)
+            )
+            adopted = self.adopt(region, self._next_statement(*inside)[:2])
+            op.regions += (adopted[0] if adopted else region,)
+            if not adopted:
+                self._stack.append(_Frame(op, scanner, self._items))
+                self._region, self._items = region, region.items
+                return inside
+            if done := self._scan_on(op, scanner, adopted[1]):
+                return done
+
+    def _leave_region(self, row: int, column: int) -> Position:
+        self._region.labels = [item for item in self._items if type(item) is Block]
+        op, scanner, self._items = self._stack.pop()
+        self._region = op.parent
+        return self._scan_on(op, scanner, (row, column)) or self._enter_regions(op, scanner)
+
+    def _scan_on(self, op: Op, scanner: Scanner, stop: Position) -> Position | None:
+        """Goes on after a region. Returns where the op ends, or None at its next region."""
+        if op.regions[-1].close:
+            scanner.resume(*stop)
+            if scanner.scan():
+                return None
+            stop = scanner.row, scanner.column
+        else:
+            scanner.abandon_region()
+        segments, op.names, op.trailer, fault = scanner.finish()
+        op.form = self._forms.get(segments, op.parent.dialect, fault)
+        return stop

@@ -1,0 +1,38 @@
+"""What is certain about a value's type."""
+
+import re
+
+from .nodes import Op, Value
+
+# Past any of these, two spellings may mean one type: defaults, layouts, a dialect's own syntax.
+_COMPARABLE = re.compile(r'(?:[^,#("{!]++|!(?:tf_type|tf)\.\w++)*+(?:![\w$]++\.[\w$.]*+)?')
+_LONGEST_CHAIN = 16
+
+
+def differ(first: str, second: str) -> bool:
+    """Whether two spellings are surely different types."""
+    texts = ["".join(text.split()).replace("!tf.", "!tf_type.") for text in (first, second)]
+    heads = [match[0] if (match := _COMPARABLE.match(text)) else "" for text in texts]
+    return not (heads[0].startswith(heads[1]) or heads[1].startswith(heads[0])) or (
+        heads == texts and heads[0] != heads[1]
+    )
+
+
+def has_certain_type(value: Value) -> bool:
+    """Whether `value.type` rests on a grammar that we know, and not on conventions."""
+    return value.type is not None and (value.owner.form.is_known or value.owner.form.is_label or not value.op)
+
+
+def type_of(value: Value, depth: int = 0) -> str | None:
+    """The type that the definition gives, or else the one that the op's region yields, or that users write."""
+    if value.type or depth > _LONGEST_CHAIN:
+        return value.type
+    op = value.op
+    if op and op.form.syntax.yields and op.regions and op.regions[0].items:
+        last = op.regions[0].items[-1]
+        if isinstance(last, Op) and value.index < len(last.operands):
+            yielded = last.operands[value.index]
+            return last.form.operand_types[value.index] or (type_of(yielded, depth + 1) if yielded else None)
+    written = [(user.form.is_known, user.form.operand_types[number]) for user, number in value.uses()]
+    types = {type for known, type in written if type and known} or {type for _, type in written if type}
+    return types.pop() if len(types) == 1 else None

@@ -1,0 +1,127 @@
+"""The errors that no MLIR parser would let pass. What we merely do not know is never one."""
+
+from collections.abc import Iterator
+
+from ..syntax.buffer import Span
+from . import symbols
+from .alias_table import alias_uses
+from .binder import Binder
+from .diagnostic import Diagnostic, Located, Note, Place, Severity
+from .nodes import Alias, Block, Formed, Op, Statement, Token, Value
+from .scopes import key_of, lookup, shadowed
+from .types import differ, has_certain_type
+
+
+def errors(binder: Binder, is_excerpt: bool) -> list[Diagnostic]:
+    """`is_excerpt` is for a pass dump, which may print a function without its module."""
+    found: list[Diagnostic] = []
+    for statement in list(binder.suspects):
+        own = list(_verify(statement, binder, is_excerpt)) if statement.alive else []
+        found += own
+        # Whether a forward reference is an error changes with the labels between.
+        if not own and not (statement.alive and isinstance(statement, Op) and _refers_forward(statement)):
+            binder.suspects.remove(statement)
+    return found
+
+
+def _error(code: str, message: str, at: Located, earlier: Located | None = None) -> Diagnostic:
+    return Diagnostic(code, Severity.ERROR, message, at, (Note("Defined here", earlier),) if earlier else ())
+
+
+def _verify(statement: Statement, binder: Binder, is_excerpt: bool) -> Iterator[Diagnostic]:
+    if fault := statement.fault:
+        yield _error(
+            fault.code, fault.message, statement if fault.offset < 0 else _fault_place(statement, fault.offset)
+        )
+        return
+    if isinstance(statement, Alias):
+        yield from _verify_alias(statement, binder)
+    if not is_excerpt:
+        for name, offset in alias_uses(statement):
+            if name not in binder.aliases.definitions:
+                token = Token(statement, offset, offset + len(name))
+                yield _error("symbol-undefined-alias", f"The alias `{name}` is not defined", token)
+    if isinstance(statement, Formed):
+        yield from _verify_definitions(statement)
+    if isinstance(statement, Block):
+        first = next(label for label in statement.parent.labels if label.name == statement.name)
+        if first is not statement:
+            yield _error("symbol-redefined-block", f"`{first.name}` is already defined", statement, first)
+    if isinstance(statement, Op):
+        yield from _verify_operands(statement)
+        yield from _verify_successors(statement)
+        yield from _verify_symbols(statement, is_excerpt)
+
+
+def _fault_place(statement: Statement, offset: int) -> Place:
+    line, column = statement.locate(offset)
+    if (line, column) >= statement.end:
+        column = max(0, column - 1)
+    return Place(Span((line, column), (line, column + 1)))
+
+
+def _verify_alias(alias: Alias, binder: Binder) -> Iterator[Diagnostic]:
+    if alias.parent.op:
+        yield _error("syntax-alias", "An alias can only be defined at the top level", alias)
+    elif (first := binder.aliases.definitions[alias.name]) is not alias:
+        yield _error("symbol-redefined-alias", f"`{alias.name}` is already defined", alias, first)
+
+
+def _verify_definitions(statement: Formed) -> Iterator[Diagnostic]:
+    reported = set()
+    for value in statement.defined:
+        if value.is_written and value.slot not in reported:
+            first = value.region.scope[value.name]
+            if earlier := shadowed(value) if first is value else first:
+                reported.add(value.slot)
+                yield _error("value-redefined", f"`{statement.names[value.slot]}` is already defined", value, earlier)
+
+
+def _refers_forward(op: Op) -> bool:
+    return any(value and not value.precedes(op) for value in op.operands)
+
+
+def _verify_operands(op: Op) -> Iterator[Diagnostic]:
+    form = op.form
+    for number, value in enumerate(op.operands):
+        name, written = op.names[form.operand_slots[number]], form.operand_types[number]
+        if value is None:
+            base = name.partition("#")[0]
+            if group := lookup(base, op.parent) if base != key_of(name) else None:
+                yield _error("value-undefined", f"`{base}` has no result `{name[len(base) :]}`", op.use(number), group)
+            else:
+                yield _error("value-undefined", f"`{name}` is not defined", op.use(number))
+        elif not value.precedes(op) and _order_matters(value, op):
+            yield _error("value-order", f"`{name}` is used before it is defined", op.use(number), value)
+        elif written and value.type and form.is_known and has_certain_type(value) and differ(written, value.type):
+            message = f"`{name}` is used as `{written}`, but its type is `{value.type}`"
+            yield _error("value-type", message, op.use(number), value)
+
+
+def _order_matters(value: Value, user: Op) -> bool:
+    region = value.region
+    sibling = user.ancestor_in(region)
+    if not (region.op and region.op.form.syntax.ordered and sibling):
+        return False
+    block = region.block_of(sibling)
+    # Dominance is not checked in a block that nothing reaches, so only the entry block is certain.
+    return block is region.block_of(value.owner) and (block is None or block is region.items[0])
+
+
+def _verify_successors(op: Op) -> Iterator[Diagnostic]:
+    for label, offset, _ in op.form.successors:
+        if all(block.name != label for block in op.parent.labels):
+            token = Token(op, offset, offset + len(label))
+            yield _error("symbol-undefined-block", f"The block `{label}` is not defined", token)
+
+
+def _verify_symbols(op: Op, is_excerpt: bool) -> Iterator[Diagnostic]:
+    form, region = op.form, op.parent
+    if form.symbol and (first := region.symbols[form.symbol.name][0]) is not op:
+        in_module = region.op is None or region.op.name == "builtin.module"
+        if in_module and all(each.form.syntax.symbol or each.form.syntax.function for each in (first, op)):
+            token = Token(op, form.symbol.start, form.symbol.end)
+            yield _error("symbol-redefined", f"`@{form.symbol.name}` is already defined", token, first)
+    if form.syntax.calls and form.references and not is_excerpt and not symbols.resolve(form.references[0], op):
+        token = Token(op, form.references[0][0].start, form.references[0][-1].end)
+        yield _error("symbol-undefined", f"`{form.text[token.start : token.end]}` is not defined", token)
