@@ -1,0 +1,1 @@
+"""Facts and diagnostics about a chunk, as plain data. Each analysis follows edits by itself."""

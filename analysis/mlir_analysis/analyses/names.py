@@ -1,0 +1,172 @@
+"""A unique name for each value, from its location, as TensorFlow's exporter would give it."""
+
+import time
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Iterator
+
+from ..ir.binder import Change
+from ..ir.chunk import Analysis, Chunk
+from ..ir.locations import follow, location_text
+from ..ir.nodes import Alias, Formed, Op, Value
+from ..syntax.buffer import Position
+from ..syntax.lexical import MAX_NESTING
+from ..syntax.locations import CallSite, Fused, Location, NameLocation, parse_location
+
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_LONGEST_NAME = 4096
+"""Fused aliases can double a name's length at each step."""
+
+
+class NameMapper:
+    """Hands out each name once. A base name that is taken gets a counter from 1."""
+
+    def __init__(self, reserved: Iterable[str] = (), separator: str = "") -> None:
+        self._next = dict.fromkeys(reserved, 1)
+        self._separator = separator
+
+    def unique(self, base: str) -> str:
+        name = base
+        if base in self._next:
+            counter = self._next[base]
+            while (name := f"{base}{self._separator}{counter}") in self._next:
+                counter += 1
+            self._next[base] = counter + 1
+        self._next[name] = 1
+        return name
+
+
+def stripped_name(number: int) -> str:
+    """The name that the stripping variant gives its value of this number: the number in base 36."""
+    rest, digit = divmod(number, len(_DIGITS))
+    return (stripped_name(rest) if rest else "") + _DIGITS[digit]
+
+
+def name_from_location(location: Location | None, chunk: Chunk) -> str:
+    """The names in a location, joined by `;`. Empty where it has none."""
+    names, pending = [], [location]
+    for _ in range(MAX_NESTING * 8):
+        if not pending:
+            break
+        location = follow(pending.pop(), chunk)
+        if isinstance(location, NameLocation):
+            # TensorFlow writes `name@function`, and an op's type as `Type:`.
+            name = location.name.partition("@")[0]
+            if not name.endswith(":"):
+                names.append(name)
+        elif isinstance(location, CallSite):
+            pending.append(location.callee)
+        elif isinstance(location, Fused):
+            pending += reversed(location.parts)
+    return ";".join(names)[:_LONGEST_NAME] if any(names) else ""
+
+
+class Names(Analysis):
+    """Names can clash only within a family: those that are equal but for their last digits."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        super().__init__(chunk)
+        self._pending: Iterator[None] | None = None
+        self._restart()
+
+    def name(self, value: Value) -> str:
+        base, (bases, members) = self._bases[value], self._families[_family(self._bases[value])]
+        index = bisect_left(members, _order(value), key=_order)
+        if len(bases) == 1:
+            return f"{base}{index or ''}"
+        mapper = NameMapper()
+        return [mapper.unique(self._bases[member]) for member in members[: index + 1]][-1]
+
+    def all(self) -> dict[Value, str]:
+        names: dict[Value, str] = {}
+        for _, members in self._families.values():
+            mapper = NameMapper()
+            names |= {member: mapper.unique(self._bases[member]) for member in members}
+        return names
+
+    def location_name(self, value: Value) -> str:
+        """The name that a value's location gives it, if any."""
+        text = location_text(value)
+        if (name := self._located.get(text)) is None:
+            name = self._located[text] = name_from_location(parse_location(text), self.chunk)
+        return name
+
+    def base_name(self, value: Value) -> str:
+        if name := self.location_name(value):
+            return name
+        if not (op := value.op):
+            return f"arg{value.index}"
+        name = op.form.wrapper or op.form.name
+        return f"{name}:{value.index}" if value.index else name
+
+    def update(self, change: Change) -> None:
+        edited = [*change.removed, *change.added]
+        if self._pending or len(edited) > 2000 or any(isinstance(statement, Alias) for statement in edited):
+            self._restart()
+            return
+        for statement in change.removed:
+            for value in self._listed.pop(statement, ()) if isinstance(statement, Formed) else ():
+                self._remove(value)
+        for statement in change.added:
+            if isinstance(statement, Formed):
+                for value in self._list(statement):
+                    insort(self._add(value), value, key=_order)
+
+    def advance(self, deadline: float) -> bool:
+        if self._pending:
+            for _ in self._pending:
+                if time.perf_counter() > deadline:
+                    return False
+            self._pending = None
+        return True
+
+    def _restart(self) -> None:
+        self._bases: dict[Value, str] = {}
+        self._families: dict[str, tuple[dict[str, int], list[Value]]] = {}
+        self._listed: dict[Formed, Iterable[Value]] = {}
+        self._located = {"": ""}
+        self._pending = self._collect()
+
+    def _collect(self) -> Iterator[None]:
+        late = set()
+        for count, statement in enumerate(self.chunk.body.walk()):
+            for value in self._list(statement) if isinstance(statement, Formed) else ():
+                self._add(value).append(value)
+                if value.region.op is statement and value.region is not statement.regions[0]:
+                    late.add(_family(self._bases[value]))
+            if not count % 64:
+                yield
+        # The arguments of an op's later regions were met before the ops of its first.
+        for family in late:
+            self._families[family][1].sort(key=_order)
+            yield
+
+    def _list(self, statement: Formed) -> Iterable[Value]:
+        self._listed[statement] = values = statement.defined
+        return values
+
+    def _add(self, value: Value) -> list[Value]:
+        self._bases[value] = base = self.base_name(value)
+        if (family := self._families.get(key := _family(base))) is None:
+            family = self._families[key] = {}, []
+        family[0][base] = family[0].get(base, 0) + 1
+        return family[1]
+
+    def _remove(self, value: Value) -> None:
+        base = self._bases.pop(value)
+        bases, members = self._families[_family(base)]
+        members.remove(value)
+        bases[base] -= 1
+        if not bases[base]:
+            del bases[base]
+        if not members:
+            del self._families[_family(base)]
+
+
+def _family(base: str) -> str:
+    return base.rstrip("0123456789")
+
+
+def _order(value: Value) -> tuple[Position, int]:
+    owner = value.owner
+    is_parameter = isinstance(owner, Op) and value.region.op is owner
+    return (value.region.open_at, value.index - len(owner.names) * 2) if is_parameter else (owner.position, value.index)

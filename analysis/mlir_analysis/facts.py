@@ -1,0 +1,52 @@
+"""All that is known of a chunk, as the JSON objects that `mlir-lens facts` prints."""
+
+from typing import Any
+
+from .analyses.aliases.records import alias_fields
+from .analyses.names import Names
+from .analyses.shapes.records import shape_fields
+from .ir.chunk import Chunk
+from .ir.diagnostic import Diagnostic
+from .ir.functions import is_output
+from .ir.nodes import Formed, Value
+from .ir.types import type_of
+
+Record = dict[str, Any]
+
+
+def diagnostic_record(diagnostic: Diagnostic) -> Record:
+    severity = diagnostic.severity.name.lower()
+    return {"at": diagnostic.span.start, "severity": severity, "code": diagnostic.code, "message": diagnostic.message}
+
+
+def value_records(chunk: Chunk) -> list[Record]:
+    """One for each written name and result number, in the order of the text."""
+    names = chunk.solved(Names).all()
+    records: dict[Value, Record] = {}
+    for statement in chunk.body.walk():
+        if isinstance(statement, Formed):
+            by_name: dict[tuple[int, str], Record] = {}
+            for value in statement.defined:
+                if not value.is_written:
+                    continue
+                record = _record(value, names[value]) | shape_fields(value, chunk) | alias_fields(value, chunk)
+                # One name in `stablehlo.while` stands for an argument of each region.
+                first = by_name.setdefault((value.slot, value.name), record)
+                if first is record:
+                    records[value] = record
+                else:
+                    first["uses"] += record["uses"]
+    return list(records.values())
+
+
+def _record(value: Value, name: str) -> Record:
+    record: Record = {"at": value.span.start}
+    if value.member:
+        record["index"] = value.member
+    if op := value.op:
+        record["op"] = op.form.wrapper or op.name
+    record["type"] = type_of(value)
+    record["uses"] = sorted(user.locate(user.use(number).start) for user, number in value.uses())
+    record["output"] = is_output(value)
+    record["name"] = name
+    return record

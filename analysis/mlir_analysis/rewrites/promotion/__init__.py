@@ -1,0 +1,12 @@
+from ...ir.binder import Change
+from ...ir.chunk import Analysis
+
+
+class PromotionCheck(Analysis):
+    """Not written yet."""
+
+    def update(self, change: Change) -> None:
+        pass
+
+    def advance(self, deadline: float) -> bool:
+        return True

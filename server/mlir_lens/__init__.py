@@ -1,0 +1,3 @@
+"""The language server and the command line."""
+
+__version__ = "0.1.0"

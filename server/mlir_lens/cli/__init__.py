@@ -1,0 +1,68 @@
+"""`mlir-lens`: with no command, the language server."""
+
+import argparse
+import gc
+import importlib
+import io
+import os
+import sys
+
+from .. import __version__
+from .files import InputError
+
+# Each is a module with `add_arguments(parser)` and `run(options)`, imported only when it is asked for.
+_COMMANDS = {
+    "check": "print the editor's diagnostics for files and folders",
+    "opt": "stand in for tf-opt and mlir-hlo-opt in RUN lines",
+    "facts": "print everything known, as JSON Lines",
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or arguments[0] not in _COMMANDS:
+        return _serve(arguments)
+    name = arguments[0]
+    command = importlib.import_module(f"{__name__}.{name}")
+    parser = argparse.ArgumentParser(f"mlir-lens {name}", description=command.__doc__, allow_abbrev=False)
+    command.add_arguments(parser)
+    options = parser.parse_args(getattr(command, "prepare", list)(arguments[1:]))
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
+    # A file's nodes all live until it is done with, so looking for garbage among them is wasted.
+    gc.set_threshold(2_000_000)
+    try:
+        status: int = command.run(options)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"mlir-lens: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _serve(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "mlir-lens",
+        usage="mlir-lens [--stdio] | mlir-lens COMMAND ...",
+        description="With no command, runs the language server on standard input and output.",
+        epilog="commands:\n" + "\n".join(f"  {name:8}{summary}" for name, summary in _COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"mlir-lens {__version__}")
+    parser.add_argument("--log", "-log", choices=["error", "info", "verbose"], default="error", help="what to log")
+    # Editors that are set up for mlir-lsp-server pass these.
+    for flag in "stdio", "pretty", "lit-test", "input-style", "clientProcessId":
+        parser.add_argument(f"--{flag}", f"-{flag}", nargs="?", help=argparse.SUPPRESS)
+    if arguments and not arguments[0].startswith("-"):
+        parser.error(f"no command is called {arguments[0]!r}; there are {', '.join(_COMMANDS)}")
+    options = parser.parse_args(arguments)
+    from ..lsp import serve
+
+    return serve(options.log)

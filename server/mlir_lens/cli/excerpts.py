@@ -1,0 +1,34 @@
+"""Diagnostics as a compiler prints them, with the line at fault."""
+
+import re
+import unicodedata
+
+from mlir_analysis.ir.diagnostic import Diagnostic
+from mlir_analysis.syntax.buffer import Span
+
+_WIDTH = 160
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def render(diagnostic: Diagnostic, path: str, lines: list[str], kind: str = "") -> str:
+    headline = f"{kind or diagnostic.severity.name.lower()}: {diagnostic.message} [{diagnostic.code}]"
+    parts = [_entry(path, diagnostic.span, headline, lines)]
+    parts += [_entry(path, note.at.span, f"note: {note.message}", lines) for note in diagnostic.notes]
+    return "".join(parts)
+
+
+def _entry(path: str, span: Span, headline: str, lines: list[str]) -> str:
+    row, column = span.start
+    line = lines[row]
+    first = max(0, column - _WIDTH // 2) if column > _WIDTH * 3 // 4 else 0
+    last = min(first + _WIDTH, span.end[1] if span.end[0] == row else len(line))
+    before = "..." * (first > 0) + line[first:column]
+    after = line[column : first + _WIDTH] + "..." * (len(line) > first + _WIDTH)
+    padding = "".join("\t" if char == "\t" else " " * _cells(char) for char in before)
+    marker = "^".ljust(sum(map(_cells, line[column:last])), "~")
+    # A file's control characters must not drive the terminal.
+    return _CONTROL.sub("?", f"{path}:{row + 1}:{column + 1}: {headline}\n  {before}{after}\n  {padding}{marker}\n")
+
+
+def _cells(char: str) -> int:
+    return 0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1

@@ -1,0 +1,44 @@
+"""Diagnostics in SARIF 2.1.0, for code scanning."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from mlir_analysis.ir.diagnostic import Diagnostic, Severity
+from mlir_analysis.syntax.buffer import Span
+
+from .. import __version__
+
+_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFORMATION: "note", Severity.HINT: "note"}
+
+
+def result(diagnostic: Diagnostic, path: str) -> dict[str, Any]:
+    related = [
+        {"id": number, "message": _message(note.message), **_location(path, note.at.span)}
+        for number, note in enumerate(diagnostic.notes)
+    ]
+    return {
+        "ruleId": diagnostic.code,
+        "level": _LEVELS[diagnostic.severity],
+        "message": _message(diagnostic.message),
+        "locations": [_location(path, diagnostic.span)],
+        "relatedLocations": related,
+    }
+
+
+def log(results: list[dict[str, Any]]) -> dict[str, Any]:
+    rules = [{"id": code} for code in sorted({each["ruleId"] for each in results})]
+    tool = {"driver": {"name": "mlir-lens", "version": __version__, "rules": rules}}
+    return {"version": "2.1.0", "runs": [{"tool": tool, "columnKind": "unicodeCodePoints", "results": results}]}
+
+
+def _message(text: str) -> dict[str, str]:
+    # Brackets would make links, and braces placeholders.
+    return {"text": text.translate({ord("["): "\\[", ord("]"): "\\]", ord("{"): "{{", ord("}"): "}}"})}
+
+
+def _location(path: str, span: Span) -> dict[str, Any]:
+    uri = Path(path).as_uri() if Path(path).is_absolute() else quote(Path(path).as_posix(), errors="surrogateescape")
+    (first, start), (last, end) = span
+    region = {"startLine": first + 1, "startColumn": start + 1, "endLine": last + 1, "endColumn": end + 1}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}

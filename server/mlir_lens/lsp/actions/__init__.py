@@ -1,0 +1,31 @@
+"""Code actions. Each file has `offers(site)`, which is cheap and gives the actions that apply there."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.rewrites.rewrite import Rewrite
+from mlir_analysis.syntax.buffer import Span
+
+from ..open_file import OpenFile
+
+
+class Site(NamedTuple):
+    """Where the user asked."""
+
+    file: OpenFile
+    chunk: Chunk
+    span: Span
+    diagnostics: list[types.Diagnostic]
+
+
+class Offer(NamedTuple):
+    title: str
+    """Unique among the offers at one site."""
+    kind: types.CodeActionKind
+    rewrite: Callable[[], Rewrite]
+    """Called only once the user has picked it, if the editor can wait that long."""
+    fixes: tuple[types.Diagnostic, ...] = ()
+    is_preferred: bool = False

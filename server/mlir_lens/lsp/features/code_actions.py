@@ -1,0 +1,77 @@
+"""Offers the actions in `lsp/actions`, and works out the edits of the one that is picked."""
+
+import importlib
+import logging
+import pkgutil
+from collections.abc import Iterator
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcContentModified, JsonRpcException
+
+from .. import actions
+from ..actions import Offer, Site
+from ..open_file import OpenFile
+from ..server import LensServer
+
+logger = logging.getLogger(__name__)
+
+_KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
+
+
+def register(server: LensServer) -> None:
+    modules = [
+        importlib.import_module(f"{actions.__name__}.{each.name}") for each in pkgutil.iter_modules(actions.__path__)
+    ]
+
+    def offers(file: OpenFile, params: types.CodeActionParams) -> Iterator[Offer]:
+        chunk = file.document.chunk_at(params.range.start.line)
+        if not chunk:
+            return
+        for module in modules:
+            try:
+                yield from module.offers(Site(file, chunk, file.span(params.range), list(params.context.diagnostics)))
+            except Exception:
+                logger.exception("%s failed", module.__name__)
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(_KINDS, resolve_provider=True))
+    def code_action(params: types.CodeActionParams) -> list[types.CodeAction]:
+        file, only, found = server.files.get(params.text_document.uri), params.context.only, []
+        if not file:
+            return []
+        for offer in offers(file, params):
+            if only and not any(f"{offer.kind.value}.".startswith(f"{getattr(kind, 'value', kind)}.") for kind in only):
+                continue
+            action = types.CodeAction(offer.title, offer.kind, list(offer.fixes) or None, offer.is_preferred or None)
+            if _can_resolve(server):
+                action.data = {"title": offer.title, "version": file.version, "params": server.protocol.to_json(params)}
+            elif (rewrite := offer.rewrite()).refusals:
+                action.disabled = types.CodeActionDisabled(rewrite.refusals[0].message)
+            else:
+                action.edit = server.workspace_edit(file, rewrite.edits)
+            found.append(action)
+        return found
+
+    @server.feature(types.CODE_ACTION_RESOLVE)
+    def resolve(action: types.CodeAction) -> types.CodeAction:
+        if action.edit or not action.data:
+            return action
+        params = server.protocol.from_json(action.data["params"], types.CodeActionParams)
+        file = server.files.get(params.text_document.uri)
+        current = offers(file, params) if file and file.version == action.data["version"] else ()
+        offer = next((each for each in current if each.title == action.data["title"]), None)
+        if not file or not offer:
+            raise JsonRpcContentModified("The text has changed since this action was offered")
+        rewrite = offer.rewrite()
+        if rewrite.refusals:
+            first = rewrite.refusals[0]
+            raise JsonRpcException(
+                f"Line {first.span.start[0] + 1}: {first.message}", types.LSPErrorCodes.RequestFailed
+            )
+        action.edit = server.workspace_edit(file, rewrite.edits)
+        return action
+
+
+def _can_resolve(server: LensServer) -> bool:
+    document = server.client_capabilities.text_document
+    support = document.code_action.resolve_support if document and document.code_action else None
+    return support is not None and "edit" in support.properties

@@ -1,0 +1,76 @@
+"""A document that the editor has open, and its positions in the editor's units."""
+
+from bisect import bisect_left
+from itertools import accumulate
+
+from lsprotocol import types
+
+from mlir_analysis import parse
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import Mention, mention_at
+from mlir_analysis.ir.diagnostic import Diagnostic
+from mlir_analysis.syntax.buffer import Position, Span, TextEdit
+
+# The code points from which a character takes one more unit.
+_STEPS = {"utf-8": (0x80, 0x800, 0x10000), "utf-16": (0x10000,), "utf-32": ()}
+
+
+class OpenFile:
+    def __init__(self, uri: str, text: str, version: int, encoding: str) -> None:
+        self.uri, self.version = uri, version
+        self.document = parse(text)
+        self.external: list[Diagnostic] = []
+        """What the user's own tool said of this version."""
+        self._steps = _STEPS[encoding]
+        self._widened: tuple[str, list[int]] = "", []
+
+    def change(self, event: types.TextDocumentContentChangeEvent) -> None:
+        if isinstance(event, types.TextDocumentContentChangePartial):
+            span = self.span(event.range)
+        else:
+            span = Span((0, 0), self.document.buffer.end)
+        self.document.edit(TextEdit(span, event.text))
+        self.external = []
+
+    def position(self, position: types.Position) -> Position:
+        lines = self.document.lines
+        if position.line >= len(lines):
+            return self.document.buffer.end
+        line = lines[position.line]
+        column = position.character if line.isascii() else bisect_left(self._units(line), position.character)
+        return position.line, min(column, len(line))
+
+    def span(self, range: types.Range) -> Span:
+        return Span(self.position(range.start), self.position(range.end))
+
+    def character(self, position: Position) -> int:
+        """A column in the editor's units."""
+        line = self.document.lines[position[0]]
+        return position[1] if line.isascii() else self._units(line)[min(position[1], len(line))]
+
+    def lsp_position(self, position: Position) -> types.Position:
+        return types.Position(position[0], self.character(position))
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(self.lsp_position(span.start), self.lsp_position(span.end))
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.uri, self.range(span))
+
+    def text_edits(self, edits: list[TextEdit]) -> list[types.TextEdit]:
+        """In the order of the text, and with the file's own line ends."""
+        newline = self.document.buffer.newline
+        ordered = sorted(edits, key=lambda edit: edit.span)
+        return [types.TextEdit(self.range(span), text.replace("\n", newline)) for span, text in ordered]
+
+    def mention_at(self, position: types.Position) -> tuple[Chunk, Mention] | None:
+        chunk = self.document.chunk_at(position.line)
+        mention = mention_at(chunk, self.position(position)) if chunk else None
+        return (chunk, mention) if chunk and mention else None
+
+    def _units(self, line: str) -> list[int]:
+        """How many units stand before each column. The last line asked for is remembered, as it may be long."""
+        if self._widened[0] is not line:
+            widths = (1 + bisect_left(self._steps, ord(char) + 1) for char in line)
+            self._widened = line, [0, *accumulate(widths)]
+        return self._widened[1]

@@ -1,0 +1,37 @@
+"""Diagnostics as the protocol's JSON."""
+
+from typing import Any
+
+from mlir_analysis.ir.diagnostic import Diagnostic
+from mlir_analysis.syntax.buffer import Span
+
+from .open_file import OpenFile
+from .settings import Settings
+
+
+def params(file: OpenFile, diagnostics: list[Diagnostic], settings: Settings) -> dict[str, Any]:
+    return {"uri": file.uri, "version": file.version, "diagnostics": [_diagnostic(file, each) for each in diagnostics]}
+
+
+def _diagnostic(file: OpenFile, diagnostic: Diagnostic) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "range": _range(file, diagnostic.span),
+        "severity": diagnostic.severity.value,
+        "code": diagnostic.code,
+        "source": "mlir-lens",
+        "message": diagnostic.message,
+    }
+    if diagnostic.notes:
+        data["relatedInformation"] = [
+            {"location": {"uri": file.uri, "range": _range(file, at.span)}, "message": message}
+            for message, at in diagnostic.notes
+        ]
+    return data
+
+
+def _range(file: OpenFile, span: Span) -> dict[str, Any]:
+    start, end = span
+    return {
+        "start": {"line": start[0], "character": file.character(start)},
+        "end": {"line": end[0], "character": file.character(end)},
+    }

@@ -1,0 +1,141 @@
+"""The server's state: the open files, and the work that each has waiting."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+
+from mlir_analysis import report
+from mlir_analysis.syntax.buffer import TextEdit
+
+from .. import __version__
+from . import publication
+from .memory import Collector
+from .open_file import OpenFile
+from .settings import Settings
+
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+SMALL_FILE = 2_000
+"""Up to this many lines, a file is analysed in one go."""
+_PATIENCE = 0.02
+"""How long an edit's errors wait for the other diagnostics, in seconds."""
+_SLICE = 0.001
+
+
+class _Protocol(LanguageServerProtocol):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        # pygls would keep its own copy of each text, and split and join all of it on each key.
+        for method in types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE:
+            del self.fm.builtin_features[method]
+
+    def to_json(self, message: object) -> Any:
+        return self._converter.unstructure(message)
+
+    def from_json(self, data: Any, kind: type[T]) -> T:
+        return self._converter.structure(data, kind)
+
+    def notify_plainly(self, method: str, params: dict[str, Any]) -> None:
+        """Sends JSON data as it is. Going through lsprotocol's classes would double the cost of a keystroke."""
+        self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
+
+
+class LensServer(LanguageServer):
+    protocol: _Protocol
+
+    def __init__(self) -> None:
+        super().__init__("mlir-lens", __version__, protocol_cls=_Protocol)
+        self.files: dict[str, OpenFile] = {}
+        self.settings = Settings()
+        self.collector = Collector()
+        self.on_busy: list[Callable[[OpenFile, bool], None]] = []
+        """Told when a file's analysis goes on in the background (True), and when that is over (False)."""
+        self._work: dict[OpenFile, asyncio.Task[None]] = {}
+        self._busy: set[OpenFile] = set()
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """A fault in one feature goes to the log. pygls would show it in a box on each key."""
+        logger.error("%s %s", error, getattr(error, "data", None) or "")
+
+    def workspace_edit(self, file: OpenFile, edits: list[TextEdit]) -> types.WorkspaceEdit:
+        """Names the version where the editor lets us, so that it is never applied to a later text."""
+        workspace = self.client_capabilities.workspace
+        if workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes:
+            document = types.OptionalVersionedTextDocumentIdentifier(uri=file.uri, version=file.version)
+            return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, file.text_edits(edits))])
+        return types.WorkspaceEdit(changes={file.uri: file.text_edits(edits)})
+
+    def refresh(self, file: OpenFile, is_new: bool = False) -> None:
+        """Publishes a file's diagnostics, once the messages that have already arrived are handled."""
+        if task := self._work.get(file):
+            task.cancel()
+        self._work[file] = asyncio.create_task(self._refresh(file, is_new))
+
+    def close(self, uri: str) -> None:
+        if file := self.files.pop(uri, None):
+            if task := self._work.pop(file, None):
+                task.cancel()
+            self._set_busy(file, False)
+
+    async def analysed(self, file: OpenFile) -> None:
+        """Waits until every fact about the file's latest version is known, or the file is closed."""
+        while (task := self._work.get(file)) and not task.done():
+            await asyncio.wait([task])
+
+    async def _refresh(self, file: OpenFile, is_new: bool) -> None:
+        document, options = file.document, self.settings.report
+        # If work was left over, there is no hope of finishing it within a keystroke.
+        patience = math.inf if len(document.lines) <= SMALL_FILE else 0 if file in self._busy or is_new else _PATIENCE
+        deadline = time.perf_counter() + patience
+        try:
+            await self._in_slices(lambda until: report.read(document, max(until, deadline)))
+            if not (patience and report.analyse(document, options, deadline)):
+                self._publish(file, only_errors=True)
+                self._set_busy(file, True)
+                await _let_messages_in()
+                self.collector.tidy(slack=math.inf if is_new else 4)
+                await self._in_slices(lambda until: report.analyse(document, options, until))
+            self._publish(file, only_errors=False)
+            await self._in_slices(lambda until: report.prepare_hovers(document, max(until, deadline)))
+        except Exception:
+            logger.exception("An analysis of %s failed", file.uri)
+            for chunk in document.chunks:
+                chunk.reset()
+            self._publish(file, only_errors=True)
+        self._set_busy(file, False)
+        if is_new:
+            self.collector.accept_growth()
+        await _let_messages_in()
+        self.collector.tidy()
+
+    @staticmethod
+    async def _in_slices(work: Callable[[float], bool]) -> None:
+        while not work(time.perf_counter() + _SLICE):
+            await _let_messages_in()
+
+    def _set_busy(self, file: OpenFile, busy: bool) -> None:
+        if busy != (file in self._busy):
+            self._busy ^= {file}
+            for listener in self.on_busy:
+                listener(file, busy)
+
+    def _publish(self, file: OpenFile, only_errors: bool) -> None:
+        found = [*file.external, *report.diagnostics(file.document, self.settings.report, only_errors)]
+        self.protocol.notify_plainly(
+            types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publication.params(file, found, self.settings)
+        )
+
+
+async def _let_messages_in() -> None:
+    # A message takes three turns of the loop: to arrive, to be handled, and to start its task.
+    for _ in range(3):
+        await asyncio.sleep(0)

@@ -1,0 +1,97 @@
+"""Plays the editor, against a real server on stdio."""
+
+import asyncio
+import itertools
+import sys
+
+from lsprotocol import types
+from pytest_lsp import ClientServerConfig, client_capabilities
+
+from marks import unmark
+from mlir_analysis.syntax.buffer import Buffer, Span, TextEdit
+
+SERVER = ClientServerConfig(server_command=[sys.executable, "-m", "mlir_lens"])
+_numbers = itertools.count()
+
+
+def capabilities(encoding="utf-32"):
+    """VS Code's. With UTF-32 a column is a Python index."""
+    found = client_capabilities("visual-studio-code")
+    found.general = types.GeneralClientCapabilities(position_encodings=[encoding])
+    return found
+
+
+def span(range):
+    return Span((range.start.line, range.start.character), (range.end.line, range.end.character))
+
+
+class Editor:
+    """One open text. `marks` are the positions of its cursor marks, and requests go to the first."""
+
+    def __init__(self, client):
+        self.client = client
+        self.uri = None
+
+    async def open(self, text, uri=None):
+        self.close()
+        text, self.marks = unmark(text)
+        self.uri, self.version, self.buffer = uri or f"file:///test/{next(_numbers)}.mlir", 1, Buffer(text)
+        item = types.TextDocumentItem(self.uri, "mlir", self.version, text)
+        self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        return await self.diagnostics()
+
+    def close(self):
+        if self.uri:
+            self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.document))
+        self.uri = None
+
+    async def replace(self, start, end, text):
+        self.version += 1
+        self.buffer.replace(TextEdit(Span(start, end), text))
+        change = types.TextDocumentContentChangePartial(self.range(start, end), text)
+        document = types.VersionedTextDocumentIdentifier(uri=self.uri, version=self.version)
+        self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+        return await self.diagnostics()
+
+    async def diagnostics(self):
+        """The next publication for this version."""
+        async with asyncio.timeout(60):
+            while True:
+                params = await self.client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+                if (params.uri, params.version) == (self.uri, self.version):
+                    return list(params.diagnostics)
+
+    @property
+    def document(self):
+        return types.TextDocumentIdentifier(self.uri)
+
+    def range(self, start=None, end=None):
+        """By default, the whole text."""
+        return types.Range(types.Position(*start or (0, 0)), types.Position(*end or start or self.buffer.end))
+
+    async def request(self, method, **fields):
+        params = types.METHOD_TO_TYPES[method][2](text_document=self.document, **fields)
+        return await self.client.protocol.send_request_async(method, params)
+
+    async def ask(self, feature, mark=0, **fields):
+        return await self.request(f"textDocument/{feature}", position=types.Position(*self.marks[mark]), **fields)
+
+    async def hover(self, mark=0):
+        found = await self.ask("hover", mark)
+        return found and found.contents.value
+
+    async def actions(self, diagnostics=(), mark=0):
+        """By title."""
+        context = types.CodeActionContext(list(diagnostics))
+        found = await self.request("textDocument/codeAction", range=self.range(self.marks[mark]), context=context)
+        return {action.title: action for action in found}
+
+    async def result_of(self, action):
+        """The text after an action."""
+        return self.preview((action if action.edit else await self.client.code_action_resolve_async(action)).edit)
+
+    def preview(self, edit):
+        """The text after a workspace edit, or a list of text edits."""
+        if isinstance(edit, types.WorkspaceEdit):
+            edit = edit.document_changes[0].edits if edit.document_changes else edit.changes[self.uri]
+        return self.buffer.preview(TextEdit(span(each.range), each.new_text) for each in edit)
