@@ -1,37 +1,18 @@
 """What we know of each dialect, as data. Any other dialect is read by MLIR's conventions alone."""
 
+from importlib import import_module
+
 from ..syntax.op_syntax import SyntaxTable
-from . import (
-    affine,
-    arith,
-    builtin,
-    gpu,
-    hlo,
-    iree,
-    linalg,
-    llvm,
-    memref,
-    scf,
-    shape,
-    tensor,
-    tf,
-    tf_forms,
-    transform,
-    vector,
-)
+from .builtin import BARE_NAMES
 from .dialect import Dialect, Flow, by_full_name
 
-DIALECTS: list[Dialect] = [
-    dialect
-    for module in (
-        affine, arith, builtin, gpu, hlo, iree, linalg, llvm, memref, scf, shape, tensor, tf, tf_forms, transform, vector
-    )
-    for dialect in module.DIALECTS
-]  # fmt: skip
+_FILES = "affine arith builtin gpu hlo iree linalg llvm memref scf shape tensor tf tf_forms transform vector"
+
+DIALECTS: list[Dialect] = [each for name in _FILES.split() for each in import_module(f"{__name__}.{name}").DIALECTS]
 
 SYNTAX = SyntaxTable(
     {name: entry for dialect in DIALECTS for name, entry in by_full_name(dialect.name, dialect.syntax).items()},
-    builtin.BARE_NAMES,
+    BARE_NAMES,
 )
 FLOW: dict[str, Flow] = {
     name: entry for dialect in DIALECTS for name, entry in by_full_name(dialect.name, dialect.flow).items()
