@@ -15,6 +15,8 @@ _COMMANDS = {
     "check": "print the editor's diagnostics for files and folders",
     "opt": "stand in for tf-opt and mlir-hlo-opt in RUN lines",
     "facts": "print everything known, as JSON Lines",
+    "shapes": "print each value's shape and size for given inputs",
+    "graph": "draw the slice around a value, or a variable's flow, as DOT",
 }
 
 
