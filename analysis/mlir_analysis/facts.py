@@ -9,7 +9,8 @@ from .ir.chunk import Chunk
 from .ir.diagnostic import Diagnostic
 from .ir.functions import is_output
 from .ir.nodes import Formed, Value
-from .ir.types import type_of
+from .ir.types import respell, type_of
+from .syntax.buffer import Position
 
 Record = dict[str, Any]
 
@@ -28,6 +29,8 @@ def value_records(chunk: Chunk) -> list[Record]:
             by_name: dict[tuple[int, str], Record] = {}
             for value in statement.defined:
                 if not value.is_written:
+                    if value.name:  # `%arg.ctl` goes with the `%arg` before it.
+                        next(reversed(by_name.values()))["uses"] += _uses(value)
                     continue
                 record = _record(value, names[value]) | shape_fields(value, chunk) | alias_fields(value, chunk)
                 # One name in `stablehlo.while` stands for an argument of each region.
@@ -39,14 +42,23 @@ def value_records(chunk: Chunk) -> list[Record]:
     return list(records.values())
 
 
+def _uses(value: Value) -> list[Position]:
+    slots = (
+        (user, user.form.operand_slots[number])
+        for user, number in value.uses()
+        if not user.form.syntax.merges_repeats or number == user.operands.index(value)
+    )
+    return sorted(user.locate(user.form.holes[slot]) for user, slot in slots if slot not in user.form.echoes)
+
+
 def _record(value: Value, name: str) -> Record:
     record: Record = {"at": value.span.start}
     if value.member:
         record["index"] = value.member
     if op := value.op:
         record["op"] = op.form.wrapper or op.name
-    record["type"] = type_of(value)
-    record["uses"] = sorted(user.locate(user.use(number).start) for user, number in value.uses())
+    record["type"] = (type := type_of(value)) and respell(type)
+    record["uses"] = _uses(value)
     record["output"] = is_output(value)
     record["name"] = name
     return record

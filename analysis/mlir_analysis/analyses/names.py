@@ -69,6 +69,8 @@ class Names(Analysis):
         self._restart()
 
     def name(self, value: Value) -> str:
+        if not value.is_written:
+            return self.base_name(value)
         base, (bases, members) = self._bases[value], self._families[_family(self._bases[value])]
         index = bisect_left(members, _order(value), key=_order)
         if len(bases) == 1:
@@ -141,7 +143,7 @@ class Names(Analysis):
             yield
 
     def _list(self, statement: Formed) -> Iterable[Value]:
-        self._listed[statement] = values = statement.defined
+        self._listed[statement] = values = [value for value in statement.defined if value.slot >= 0]
         return values
 
     def _add(self, value: Value) -> list[Value]:

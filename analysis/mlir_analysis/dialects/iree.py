@@ -3,7 +3,12 @@
 from ..syntax.op_syntax import OpSyntax
 from .dialect import FUNCTION, INDEX, TERMINATOR, TYPED, Control, Dialect, Flow
 
+# Each row of these repeats the scope and the buffer.
+_ROWS = OpSyntax(results="?", operands="?", merges_repeats=True)
+
 DIALECTS = [
+    Dialect("stream", {"cmd.parameter.load cmd.parameter.gather cmd.parameter.scatter": _ROWS}),
+    Dialect("io_parameters", {"load gather scatter": _ROWS}),
     Dialect(
         "util",
         {

@@ -22,12 +22,13 @@ DIALECTS = [
     ),
     Dialect(
         "tf_device",
-        {"return": TERMINATOR, "replicate": OpSyntax(parameters=True, operands="?")},
+        {"return": TERMINATOR, "replicate": OpSyntax(parameters=True, yields=True, replicates=True, operands="?")},
     ),
     Dialect(
         "tfg",
         {
             "*": OpSyntax(operands="?", last_result=_GRAPH_CONTROL),
+            "get_result": OpSyntax(results="!tf_type.tensor", operands="?"),
             "graph": OpSyntax(isolated=True, default_dialect="tfg"),
             "func": OpSyntax(function=True, isolated=True, companion=".ctl", default_dialect="tfg"),
         },

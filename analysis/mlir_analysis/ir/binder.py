@@ -217,7 +217,10 @@ class Binder:
         form, region, operands = op.form, op.parent, []
         for slot, written in zip(form.operand_slots, form.operand_types, strict=True):
             name = key_of(op.names[slot])
-            operands.append(value := lookup(name, region))
+            value = op.regions[0].scope.get(name) if form.symbol and op.regions else None
+            if value is None or value.owner is not op:  # A function's header may name its own arguments.
+                value = lookup(name, region)
+            operands.append(value)
             if value is None:
                 self._unresolved.setdefault(name, set()).add(op)
                 self.suspects.add(op)

@@ -73,7 +73,7 @@ class Reparse:
         row, column = end = above.end
         if row < self._edit.first and not above.fault:
             below = boundaries.next_code(self._lines, row + 1, self._end)[1]
-            if boundaries.is_firm_start(below) and not boundaries.dangles(self._lines[row][:column]):
+            if boundaries.is_firm_start(below) and not boundaries.is_open_ended(self._lines[row][:column]):
                 return index + 1, end
         return index, above.position
 

@@ -6,7 +6,23 @@ from .nodes import Op, Value
 
 # Past any of these, two spellings may mean one type: defaults, layouts, a dialect's own syntax.
 _COMPARABLE = re.compile(r'(?:[^,#("{!]++|!(?:tf_type|tf)\.\w++)*+(?:![\w$]++\.[\w$.]*+)?')
+_QUANTIZED = re.compile(r"(!quant\.uniform<\w++(?:<[^<>]*+>)?+[^,<>]*+,)([^<>]*+)")
+_SCALE = re.compile(r"(?<![\w.:])(\d++\.\d*+(?:[eE][-+]?\d{1,3})?)(?::(-?\d++))?")
 _LONGEST_CHAIN = 16
+
+
+def respell(type: str) -> str:
+    """A quantized type with its scales as MLIR prints them, so that equal types look equal. Others stay as written."""
+    return (
+        _QUANTIZED.sub(lambda match: match[1] + _SCALE.sub(_print_scale, match[2]), type) if "!quant" in type else type
+    )
+
+
+def _print_scale(match: re.Match[str]) -> str:
+    scale = float(match[1])
+    digits, _, exponent = f"{scale:.5e}".partition("e")
+    text = f"{digits}0e{exponent}" if float(f"{digits}e{exponent}") == scale else f"{scale:.17g}".upper()
+    return text if match[2] in (None, "0") else f"{text}:{match[2]}"
 
 
 def differ(first: str, second: str) -> bool:
@@ -30,9 +46,11 @@ def type_of(value: Value, depth: int = 0) -> str | None:
     op = value.op
     if op and op.form.syntax.yields and op.regions and op.regions[0].items:
         last = op.regions[0].items[-1]
-        if isinstance(last, Op) and value.index < len(last.operands):
-            yielded = last.operands[value.index]
-            return last.form.operand_types[value.index] or (type_of(yielded, depth + 1) if yielded else None)
+        count = len(last.operands) if isinstance(last, Op) else 0
+        index = value.index * count // len(op.results) if op.form.syntax.replicates else value.index
+        if isinstance(last, Op) and index < count:
+            yielded = last.operands[index]
+            return last.form.operand_types[index] or (type_of(yielded, depth + 1) if yielded else None)
     written = [(user.form.is_known, user.form.operand_types[number]) for user, number in value.uses()]
     types = {type for known, type in written if type and known} or {type for _, type in written if type}
     return types.pop() if len(types) == 1 else None

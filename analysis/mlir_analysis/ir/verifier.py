@@ -85,6 +85,8 @@ def _verify_operands(op: Op) -> Iterator[Diagnostic]:
     form = op.form
     for number, value in enumerate(op.operands):
         name, written = op.names[form.operand_slots[number]], form.operand_types[number]
+        if form.operand_slots[number] in form.echoes:
+            continue
         if value is None:
             base = name.partition("#")[0]
             if group := lookup(base, op.parent) if base != key_of(name) else None:

@@ -27,9 +27,12 @@ _KEYWORD = re.compile(
     rf"|{IDENTIFIER}\s*+[=<]"
 )
 _NAMED_REGION = re.compile(rf"{IDENTIFIER}\s*+(?:\([^()]*+\)\s*+)?\{{\s*$")
-_ENTRY = re.compile(rf"(?:{IDENTIFIER}|{STRING})\s*+[=,]|[\d\[@#!(\-]|{STRING}\s*+(?::|\}}|$)")
+_ENTRY = re.compile(
+    rf"(?:{IDENTIFIER}|{STRING})\s*+[=,]|[\d\[@#!(\-]|{STRING}\s*+(?::|\}}|$)"
+    rf"|{IDENTIFIER}\s*+:|%{SUFFIX}(?:\[|::)"
+)
 _OP = re.compile(
-    rf"{RESULTS}\s*+=|\^|{STRING}\s*+\(|\S*?(?:return|yield|terminator)\b(?!\s*=)|(?:{DOTTED}|{BARE_OPS})\s*+[^\s=,}}]"
+    rf"{RESULTS}\s*+=|\^|{STRING}\s*+\(|[\w.]*?(?:return|yield|terminator)\b(?!\s*=)|(?:{DOTTED}|{BARE_OPS})\s*+[^\s=,}}]"
 )
 _BEYOND_EMPTY_REGION = re.compile(r"\}\s*(?:$|//|\}|else\b|loc\b)")
 _BODY = re.compile(r'"?(?:[\w.]*\.)?(?:(func|function)|module)(?![\w.])')
@@ -93,7 +96,9 @@ def gist(op: str) -> str:
     if len(op) <= 200:
         return op
     head = _RESULT_LIST.sub("%", op, count=1)
-    return head if len(head) <= 200 else f"{head[:80]}{':' if ':' in head else ''}{head[-80:]}"
+    return (
+        head if len(head) <= 200 else f"{head[:80]}{': ' if ': ' in head else ':' if ':' in head else ''}{head[-80:]}"
+    )
 
 
 def is_nameless(op: str) -> bool:
@@ -119,6 +124,16 @@ def dangles(op: str) -> bool:
     return _DANGLING.search(op[-12:]) is not None
 
 
+def is_open_ended(line: str) -> bool:
+    """Whether even a firm start on the next line may belong to the op that ends so."""
+    return dangles(line) or _may_wrap(line)
+
+
+def _may_wrap(op: str) -> bool:
+    """TFRT writes `%r = execute(%chain)`, and under it the generic op to execute."""
+    return op.endswith(")") and ": " not in op and "loc(" not in op
+
+
 def continues(op: str, text: str, deeper: bool) -> bool:
     """Whether a line, `text`, belongs to the op above it, whose brackets are all closed.
 
@@ -132,6 +147,8 @@ def continues(op: str, text: str, deeper: bool) -> bool:
         return text[0] not in "%}"
     if op[0] == "^":
         return not op.endswith(":") and text[0] in ":("
+    if deeper and text[0] == '"' and op[0] == "%" and _may_wrap(op) and not is_generic(op):
+        return True
     if _FIRM.match(text) or _LABEL.match(text):
         return op[-1] == "=" and op[0] in "#!" and text[0] not in "%}" and deeper
     if dangles(op):

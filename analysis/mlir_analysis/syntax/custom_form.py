@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from .boundaries import dangles
 from .form import UNKNOWN_OP, Form, Parameter, Successor, SymbolName
-from .lexical import SUFFIX, group_end, unquote
+from .lexical import SUFFIX, flatten, group_end, unquote
 from .scanner import Fault
 from .type_clause import NAMED_TYPE, TypeClause, type_end, type_list, type_text
 
@@ -19,12 +19,16 @@ _LEADING_SYMBOL = re.compile(rf"(?:\s++\w++)*+\s*+{_SYMBOL}(?!::)")
 _REFERS = re.compile(r"call|launch|dispatch|store|load|invoke|include|instance|enable|bind|ref$|run$|\.set")
 _IS_FUNCTION = re.compile(r"func(?:tion)?$")
 _BOUND = re.compile(
-    r"%(?=\s*+=(?![=>]))"  # %i = %lower
+    r"%(?=\s*+(?:loc\([^()]*+\)\s*+)?+=(?![=>]))"  # %i = %lower
     r"|(?:\bas|%\s*+->)\s*+%"  # %outer as %inner
     r"|\((?:\s*+%\s*+,?+)++\)(?=\s*+(?::\s*+\w++\s*+)?+(?:=(?![=>])|in\b))"  # (%i, %j) in (...)
 )
-_BARE_LIST = re.compile(r"\((?:\s*+%\s*+,?+)++\)|%(?=\s++in\s)")
-_TYPED = re.compile(rf"%\s*+:\s*+({NAMED_TYPE})?")
+_BARE_LIST = re.compile(r"\((?:\s*+%\s*+(?:=\s*+%\s*+)?+,?+)++\)|%(?=\s++in\s)")
+_TIED = re.compile(r"(?:->|[,(])\s*+%(?=\s*+(?:as\s|[{,)=]|attributes\b|$))")
+_AFTER_LIST = re.compile(r"\]\s*as\s*$")
+_ENCODED = re.compile(r"->[^,]*\sin\s")  # -> tensor<4xf32> in !stream.resource<*>
+_INITIALISED = re.compile(r":[^=:]*+=")  # : !util.buffer = dense<0> : tensor<4xi8>
+_TYPED = re.compile(rf'%\s*+(?:"_*+"\s*+)?+:\s*+({NAMED_TYPE})?')
 _TYPED_GROUP = re.compile(r"\(\s*+((?:%\s*+,\s*+)*+%)\s*+:")
 _SUCCESSOR = re.compile(rf"(\^{SUFFIX})(\s*+\()?")
 
@@ -37,8 +41,14 @@ def read_custom(form: Form, uses: Collection[int]) -> Fault | None:
         _read_parameters(form, uses)
     bound = {parameter.slot for parameter in form.parameters}
     slots = [slot for slot in form.operand_slots if slot not in bound]
+    if syntax.replicates:
+        slots.sort(
+            key=lambda slot: form.mask.rfind("[", 0, form.holes[slot]) <= form.mask.rfind("]", 0, form.holes[slot])
+        )
     form.operand_slots = tuple(_firsts_then_seconds(slots) if syntax.interleaved else slots)
     form.operand_types = (None,) * len(slots)
+    if slots:
+        form.echoes = _echoes(form).intersection(slots)
     if "^" in form.mask:
         form.successors = tuple(_successors(form))
     if syntax.function:
@@ -121,18 +131,39 @@ def _read_parameters(form: Form, uses: Collection[int]) -> None:
         doubtful = set(typed)
         if form.cuts:
             for match in _BARE_LIST.finditer(masked, form.name_end, end):
-                doubtful.update(_slots(form, *match.span()))
+                slots = _slots(form, *match.span())
+                doubtful.update(
+                    slot
+                    for slot in slots
+                    if "=" not in masked[max(match.start(), form.holes[slot - 1]) : form.holes[slot]]
+                )
         doubtful -= certain
         form.doubtful = tuple(sorted(doubtful))
     parameters = [
         typed.get(slot) or Parameter(slot, bisect_right(form.cuts, form.holes[slot]), None, -1)
         for slot in sorted(certain | doubtful.difference(uses))
     ]
+    if syntax.replicates:
+        parameters.sort(
+            key=lambda each: not _AFTER_LIST.search(masked, max(0, form.holes[each.slot] - 16), form.holes[each.slot])
+        )
     form.parameters = tuple(_firsts_then_seconds(parameters) if syntax.interleaved else parameters)
 
 
 def _in_parentheses(masked: str, offset: int) -> bool:
-    return masked.rfind("(", 0, offset) > masked.rfind(")", 0, offset)
+    start = masked.rfind("(", 0, offset)
+    return start > masked.rfind(")", 0, offset) and not masked[max(0, start - 8) : start].rstrip().endswith(
+        ("ins", "outs")
+    )
+
+
+def _echoes(form: Form) -> frozenset[int]:
+    if form.symbol:
+        return frozenset(form.operand_slots)
+    arrow = flatten(form.mask).rfind("->")
+    if arrow < 0 or form.is_known or "::" in form.mask[arrow:] or "%" not in form.mask[arrow:]:
+        return frozenset()
+    return frozenset(bisect_left(form.holes, match.end() - 1) for match in _TIED.finditer(form.mask, arrow))
 
 
 def _successors(form: Form) -> Iterator[Successor]:
@@ -149,11 +180,11 @@ def _read_result_types(form: Form, clause: TypeClause) -> None:
     types: tuple[str | None, ...] = (None,) * count
     if clause.is_function and syntax.results != "whole" and len(clause.outputs or ()) == count + len(extra):
         types, extra = tuple(clause.outputs or ()), ()
-    elif syntax.results and (not clause.is_function or syntax.results == "whole"):
+    elif syntax.results and (not clause.is_function or syntax.results in ("whole", "returned")):
         types = clause.apply(syntax.results, count)
-    elif clause.outputs is not None:
+    elif clause.outputs is not None and not _ENCODED.search(form.mask, max(0, clause.start)):
         types = clause.apply("outputs", count)
-    elif not form.operand_slots and not form.cuts and not form.is_known:
+    elif not form.operand_slots and not form.cuts and not form.is_known and not _INITIALISED.search(form.mask):
         types = clause.apply("types", count)
     form.result_types = types + extra if form.groups else ()
 

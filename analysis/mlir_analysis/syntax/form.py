@@ -111,6 +111,8 @@ class Form:
         self.result_types: tuple[str | None, ...] = ()
         self.operand_slots: tuple[int, ...] = ()
         self.operand_types: tuple[str | None, ...] = ()
+        self.echoes: frozenset[int] = frozenset()
+        """Operand slots that only repeat a name: a tied result, or a function's argument in its own header."""
         self.controls = 0
         """How many of the last operands are a wrapper's own."""
         self.parameters: tuple[Parameter, ...] = ()

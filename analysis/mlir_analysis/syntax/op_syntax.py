@@ -15,6 +15,7 @@ class OpSyntax:
     | `t0`, `t1`, `t-1` | That one among the types after the last `:` |
     | `types` | All of those, in order |
     | `inputs`, `outputs` | Those before, or after, the `->`, `to` or `into` |
+    | `returned` | The first of `outputs` |
     | `whole` | All after the last `:`, as one type |
     | `results`, `operands` | The op's own result or operand types |
     | `outs`, `to` | The types in `outs(...)`; those after `to` |
@@ -28,7 +29,7 @@ class OpSyntax:
     """
 
     results: str = ""
-    """A type rule for the results. A function type after the `:` overrules it."""
+    """A type rule for the results. A function type after the `:` overrules it, but for `whole` and `returned`."""
     operands: str = ""
     """A type rule for the operands, in the order they are written."""
     arguments: str = ""
@@ -39,12 +40,16 @@ class OpSyntax:
     """The op is unfinished without a `:` and a type."""
     yields: bool = False
     """The results have the types that the region's terminator gives."""
+    replicates: bool = False
+    """Each yielded value gives several results, and `[...]` operands are numbered before the others."""
     parameters: bool = False
     """`%name: type` in the header binds a region argument."""
     shares_arguments: bool = False
     """Every region sees the header's arguments, not only the next one."""
     interleaved: bool = False
     """Operands and arguments are written in pairs, but numbered firsts before seconds."""
+    merges_repeats: bool = False
+    """A name that is written twice is one operand."""
     companion: str = ""
     """Each region argument brings a second one, named with this suffix."""
     wraps: bool = False

@@ -22,6 +22,8 @@ _REGION_LIST = re.compile(r"\(\s*+\{")
 _LABEL_END = re.compile(r"\s*+:")
 _TRAILER = re.compile(r"(?<![\w$.])loc\s*\(_*\)$")
 _HAS_LOCATION = re.compile(r"loc\s*\(")
+_BEFORE_DICTIONARY = re.compile(r"(?:(?<![\w@$.])attributes|=)$")
+_ENDS_DICTIONARY = re.compile(r"\}\s*+[:>]")
 _OPENER = {")": "(", "]": "[", "}": "{"}
 _NEARBY = 40
 
@@ -200,9 +202,9 @@ class Scanner:
         nearby = line[max(start, column - _NEARBY) : column].rstrip()
         before = nearby or self._gist
         head = self._gist or line[start : min(column, start + 4 * _NEARBY)]
-        if not before or head[0] in "#!^" or before.endswith(("attributes", "=")):
+        if head.startswith(("#", "!", "^")) or _BEFORE_DICTIONARY.search(before[-12:]):
             return False
-        if stack and not (before[-1] == "(" or (before[-1] == "," and self._segments)):
+        if stack and not (before.endswith("(") or (before.endswith(",") and self._segments)):
             return False
         if boundaries.is_generic(self._gist or line, 0 if self._gist else start):
             return bool(stack)
@@ -218,7 +220,10 @@ class Scanner:
         if not self._stack:
             return boundaries.continues(self._gist, text, indent > self.indent)
         if text[0] == "}":
-            return indent >= self.indent and any(bracket == "{" for bracket, _ in self._stack)
+            belongs = indent >= self.indent or _ENDS_DICTIONARY.match(text) is not None
+            return belongs and any(bracket == "{" for bracket, _ in self._stack)
+        if self._gist.endswith("attributes {") and indent > self.indent and "%" not in text:
+            return True
         return not boundaries.interrupts(text, indent > self.indent)
 
     def _recover_region(self, row: int, text: str) -> bool:
@@ -252,7 +257,7 @@ def is_whole_op(line: str, column: int) -> bool:
         and text[-1] not in BLANK
         and boundaries.is_firm_start(text)
         and _WHOLE_LINE.fullmatch(text, head.end())
-        and not boundaries.dangles(text)
+        and not boundaries.is_open_ended(text)
         and not _HAS_LOCATION.search(text)
         and boundaries.body_of(text) is Body.OTHER
     )

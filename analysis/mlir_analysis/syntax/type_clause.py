@@ -9,7 +9,7 @@ from .lexical import flatten, group_end, split_list
 
 Types = list[str | None]
 
-_WORD = r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none|(?:tensor|memref|vector|complex|tuple)(?=\s*<))"
+_WORD = r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none|token|(?:tensor|memref|vector|complex|tuple)(?=\s*<))"
 NAMED_TYPE = rf"{_WORD}(?:\s*+<_*+>|(?![\w$.<]))"
 _NAMED = re.compile(NAMED_TYPE)
 _BLANKS = re.compile(r"\s*+")
@@ -139,6 +139,8 @@ class TypeClause:
                 return list(form.operand_types)
             case "whole":
                 return [type_at(form, self.start) if self.start > 0 else None]
+            case "returned":
+                return (self.outputs or [None])[:1]
             case "to":
                 to = _TO.search(form.mask)
                 return type_list(form, to.end(), len(form.mask)) if to else []
