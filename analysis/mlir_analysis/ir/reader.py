@@ -66,7 +66,7 @@ class Reader:
 
     def read(self, base: Region, row: int, column: int) -> Reading:
         """Reads the statements of a region from a position on. It leaves `base` as it is."""
-        self._region, self._items, self._hasty = base, [], None
+        self._region, self._items = base, []
         self._depth = sum(1 for _ in base.op.ancestors()) + 1 if base.op else 0
         lines, stack, slow = self._lines, self._stack, -1
         while True:
@@ -144,7 +144,8 @@ class Reader:
 
     def _take_back(self, row: int, column: int) -> Position | None:
         """Drops the statement that was taken for a whole line, if the line below goes on with it."""
-        hasty, self._hasty = self._hasty, None
+        hasty = self._hasty
+        self._hasty = None
         if not hasty or row >= self._end:
             return None
         text = self._lines[row][column : column + LONGEST_LINE]

@@ -5,13 +5,15 @@ import re
 from .form import Form, Successor, SymbolName
 from .lexical import SUFFIX, group_end, split_list, unquote
 from .scanner import Fault
-from .type_clause import skip_blanks, type_at, type_end, type_text
+from .type_clause import NAMED_TYPE, skip_blanks, type_at, type_end, type_text
 
 _OPERANDS = re.compile(r"\s*+\(\s*+(?:%\s*+(?:,\s*+%\s*+)*+)?+\)")
 _MIDDLE = re.compile(
     r"\s*+(\[[^\]]*+\])?+\s*+(?:<_*+>)?+\s*+(?:\(\s*+\{\}\s*+(?:,\s*+\{\}\s*+)*+\))?+\s*+(?:\{_*+\})?+\s*+"
 )
 _LABEL = re.compile(rf"\^{SUFFIX}")
+_TYPE = re.compile(NAMED_TYPE)
+_PLAIN_LIST = re.compile(rf"(?:{NAMED_TYPE}(?:, (?!$)|$))*+")
 _ARROW = re.compile(r"\s*+->\s*+")
 
 
@@ -84,6 +86,8 @@ def _function_type(form: Form, start: int) -> tuple[list[str], list[str]] | Faul
 
 def _types(form: Form, start: int, end: int) -> list[str] | Fault:
     masked, types = form.mask, []
+    if _PLAIN_LIST.fullmatch(masked, start, end):
+        return [type_text(form, *match.span()) for match in _TYPE.finditer(masked, start, end)]
     for first, last in split_list(masked, start, end):
         first = skip_blanks(masked, first)
         stop = type_end(masked, first)

@@ -37,8 +37,11 @@ ANGLE = _angle(3)
 VALUES = re.compile(f"({VALUE})")
 BALANCED = re.compile(f"{STRING}|{ANGLE}|{GROUP}")
 _BRACKET = re.compile(rf"{STRING}|->|[<>]=|[()\[\]{{}}<>]")
-_OPAQUE = re.compile(r'["{]|<(?!=|\s+%)')
-_LIST = re.compile(r"[(\[]")
+# The commonest groups have none inside. Beginning with a set of characters lets `re` skip to them.
+_OPAQUE = re.compile(
+    r"""["{<](?:(?<=")[^"\\\n]*+"|(?<=\{)[^()\[\]{}"/]*+\}|(?<=<)(?!=|\s+%)(?:[^<>()\[\]{}"\-]*+>)?|(?<!<))"""
+)
+_LIST = re.compile(r"[(\[](?:[^()\[\]{}/]*+[)\]])?")
 _COMMA = re.compile(r"[,(\[]")
 _TEXT_THEN_VALUE = re.compile(rf'((?:[^"%]++|{STRING}|"|(?!{VALUE})%)*+)({VALUE})?')
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
@@ -67,21 +70,18 @@ def group_end(text: str, start: int) -> int:
     return -1
 
 
-def _hide(text: str, opener: re.Pattern[str]) -> str:
-    pieces = []
-    done = position = 0
-    misses = 0
+def _hide(text: str, groups: re.Pattern[str]) -> str:
+    """`groups` matches a whole group, or else only its opening bracket."""
+    pieces: list[str] = []
+    misses = done = position = 0
     # Each miss may read to the end, so a text full of unclosed brackets is given up on.
-    while misses < 8 and (match := opener.search(text, position)):
-        start = match.end()
-        end = group_end(text, start - 1)
-        if end < 0:
-            position = start
-            misses += 1
+    while misses < 8 and (match := groups.search(text, position)):
+        start, position = match.span()
+        if position - start == 1 and (position := group_end(text, start)) < 0:
+            position, misses = start + 1, misses + 1
         else:
-            pieces.append(text[done:start])
-            pieces.append("_" * (end - 1 - start))
-            done, position = end - 1, end
+            pieces += text[done : start + 1], "_" * (position - start - 2)
+            done = position - 1
     pieces.append(text[done:])
     return "".join(pieces)
 

@@ -29,6 +29,8 @@ SMALL_FILE = 2_000
 _PATIENCE = 0.02
 """How long an edit's errors wait for the other diagnostics, in seconds."""
 _SLICE = 0.001
+_GRACE = 0.005
+"""An editor follows each publication with requests. Background work lets them go first."""
 
 
 class _Protocol(LanguageServerProtocol):
@@ -101,7 +103,7 @@ class LensServer(LanguageServer):
             if not (patience and report.analyse(document, options, deadline)):
                 self._publish(file, only_errors=True)
                 self._set_busy(file, True)
-                await _let_messages_in()
+                await asyncio.sleep(_GRACE)
                 self.collector.tidy(slack=math.inf if is_new else 4)
                 await self._in_slices(lambda until: report.analyse(document, options, until))
             self._publish(file, only_errors=False)
@@ -130,9 +132,7 @@ class LensServer(LanguageServer):
 
     def _publish(self, file: OpenFile, only_errors: bool) -> None:
         found = [*file.external, *report.diagnostics(file.document, self.settings.report, only_errors)]
-        self.protocol.notify_plainly(
-            types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publication.params(file, found, self.settings)
-        )
+        self.protocol.notify_plainly(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publication.params(file, found))
 
 
 async def _let_messages_in() -> None:

@@ -1,0 +1,86 @@
+"""The least LSP client that can time a server. It decodes JSON and nothing more."""
+
+import json
+import re
+import subprocess
+import time
+from pathlib import Path
+
+URI = "file:///benchmark.mlir"
+_RESOLVES = {"codeAction": {"dataSupport": True, "resolveSupport": {"properties": ["edit"]}}}
+
+
+def at(line, character):
+    return {"line": line, "character": character}
+
+
+class Client:
+    def __init__(self, command):
+        began = time.perf_counter()
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        self._id = self._version = 0
+        self.request("initialize", {"processId": None, "rootUri": None, "capabilities": {"textDocument": _RESOLVES}})
+        self.start_up = time.perf_counter() - began
+        self._send({"method": "initialized", "params": {}})
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self._process.kill()
+        self._process.communicate()
+
+    def open(self, text):
+        self._version += 1
+        document = {"uri": URI, "languageId": "mlir", "version": self._version, "text": text}
+        self._send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
+
+    def close(self):
+        self._send({"method": "textDocument/didClose", "params": {"textDocument": {"uri": URI}}})
+
+    def replace(self, start, end, text):
+        self._version += 1
+        change = {"range": {"start": at(*start), "end": at(*end)}, "text": text}
+        params = {"textDocument": {"uri": URI, "version": self._version}, "contentChanges": [change]}
+        self._send({"method": "textDocument/didChange", "params": params})
+
+    def diagnostics(self):
+        """Waits for the next publication of the latest version."""
+        while True:
+            message = self._receive()
+            if (
+                message.get("method") == "textDocument/publishDiagnostics"
+                and message["params"].get("version") == self._version
+            ):
+                return message["params"]["diagnostics"]
+
+    def ask(self, feature, **params):
+        return self.request(f"textDocument/{feature}", {"textDocument": {"uri": URI}, **params})
+
+    def request(self, method, params):
+        self._id += 1
+        self._send({"id": self._id, "method": method, "params": params})
+        while (message := self._receive()).get("id") != self._id or "method" in message:
+            pass
+        if "error" in message:
+            raise RuntimeError(f"{method}: {message['error']['message']}")
+        return message["result"]
+
+    def megabytes(self, field="VmHWM"):
+        """Peak memory, or with `VmRSS` the present. Linux only."""
+        return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{self._process.pid}/status").read_text())[1]) / 1024
+
+    def _send(self, message):
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.sent_at = time.perf_counter()
+        self._process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self._process.stdin.flush()
+
+    def _receive(self):
+        length = 0
+        while header := self._process.stdout.readline().strip():
+            if header.lower().startswith(b"content-length"):
+                length = int(header.split(b":")[1])
+        return json.loads(self._process.stdout.read(length))

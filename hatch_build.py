@@ -1,0 +1,45 @@
+"""Compiles the reader's hot modules with mypyc, from the same source, when a wheel is built.
+
+Without a C compiler, or with MLIR_LENS_COMPILE=0, the wheel is plain Python and opens files a little slower.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+HOT = {
+    "syntax": ["lexical", "form", "forms", "generic_form", "custom_form", "type_clause"],
+    "ir": ["pages", "nodes", "reader", "binder", "scopes"],
+}
+
+
+class Compile(BuildHookInterface):
+    folder = None
+
+    def initialize(self, version, build_data):
+        if version == "editable" or os.environ.get("MLIR_LENS_COMPILE") == "0":
+            return
+        self.folder = tempfile.TemporaryDirectory()
+        work = Path(self.folder.name)
+        shutil.copytree(Path(self.root, "analysis/mlir_analysis"), work / "mlir_analysis")
+        sources = [f"mlir_analysis/{package}/{name}.py" for package, names in HOT.items() for name in names]
+        run = subprocess.run([sys.executable, "-m", "mypyc", *sources], cwd=work, capture_output=True, text=True)
+        if run.returncode:
+            self.app.display_warning(f"Building as plain Python, as mypyc failed:\n{(run.stdout + run.stderr)[-2000:]}")
+            return
+        for library in [
+            *work.glob(f"*{EXTENSION_SUFFIXES[0]}"),
+            *work.glob(f"mlir_analysis/*/*{EXTENSION_SUFFIXES[0]}"),
+        ]:
+            build_data["force_include"][str(library)] = library.relative_to(work).as_posix()
+        build_data.update(pure_python=False, infer_tag=True)
+
+    def finalize(self, version, build_data, artifact_path):
+        if self.folder:
+            self.folder.cleanup()

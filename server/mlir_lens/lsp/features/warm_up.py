@@ -1,0 +1,29 @@
+"""Builds at start-up what would otherwise be built in the middle of the first open, key or hover."""
+
+from lsprotocol import types
+
+from mlir_analysis.syntax.attributes import parse_attribute
+from mlir_analysis.syntax.locations import parse_location
+
+from ..server import LensServer
+
+_POSITION = {"line": 0, "character": 0}
+_DOCUMENT = {"uri": "", "languageId": "", "version": 0, "text": ""}
+_PARAMS = {
+    "textDocument": _DOCUMENT,
+    "position": _POSITION,
+    "contentChanges": [{"range": {"start": _POSITION, "end": _POSITION}, "text": ""}],
+}
+
+
+def register(server: LensServer) -> None:
+    # Lark builds its tables, and cattrs a function for each class, on first use.
+    parse_attribute("0")
+    parse_location("loc(unknown)")
+    protocol = server.protocol
+    for method in types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE:
+        protocol.structure_message({"jsonrpc": "2.0", "method": method, "params": _PARAMS})
+    protocol.structure_message({"jsonrpc": "2.0", "id": 0, "method": types.TEXT_DOCUMENT_HOVER, "params": _PARAMS})
+    start = types.Position(0, 0)
+    hover = types.Hover(types.MarkupContent(types.MarkupKind.Markdown, ""), types.Range(start, start))
+    protocol.to_json(types.HoverResponse(0, hover))
