@@ -1,17 +1,26 @@
-"""What stands at a position."""
+"""What stands at a position, or within a span."""
 
-from bisect import bisect_right
+import re
+import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..syntax.buffer import Position
+from ..syntax.boundaries import Body
+from ..syntax.buffer import Position, Span
+from ..syntax.form import SymbolName
+from ..syntax.lexical import STRING, SYMBOL, unquote
 from . import symbols
 from .alias_table import alias_uses
 from .chunk import Chunk
-from .nodes import Alias, Block, Formed, Op, Statement, Token, Value
+from .functions import is_function, symbol_name
+from .nodes import Alias, Block, Formed, Op, Region, Statement, Token, Value, Verbatim, position_of
 
 Target = Value | Op | Block | Alias
 """An `Op` stands for the symbol that it defines."""
+
+_REFERENCE = re.compile(rf"{STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
+_SYMBOL = re.compile(SYMBOL)
 
 
 class Mention(NamedTuple):
@@ -21,51 +30,179 @@ class Mention(NamedTuple):
     target: Target | None
     """None where nothing defines the name."""
 
+    @property
+    def is_definition(self) -> bool:
+        (statement, start, _), target = self
+        if isinstance(target, Value):
+            return statement is target.owner and target.is_written and target.owner.form.holes[target.slot] == start
+        return target is not None and statement is target and start == name_token(target).start
+
+    @property
+    def text(self) -> str:
+        """As written: `%a#1`, `@"a b"`, or `"f"` in `sym_name = "f"`."""
+        statement, start, end = self.token
+        if isinstance(statement, Formed):
+            holes = statement.form.holes
+            if (slot := bisect_left(holes, start)) < len(holes) and holes[slot] == start:
+                return statement.names[slot]
+            if (length := len(statement.form.text)) <= start:
+                return statement.trailer[start - length : end - length]
+        return text_of(statement)[start:end]
+
+
+def text_of(statement: Statement) -> str:
+    """The text that a statement's offsets count in, less a trailing location."""
+    assert isinstance(statement, Formed | Verbatim)
+    return statement.form.text if isinstance(statement, Formed) else statement.text
+
+
+def name_token(target: Op | Block | Alias) -> Token:
+    """Where a symbol, a block or an alias is given its name."""
+    if isinstance(target, Op) and (symbol := target.form.symbol):
+        return Token(target, symbol.start, symbol.end)
+    return Token(target, 0, len(target.name))
+
+
+def offset_at(statement: Statement, position: Position) -> int:
+    """The last offset of a statement's text that is not after a position; -1 before the statement."""
+    if isinstance(statement, Formed):
+        offsets = range(len(statement.form.text) + len(statement.trailer) + 1)
+        return bisect_right(offsets, position, key=statement.locate) - 1
+    if position < statement.position:
+        return -1
+    text, start = text_of(statement), -statement.column
+    for _ in range(position[0] - statement.line):
+        if not (start := text.find("\n", max(start, 0)) + 1):
+            return len(text)
+    return min(start + position[1], len(text))
+
+
+def region_at(chunk: Chunk, position: Position) -> Region:
+    """The innermost region that a position lies in."""
+    statement = chunk.statement_at(position)
+    for region in statement.regions if isinstance(statement, Op) else ():
+        if region.open_at <= position and (not region.close or position <= region.close.position):
+            return region
+    return statement.parent if statement else chunk.body
+
+
+def items_in(region: Region, span: Span) -> list[Statement]:
+    """A region's own statements that overlap a span."""
+    first = bisect_right(region.items, span.start, key=position_of)
+    if first and region.items[first - 1].end >= span.start:
+        first -= 1
+    return region.items[first : bisect_right(region.items, span.end, key=position_of)]
+
 
 def mention_at(chunk: Chunk, position: Position) -> Mention | None:
     """The `%value`, `^block`, `@symbol` or alias that a position lies in, or just after."""
     statement = chunk.statement_at(position)
     if statement is None:
         return None
-    if isinstance(statement, Formed) and (mention := _value_at(statement, position)):
-        return mention
-    touching = [each for each in other_mentions(statement, chunk) if _holds(each.token, position)]
+    offset = offset_at(statement, position)
+    touching = [each for each in mentions(statement, chunk, offset, offset) if position <= each.token.span.end]
     return max(touching, key=lambda each: each.token.start, default=None)
 
 
-def value_in(statement: Formed, slot: int) -> Value | None:
-    """The value that one of a statement's names defines or uses. For `%a:2`, the first."""
-    if isinstance(statement, Op) and slot in (slots := statement.form.operand_slots):
-        return statement.operands[slots.index(slot)]
-    return next((value for value in statement.defined if value.slot == slot), None)
+def mentions_in(chunk: Chunk, span: Span) -> Iterator[Mention]:
+    """Every name that touches a span, in no order."""
+    regions = [chunk.body]
+    for region in regions:
+        items = items_in(region, span)
+        for statement in items:
+            if statement is items[0] or statement is items[-1]:
+                yield from mentions(statement, chunk, offset_at(statement, span.start), offset_at(statement, span.end))
+            else:
+                yield from mentions(statement, chunk)
+            if isinstance(statement, Op):
+                regions += statement.regions
 
 
-def other_mentions(statement: Statement, chunk: Chunk) -> Iterator[Mention]:
-    """Every block, symbol and alias that a statement names, in no order."""
+def mentions(statement: Statement, chunk: Chunk, start: int = 0, end: int = sys.maxsize) -> Iterator[Mention]:
+    """The names that a statement writes between two of its offsets, in no order."""
     for name, offset in alias_uses(statement):
-        yield Mention(Token(statement, offset, offset + len(name)), chunk.aliases.definitions.get(name))
-    if isinstance(statement, Block):
-        yield Mention(Token(statement, 0, len(statement.name)), statement)
-    if not isinstance(statement, Op):
+        if start <= offset + len(name) and offset <= end:
+            yield Mention(Token(statement, offset, offset + len(name)), chunk.aliases.definitions.get(name))
+    for reference in symbol_references(statement):
+        for depth, part in enumerate(reference, 1):
+            if start <= part.end and part.start <= end:
+                found = symbols_meant(reference[:depth], statement, chunk)
+                yield Mention(Token(statement, part.start, part.end), found.pop() if len(found) == 1 else None)
+    if not isinstance(statement, Formed):
         return
     form = statement.form
-    if form.symbol:
-        yield Mention(Token(statement, form.symbol.start, form.symbol.end), statement)
-    for reference in form.references:
-        for depth, part in enumerate(reference, 1):
-            yield Mention(Token(statement, part.start, part.end), symbols.resolve(reference[:depth], statement))
+    if slots := range(bisect_left(form.holes, start - 1), bisect_right(form.holes, end)):
+        values = values_by_slot(statement)
+        yield from (Mention(statement.token(slot), values.get(slot)) for slot in slots)
+    if isinstance(statement, Block) and start <= len(statement.name) and end >= 0:
+        yield Mention(name_token(statement), statement)
+    if isinstance(statement, Op) and form.symbol and start <= form.symbol.end and form.symbol.start <= end:
+        yield Mention(name_token(statement), true_definer(statement))
     for label, offset, _ in form.successors:
-        block = next((block for block in statement.parent.labels if block.name == label), None)
-        yield Mention(Token(statement, offset, offset + len(label)), block)
+        if start <= offset + len(label) and offset <= end:
+            block = next((block for block in statement.parent.labels if block.name == label), None)
+            yield Mention(Token(statement, offset, offset + len(label)), block)
 
 
-def _value_at(statement: Formed, position: Position) -> Mention | None:
-    slot = bisect_right(statement.form.holes, position, key=statement.locate) - 1
-    if slot >= 0 and _holds(token := statement.token(slot), position):
-        return Mention(token, value_in(statement, slot))
-    return None
+def values_by_slot(statement: Formed) -> dict[int, Value | None]:
+    """The value that each of a statement's names defines or uses. For `%a:2`, the first."""
+    values: dict[int, Value | None] = {value.slot: value for value in reversed(statement.defined)}
+    if isinstance(statement, Op):
+        values.update(zip(statement.form.operand_slots, statement.operands, strict=True))
+    return values
 
 
-def _holds(token: Token, position: Position) -> bool:
-    start, end = token.span
-    return start <= position <= end
+def statements_writing(chunk: Chunk, name: str) -> list[Statement]:
+    """Every statement that writes a `%name` or an alias, and maybe some with it in a string or a comment.
+
+    Searching the text is several times quicker than walking the tree.
+    """
+    whole = re.compile(re.escape(name) + (r"(?!\d)" if name[1:].isdigit() else r"(?![\w$\-])"))
+    rows = [row for row, line in enumerate(chunk.lines[chunk.start : chunk.end], chunk.start) if name in line]
+    found = (chunk.statement_at((row, match.start() + 1)) for row in rows for match in whole.finditer(chunk.lines[row]))
+    return [statement for statement in dict.fromkeys(found) if statement]
+
+
+def symbol_references(statement: Statement) -> tuple[tuple[SymbolName, ...], ...]:
+    """Each `@a` or `@a::@b` that an op or an alias's value refers to."""
+    if isinstance(statement, Formed):
+        return statement.form.references
+    if not isinstance(statement, Alias) or "@" not in statement.text:
+        return ()
+    paths = [_SYMBOL.finditer(statement.text, *each.span()) for each in _REFERENCE.finditer(statement.text) if each[1]]
+    return tuple(tuple(SymbolName(unquote(part[0][1:]), *part.span()) for part in path) for path in paths)
+
+
+def symbols_meant(reference: tuple[SymbolName, ...], statement: Statement, chunk: Chunk) -> set[Op | None]:
+    """What a reference stands for. One in an alias is looked up from each op that uses the alias."""
+    found = {symbols.resolve(reference, user) for user in _standpoints(statement, chunk)}
+    return {op and true_definer(op) for op in found}
+
+
+def true_definer(op: Op) -> Op:
+    """`some.op @name` of an unknown dialect reads as a definition. It is a use if the module has a likelier one."""
+    name, region, found = symbol_name(op), op.parent, op
+    while _may_only_refer(found):
+        if rivals := region.symbols.get(name):
+            found = min(rivals, key=_may_only_refer)
+        if region.body is Body.MODULE or not region.op:
+            break
+        region = region.op.parent
+    return found
+
+
+def _may_only_refer(op: Op) -> bool:
+    return not (op.form.is_known or op.regions or is_function(op))
+
+
+def _standpoints(statement: Statement, chunk: Chunk) -> list[Statement]:
+    if not isinstance(statement, Alias):
+        return [statement]
+    reached: list[Statement] = [statement]
+    seen = set(reached)
+    for each in reached:
+        for user in statements_writing(chunk, each.name) if isinstance(each, Alias) else ():
+            if user not in seen:
+                seen.add(user)
+                reached.append(user)
+    return [each for each in reached if not isinstance(each, Alias)] or [statement]

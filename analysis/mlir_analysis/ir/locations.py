@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from ..syntax.form import Form
 from ..syntax.lexical import MAX_NESTING, group_end
 from ..syntax.locations import CallSite, FileLocation, Fused, Location, LocationAlias, NameLocation, parse_location
 from .chunk import Chunk
-from .nodes import Value
+from .nodes import Alias, Formed, Statement, Value
 
 _AFTER_TYPE = re.compile(r"\s*+(?:\{_*+\})?+\s*+(loc)\s*+\(")
+_LOCATION = re.compile(r"loc(?<![\w$.#!@]loc)\s*+\(")
+_ENDS_ARGUMENT = re.compile(r"\s*+[,)]")
 
 
 def location_text(value: Value) -> str:
@@ -54,3 +57,28 @@ def source_lines(text: str, chunk: Chunk) -> Iterator[FileLocation]:
                 pending += [caller, callee]
             case Fused(parts):
                 pending += reversed(parts)
+
+
+def location_at(statement: Statement, offset: int) -> str:
+    """The `loc(...)` that an offset stands for: the one it lies in, or an op's own from its name. Else empty."""
+    if isinstance(statement, Alias):
+        return statement.value if statement.is_location else ""
+    if not isinstance(statement, Formed):
+        return ""
+    form = statement.form
+    if offset > len(form.text) or form.name_start <= offset <= form.name_end:
+        return statement.trailer
+    return next((form.text[start:end] for start, end in argument_locations(form) if start <= offset < end), "")
+
+
+def argument_locations(form: Form) -> list[tuple[int, int]]:
+    """The offsets of each `loc(...)` that belongs to an argument, named or not, and is no attribute."""
+    if (found := form.cache.get(argument_locations)) is None:
+        found = form.cache[argument_locations] = []
+        for match in _LOCATION.finditer(form.mask) if form.parameters or form.symbol else ():
+            start, end = match.start(), group_end(form.mask, match.end() - 1)
+            before = form.mask[max(0, start - 200) : start].rstrip()[-1:]
+            if end > 0 and before not in "=,([:" and (before == "%" or _ENDS_ARGUMENT.match(form.mask, end)):
+                found.append((start, end))
+    spans: list[tuple[int, int]] = found
+    return spans

@@ -1,0 +1,102 @@
+"""Where a value, a block, a symbol or an alias is defined, and where it is used."""
+
+from collections.abc import Iterable, Iterator
+
+from ..ir.alias_table import alias_uses
+from ..ir.chunk import Chunk
+from ..ir.cursor import Mention, Target, name_token, statements_writing, symbol_references, symbols_meant, true_definer
+from ..ir.functions import symbol_name
+from ..ir.nodes import Alias, Block, Op, Region, Statement, Token, Value, position_of
+from ..syntax.form import SymbolName
+from .census import Census
+
+
+def written_value(value: Value) -> Value:
+    """The value itself; but `%arg` for the `%arg.ctl` that it implies."""
+    suffix = value.owner.form.syntax.companion
+    return value if value.is_written or not suffix else value.region.parameters[value.index - 1]
+
+
+def namesakes(value: Value) -> list[Value]:
+    """All that one written name defines: each result of `%a:2`, or an argument of each of a loop's regions."""
+    form = value.owner.form
+    if value.is_written and (form.syntax.shares_arguments or (value.op and len(value.op.results) > len(form.groups))):
+        return [each for each in value.owner.defined if each.slot == value.slot]
+    return [value]
+
+
+def definition(target: Target) -> Token:
+    if isinstance(target, Value):
+        return target.owner.token(written_value(target).slot)
+    return name_token(target)
+
+
+def uses(mention: Mention, chunk: Chunk) -> list[Token]:
+    """The uses of what a mention names, in the order of the text. `%a:2` names both results; `%a#1`, one."""
+    match mention.target:
+        case Value() as value:
+            return value_uses(each for each in namesakes(value) if mention.is_definition or each.name == value.name)
+        case Block() as block:
+            return branches_to(block.name, block.parent)
+        case Op() as op:
+            return symbol_uses(op, chunk)
+        case Alias() as alias:
+            return alias_mentions(alias.name, chunk, but=name_token(alias))
+    return []
+
+
+def value_uses(values: Iterable[Value]) -> list[Token]:
+    wanted = set(values)
+    users = {user for value in wanted for user in value.users}
+    return _in_order(op.use(number) for op in users for number, each in enumerate(op.operands) if each in wanted)
+
+
+def branches_to(label: str, region: Region) -> list[Token]:
+    """Where a region's ops name a block, whether or not it is defined."""
+    branches = [op for op in region.items if type(op) is Op and op.form.successors]
+    return [Token(op, at, at + len(name)) for op in branches for name, at, _ in op.form.successors if name == label]
+
+
+def symbol_uses(op: Op, chunk: Chunk) -> list[Token]:
+    name = symbol_name(op)
+    found = [
+        Token(user, path[-1].start, path[-1].end)
+        for user, path in paths_to(name, chunk)
+        if op in symbols_meant(path, user, chunk)
+    ]
+    found += [name_token(each) for each in definers(name, chunk) if each is not op and true_definer(each) is op]
+    return _in_order(found)
+
+
+def paths_to(name: str, chunk: Chunk) -> Iterator[tuple[Statement, tuple[SymbolName, ...]]]:
+    """Each reference that has `@name` in it, as far as that part."""
+    aliases = [each for each in chunk.solved(Census).symbolic if type(each) is Alias]
+    for user in [*chunk.symbols.mentioning(name), *aliases]:
+        for reference in symbol_references(user):
+            yield from ((user, reference[:depth]) for depth, part in enumerate(reference, 1) if part.name == name)
+
+
+def definers(name: str, chunk: Chunk) -> list[Op]:
+    """The ops that define `@name`, in whichever symbol table."""
+    return [op for op in chunk.solved(Census).symbolic if isinstance(op, Op) and symbol_name(op) == name]
+
+
+def alias_mentions(name: str, chunk: Chunk, but: Token | None = None) -> list[Token]:
+    tokens = (
+        Token(statement, offset, offset + len(name))
+        for statement in statements_writing(chunk, name)
+        for each, offset in alias_uses(statement)
+        if each == name
+    )
+    return _in_order(token for token in tokens if token != but)
+
+
+def _in_order(tokens: Iterable[Token]) -> list[Token]:
+    return sorted(tokens, key=_start)
+
+
+def _start(token: Token) -> tuple[tuple[int, int], int]:
+    statement, start, _ = token
+    # An op's text goes on after its regions.
+    after_region = isinstance(statement, Op) and statement.regions and statement.form.cuts[0] <= start
+    return statement.locate(start) if after_region else position_of(statement), start

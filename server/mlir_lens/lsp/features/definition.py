@@ -1,0 +1,29 @@
+"""From a name to its definition, and from an op or a location to the source lines that it came from."""
+
+from lsprotocol import types
+
+from mlir_analysis.analyses.references import definition
+from mlir_analysis.ir.cursor import mention_at, offset_at
+from mlir_analysis.ir.locations import location_at
+from mlir_analysis.ir.nodes import Alias
+
+from .. import sources
+from ..server import LensServer
+
+
+def register(server: LensServer) -> None:
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    def go_to_definition(params: types.DefinitionParams) -> list[types.Location] | None:
+        file = server.files.get(params.text_document.uri)
+        chunk = file.document.chunk_at(params.position.line) if file else None
+        if not file or not chunk:
+            return None
+        position = file.position(params.position)
+        mention, statement = mention_at(chunk, position), chunk.statement_at(position)
+        target = mention.target if mention else None
+        # From a location alias's own name, the way leads on to the source.
+        if statement and (not mention or (isinstance(target, Alias) and mention.is_definition)):
+            stack = sources.frames(location_at(statement, offset_at(statement, position)), chunk, file, server)
+            if found := sources.locations(stack, file, server):
+                return found
+        return [file.location(definition(target).span)] if target else None
