@@ -1,0 +1,72 @@
+"""Lists all that a value depends on, and all that depends on it.
+
+The protocol has no request for slices, so they answer those that editors can list: a value's
+implementation and its supertypes are what it depends on, and its subtypes are what depends on it.
+"""
+
+from collections.abc import Callable
+
+from lsprotocol import types
+
+from mlir_analysis.analyses.slices import Item, Slice, backward_slice, describe, forward_slice, item_at, place_of
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.nodes import Value
+
+from ..open_file import OpenFile
+from ..server import LensServer
+
+LIMIT = 1_000
+
+Slicer = Callable[[Chunk, Item, int], Slice]
+
+
+def start_at(file: OpenFile | None, position: types.Position) -> tuple[OpenFile, Chunk, Item] | None:
+    chunk = file.document.chunk_at(position.line) if file else None
+    item = item_at(chunk, file.position(position)) if file and chunk else None
+    return (file, chunk, item) if file and chunk and item else None
+
+
+def register(server: LensServer) -> None:
+    def listed(slicer: Slicer, uri: str, position: types.Position) -> list[types.TypeHierarchyItem]:
+        if not (start := start_at(server.files.get(uri), position)):
+            return []
+        file, chunk, item = start
+        found = slicer(chunk, item, LIMIT)
+        if found.cut:
+            message = f"The slice is too large to list. These are its nearest {len(found.places) - 1:,} places"
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Info, message))
+        return [_entry(place, file) for place in found.places if place is not place_of(item)]
+
+    @server.feature(types.TEXT_DOCUMENT_IMPLEMENTATION)
+    def implementation(params: types.ImplementationParams) -> list[types.Location]:
+        found = listed(backward_slice, params.text_document.uri, params.position)
+        return [types.Location(each.uri, each.range) for each in found]
+
+    @server.feature(types.TEXT_DOCUMENT_PREPARE_TYPE_HIERARCHY)
+    def prepare(params: types.TypeHierarchyPrepareParams) -> list[types.TypeHierarchyItem] | None:
+        if not (start := start_at(server.files.get(params.text_document.uri), params.position)):
+            return None
+        file, _, item = start
+        entry = _entry(place_of(item), file)
+        # All of an op's results are defined by one name, so only a use tells `%a#1` from `%a#0`.
+        if isinstance(item, Value):
+            entry.name, entry.data = item.name or entry.name, [params.position.line, params.position.character]
+        return [entry]
+
+    @server.feature(types.TYPE_HIERARCHY_SUPERTYPES)
+    def supertypes(params: types.TypeHierarchySupertypesParams) -> list[types.TypeHierarchyItem]:
+        return listed(backward_slice, params.item.uri, _position(params.item))
+
+    @server.feature(types.TYPE_HIERARCHY_SUBTYPES)
+    def subtypes(params: types.TypeHierarchySubtypesParams) -> list[types.TypeHierarchyItem]:
+        return listed(forward_slice, params.item.uri, _position(params.item))
+
+
+def _entry(place: Item, file: OpenFile) -> types.TypeHierarchyItem:
+    (name, op), range = describe(place), file.range(place.span)
+    kind = types.SymbolKind.Variable if isinstance(place, Value) else types.SymbolKind.Operator
+    return types.TypeHierarchyItem(name or op or "?", kind, file.uri, range, range, detail=op if name else None)
+
+
+def _position(entry: types.TypeHierarchyItem) -> types.Position:
+    return types.Position(*entry.data) if entry.data else entry.selection_range.start
