@@ -27,6 +27,7 @@ async def editor(client):
     editor = Editor(client)
     yield editor
     editor.close()
+    editor.configure({})
 
 
 @pytest.fixture

@@ -5,12 +5,21 @@ import itertools
 import sys
 
 from lsprotocol import types
-from pytest_lsp import ClientServerConfig, client_capabilities
+from pytest_lsp import ClientServerConfig, client_capabilities, make_test_lsp_client
 
 from marks import unmark
 from mlir_analysis.syntax.buffer import Buffer, Span, TextEdit
 
-SERVER = ClientServerConfig(server_command=[sys.executable, "-m", "mlir_lens"])
+
+def _make_client():
+    client = make_test_lsp_client()
+    # VS Code's capabilities promise an answer to these.
+    for method in types.WORKSPACE_INLAY_HINT_REFRESH, types.WORKSPACE_CODE_LENS_REFRESH:
+        client.feature(method)(lambda params: None)
+    return client
+
+
+SERVER = ClientServerConfig(server_command=[sys.executable, "-m", "mlir_lens"], client_factory=_make_client)
 _numbers = itertools.count()
 
 
@@ -75,6 +84,14 @@ class Editor:
 
     async def ask(self, feature, mark=0, **fields):
         return await self.request(f"textDocument/{feature}", position=types.Position(*self.marks[mark]), **fields)
+
+    async def execute(self, command, *arguments):
+        params = types.ExecuteCommandParams(f"mlir-lens.{command}", list(arguments))
+        return await self.client.workspace_execute_command_async(params)
+
+    def configure(self, settings):
+        """They last until the end of the test."""
+        self.client.workspace_did_change_configuration(types.DidChangeConfigurationParams({"mlirLens": settings}))
 
     async def hover(self, mark=0):
         found = await self.ask("hover", mark)

@@ -1,8 +1,29 @@
-"""The user's settings. `docs/editors.md` lists them."""
+"""The user's settings. `docs/editors.md` lists them, and the extension's `package.json` declares them."""
 
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
+from mlir_analysis.ir.diagnostic import Severity
 from mlir_analysis.report import ReportOptions
+
+T = TypeVar("T")
+
+SECTION = "mlirLens"
+
+_KINDS = "syntax", "value", "symbol", "alias", "shape", "promote", "opt"
+_SEVERITIES: dict[str, Severity | None] = {**{each.name.lower(): each for each in Severity}, "off": None}
+_BY_CODE = "diagnostics.byCode."
+
+
+@dataclass(frozen=True, slots=True)
+class OptTool:
+    """The user's own `mlir-opt`, or its kin."""
+
+    path: str = ""
+    arguments: tuple[str, ...] = ()
+    timeout: float = 30
+    """In seconds."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,3 +35,72 @@ class Settings:
     """Inlay hints for what a shape tensor holds."""
     references_through_aliases: bool = False
     """References to a resource handle are every access to its variable, through any alias."""
+    promote_lenses: bool = True
+    run_lenses: bool = True
+    dump_lenses: bool = True
+    opt: OptTool = OptTool()
+
+
+def flatten(data: object) -> dict[str, Any]:
+    """Settings by dotted name. Editors send them nested or dotted, with or without our section around them."""
+    return {name.removeprefix(f"{SECTION}."): value for name, value in _leaves(data, "") if value is not None}
+
+
+def _leaves(data: object, prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in data.items() if isinstance(data, Mapping) else ():
+        if isinstance(value, Mapping):
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def parse(given: Mapping[str, Any]) -> tuple[Settings, list[str]]:
+    """The settings, and a complaint about each value that was of no use and left its default in place."""
+    complaints = []
+
+    def get(name: str, default: T, wanted: str, is_valid: Callable[[Any], bool]) -> T:
+        value: T = given.get(name, default)
+        if name in given and not is_valid(value):
+            complaints.append(f"{SECTION}.{name} must be {wanted}")
+            return default
+        return value
+
+    def flag(name: str, default: bool) -> bool:
+        return get(name, default, "true or false", lambda value: type(value) is bool)
+
+    names = {kind: f"diagnostics.{kind}" for kind in _KINDS}
+    names |= {name.removeprefix(_BY_CODE): name for name in given if name.startswith(_BY_CODE)}
+    choices = ["default", *_SEVERITIES]
+    words = {
+        code: get(name, "default", f"one of {', '.join(choices)}", choices.__contains__) for code, name in names.items()
+    }
+    usual = Settings()
+    settings = Settings(
+        ReportOptions(
+            get("diagnostics.limit", usual.report.cap, "a whole number", lambda n: type(n) is int and 0 <= n < 2**31),
+            {code: _SEVERITIES[word] for code, word in words.items() if word != "default"},
+            flag("diagnostics.aliasRemarks", usual.report.alias_remarks),
+        ),
+        shape_hints=flag("hints.shapes", usual.shape_hints),
+        content_hints=flag("hints.contents", usual.content_hints),
+        references_through_aliases=flag("references.throughAliases", usual.references_through_aliases),
+        promote_lenses=flag("codeLens.promote", usual.promote_lenses),
+        run_lenses=flag("codeLens.run", usual.run_lenses),
+        dump_lenses=flag("codeLens.passDumps", usual.dump_lenses),
+        opt=OptTool(
+            get("opt.path", usual.opt.path, "a string", _is_word),
+            tuple(get("opt.arguments", usual.opt.arguments, "a list of strings", _is_words)),
+            get(
+                "opt.timeout", usual.opt.timeout, "seconds, above 0", lambda n: type(n) in (int, float) and 0 < n < 1e9
+            ),
+        ),
+    )
+    return settings, complaints
+
+
+def _is_word(value: object) -> bool:
+    return isinstance(value, str) and "\0" not in value
+
+
+def _is_words(value: object) -> bool:
+    return isinstance(value, list) and all(map(_is_word, value))

@@ -1,0 +1,73 @@
+"""The two things that need a dialect's C++: its verifier, which runs on save, and its bytecode."""
+
+import asyncio
+from pathlib import Path, PurePath
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.uris import to_fs_path
+
+from mlir_analysis.ir.diagnostic import Severity
+
+from .. import opt_tool
+from ..open_file import OpenFile
+from ..opt_tool import Finished, ToolError
+from ..progress import Progress
+from ..server import LensServer
+
+
+def register(server: LensServer) -> None:
+    running: dict[str, asyncio.Task[None]] = {}
+
+    async def run(uri: str, arguments: list[str], data: bytes, wants_output: bool) -> Finished:
+        tool = server.settings.opt
+        progress = Progress(server, f"Running {PurePath(tool.path).name}", uri)
+        try:
+            return await opt_tool.run(tool, arguments, data, server.workspace.root_path, wants_output)
+        finally:
+            progress.end()
+
+    async def verify(file: OpenFile) -> None:
+        tool, version, document = server.settings.opt, file.version, file.document
+        data = "\n".join(document.lines).replace("\ufeff", "", document.lines[0].startswith("\ufeff"))
+        try:
+            finished = await run(file.uri, ["--split-input-file"], data.encode(errors="replace"), wants_output=False)
+            if (server.files.get(file.uri), file.version, server.settings.opt) != (file, version, tool):
+                return
+            found = opt_tool.diagnostics(finished.messages, document, PurePath(tool.path).name)
+            if finished.status and not found:
+                raise ToolError(opt_tool.failure(tool, finished))
+        except ToolError as error:
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, str(error)))
+            return
+        # Where we have found the fault already, a second message adds nothing.
+        faulty = {error.span.start[0] for chunk in document.chunks for error in chunk.errors()}
+        file.external = [each for each in found if each.severity > Severity.ERROR or each.span.start[0] not in faulty]
+        server.refresh(file)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    async def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        if not (file := server.files.get(uri)) or not server.settings.opt.path:
+            return
+        if earlier := running.get(uri):
+            earlier.cancel()
+        task = running[uri] = asyncio.create_task(verify(file))
+        try:
+            await task
+        finally:
+            if running.get(uri) is task:
+                del running[uri]
+
+    @server.command("mlir-lens.bytecode")
+    async def bytecode(uri: str) -> str:
+        """The text of a `.mlirbc` file."""
+        try:
+            if not server.settings.opt.path:
+                raise ToolError("Bytecode needs its dialects' own tool. Name mlir-opt, or yours, in mlirLens.opt.path")
+            finished = await run(uri, [], Path(to_fs_path(uri) or "").read_bytes(), wants_output=True)
+            if finished.status:
+                raise ToolError(opt_tool.failure(server.settings.opt, finished))
+        except (ToolError, OSError) as error:
+            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from error
+        return finished.output

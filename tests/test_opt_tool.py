@@ -1,0 +1,116 @@
+"""The user's own opt tool. A script that prints what mlir-opt would stands in for it."""
+
+import asyncio
+import sys
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from editor import span
+from marks import clean
+from mlir_analysis import parse
+from mlir_lens.lsp import opt_tool
+
+TEXT = """
+    func.func @f(%a: i32) {
+      %e = "x.a"() {s = "é", bad} : () -> i32
+      "x.c"() : () -> () loc("model.py":3:4)
+      return
+    }
+"""
+
+
+def read(messages):
+    found = opt_tool.diagnostics(clean(messages), parse(clean(TEXT)), "x-opt")
+    return [(each.span, each.severity.name, each.message, [note.message for note in each.notes]) for each in found]
+
+
+def test_columns_count_bytes_and_notes_join_their_diagnostic():
+    messages = """
+        <stdin>:2:27: error: 'x.b' op is wrong: error: twice
+          "x.b"(%a) {s = "a.mlir:1:1: error: quoted"} // error: no
+          ^
+        <stdin>:2:27: note: see current operation: "x.b"(%arg0)
+        <stdin>:1:14: note: prior use here
+    """
+    assert read(messages) == [
+        (((1, 25), (1, 28)), "ERROR", "x-opt: 'x.b' op is wrong: error: twice", ["prior use here"])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("printed", "start", "message"),
+    [
+        ("within split at <stdin>:3 offset :2:3: warning: old", (3, 2), "old"),
+        ("model.py:3:4: remark: located", (2, 2), "located"),
+        ("C:\\other.py:7:1: error: elsewhere", (0, 0), "C:\\other.py:7:1: elsewhere"),
+        ("error: nowhere\r\n", (0, 0), "nowhere"),
+        ("<stdin>:999:999: error: past the end", (5, 0), "past the end"),
+    ],
+)
+def test_each_kind_of_place(printed, start, message):
+    [(place, _, text, _)] = read(printed)
+    assert (place.start, text) == (start, f"x-opt: {message}")
+
+
+@pytest.fixture
+def use_tool(editor, tmp_path):
+    def use(code, **settings):
+        script = tmp_path / "my opt.py"
+        script.write_text(f"import sys, time\n{code}")
+        editor.configure({"opt": {"path": sys.executable, "arguments": [str(script)], **settings}})
+
+    return use
+
+
+def save(editor):
+    editor.client.text_document_did_save(types.DidSaveTextDocumentParams(editor.document))
+
+
+async def message_after_saving(editor):
+    save(editor)
+    return (await asyncio.wait_for(editor.client.wait_for_notification(types.WINDOW_SHOW_MESSAGE), 30)).message
+
+
+async def test_its_diagnostics_come_on_save_and_go_with_the_next_edit(editor, use_tool):
+    use_tool("sys.exit(f'<stdin>:3:3: error: {sys.argv[1:]} {len(sys.stdin.readlines())}')")
+    assert await editor.open(TEXT) == []
+    save(editor)
+    [found] = await editor.diagnostics()
+    assert (found.code, span(found.range)) == ("opt-message", ((2, 2), (2, 7)))
+    assert found.message.endswith(": ['--split-input-file', '-'] 5")
+    assert await editor.replace((0, 0), (0, 0), "\n") == []
+
+
+async def test_an_error_that_we_report_too_is_shown_once(editor, use_tool):
+    use_tool("sys.exit('<stdin>:1:7: error: use of undeclared SSA value name')")
+    await editor.open('"x.a"(%a) : (i32) -> ()')
+    save(editor)
+    assert [each.code for each in await editor.diagnostics()] == ["value-undefined"]
+
+
+async def test_a_slow_tool_shows_progress_and_is_stopped(editor, use_tool):
+    use_tool("time.sleep(60)", timeout=0.8)
+    await editor.open(TEXT, "file:///test/slow%20one.mlir")
+    assert "was stopped after 0.8 s" in await message_after_saving(editor)
+    reports = editor.client.progress_reports.values()
+    [(begin, end)] = [each for each in reports if each and each[0].message == "slow one.mlir"]
+    assert (begin.title.split()[0], end.kind) == ("Running", "end")
+
+
+async def test_a_tool_that_fails_or_is_missing_is_reported(editor, use_tool, tmp_path):
+    use_tool("sys.exit('Unknown command line argument')")
+    await editor.open(TEXT)
+    assert (await message_after_saving(editor)).endswith("failed with status 1: Unknown command line argument")
+    editor.configure({"opt": {"path": str(tmp_path / "absent-opt")}})
+    assert "Check the setting mlirLens.opt.path" in await message_after_saving(editor)
+
+
+async def test_bytecode_is_shown_by_the_tool(editor, use_tool, tmp_path):
+    file = tmp_path / "a b.mlirbc"
+    file.write_bytes(b"ML\xefR\0")
+    with pytest.raises(JsonRpcException, match=r"mlirLens\.opt\.path"):
+        await editor.execute("bytecode", file.as_uri())
+    use_tool("print('//', sys.stdin.buffer.read().hex())")
+    assert (await editor.execute("bytecode", file.as_uri())).strip() == "// 4d4cef5200"
