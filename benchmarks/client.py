@@ -6,6 +6,8 @@ import subprocess
 import time
 from pathlib import Path
 
+from mlir_analysis.syntax.buffer import Buffer, Span, TextEdit
+
 URI = "file:///benchmark.mlir"
 _RESOLVES = {"codeAction": {"dataSupport": True, "resolveSupport": {"properties": ["edit"]}}}
 
@@ -21,7 +23,10 @@ class Client:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         self._id = self._version = 0
-        self.request("initialize", {"processId": None, "rootUri": None, "capabilities": {"textDocument": _RESOLVES}})
+        reply = self.request(
+            "initialize", {"processId": None, "rootUri": None, "capabilities": {"textDocument": _RESOLVES}}
+        )
+        self._wants_whole_text = reply["capabilities"]["textDocumentSync"]["change"] == 1
         self.start_up = time.perf_counter() - began
         self._send({"method": "initialized", "params": {}})
 
@@ -34,6 +39,7 @@ class Client:
 
     def open(self, text):
         self._version += 1
+        self._buffer = Buffer(text)
         document = {"uri": URI, "languageId": "mlir", "version": self._version, "text": text}
         self._send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
 
@@ -43,6 +49,9 @@ class Client:
     def replace(self, start, end, text):
         self._version += 1
         change = {"range": {"start": at(*start), "end": at(*end)}, "text": text}
+        if self._wants_whole_text:
+            self._buffer.replace(TextEdit(Span(start, end), text))
+            change = {"text": self._buffer.text}
         params = {"textDocument": {"uri": URI, "version": self._version}, "contentChanges": [change]}
         self._send({"method": "textDocument/didChange", "params": params})
 

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .analyses.aliases import Aliases, AliasRemarks
@@ -63,11 +63,16 @@ def prepare_hovers(document: Document, deadline: float) -> bool:
     return all(chunk.analysis(kind).advance(deadline) for chunk in document.chunks for kind in (Names, Aliases, Shapes))
 
 
-def diagnostics(document: Document, options: ReportOptions, only_errors: bool = False) -> list[Diagnostic]:
-    """Errors first. `only_errors` leaves out all that needs an analysis, and so takes no time."""
+def diagnostics(
+    document: Document, options: ReportOptions, only_errors: bool = False, extra: Sequence[Diagnostic] = ()
+) -> list[Diagnostic]:
+    """Errors first. `only_errors` leaves out all that needs an analysis, and so takes no time.
+
+    `extra` are another tool's diagnostics, to be treated like ours.
+    """
     if document.refusal:
         return [document.refusal]
-    found: list[Diagnostic] = []
+    found = list(extra)
     hidden = 0
     for chunk in document.chunks:
         found += chunk.errors()

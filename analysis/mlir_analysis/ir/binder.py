@@ -42,14 +42,14 @@ class Binder:
         self._doubters: dict[str, set[Op]] = {}
         self._branches: dict[Region, set[Op]] = {}
         self._special: dict[tuple[Form, tuple[int, ...]], Form] = {}
-        self._sound_trailers = {""}
+        self._sound_trailers = {"", *[f" loc({name})" for name in self.aliases.definitions if "." not in name]}
         self._retired: dict[tuple[Region, str], Value] = {}
         self._fresh: list[Value] | None = None
         self._retyped: list[Value] = []
         top.scope, top.symbols = {}, {}
-        regions = [top]
+        regions, expanded = [top], dict[Form, Form]()
         for region in regions:
-            self._bind_region(region, regions)
+            self._bind_region(region, regions, expanded)
         self.suspects.update(self.aliases.duplicates)
         definitions = self.aliases.definitions.values()
         if not self.aliases.defines_all_in("\n".join([alias.text for alias in definitions])):
@@ -76,6 +76,8 @@ class Binder:
         for statement in added:
             if isinstance(statement, Op):
                 self._resolve(statement)
+                if statement.regions:  # A region that it took over may use its results too early.
+                    self.suspects.update(user for value in statement.results for user in value.users)
             if isinstance(statement, Formed):
                 self._watch_shadows(statement.defined)
         for op in self._affected(moved).difference(added):
@@ -88,7 +90,7 @@ class Binder:
         self.suspects |= change.rebound
         return change
 
-    def _bind_region(self, region: Region, pending: list[Region]) -> None:
+    def _bind_region(self, region: Region, pending: list[Region], expanded: dict[Form, Form]) -> None:
         """Most ops of a dump are bound by this loop alone."""
         scope, suspects, sound = region.scope, self.suspects, self._sound_trailers
         find = scope.get
@@ -98,7 +100,13 @@ class Binder:
                 self._declare(op)
                 continue
             form, names = op.form, op.names
-            if not form.plain or op.trailer not in sound or (form.groups and names[0] in scope):
+            is_plain = form.plain and op.trailer in sound
+            if is_plain and form.alias_uses:
+                if form not in expanded:
+                    expanded[form] = self._specialise(op) if self._knows_aliases(op) else form.written
+                op.form = form = expanded[form]
+                is_plain = form.plain and (form is not form.written or self._knows_aliases(op))
+            if not is_plain or (form.groups and names[0] in scope):
                 for inner in op.regions:
                     inner.scope, inner.symbols = {}, {}
                 self._declare(op)

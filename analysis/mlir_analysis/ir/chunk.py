@@ -47,6 +47,7 @@ class Analysis:
 
 A = TypeVar("A", bound=Analysis)
 
+_MANY_LINES = 2000
 _BRACE_FAULTS = ("syntax-unclosed-region", "syntax-stray-brace")
 
 
@@ -137,7 +138,7 @@ class Chunk:
         `keeps_braces` is a hint: the edit seems to leave the balance of braces as it was.
         """
         self.end += edit.new_end - edit.old_end
-        if not self._body or self._too_deep:
+        if not self._body or self._too_deep or self._is_most(edit.old_end + edit.new_end - 2 * edit.first):
             self.reset()
             return None
         self._pages.apply(edit)
@@ -158,7 +159,8 @@ class Chunk:
             return None
         self._tidy &= strict or reader.tidy
         change = None
-        if self._binder and all(_scopes_alike(region.op, old) for region, old in reparse.adopted):
+        is_local = not self._is_most(len(added) + len(reparse.removed))
+        if self._binder and is_local and all(_scopes_alike(region.op, old) for region, old in reparse.adopted):
             change = self._binder.update(reparse.removed, added)
         if change is None:
             self._binder, self._analyses = None, {}
@@ -170,6 +172,10 @@ class Chunk:
     def reset(self) -> None:
         """Forgets all but the text."""
         self._body, self._binder, self._analyses, self._too_deep = None, None, {}, None
+
+    def _is_most(self, lines: int) -> bool:
+        """Whether so many lines are quicker done by starting over."""
+        return lines > max(_MANY_LINES, (self.end - self.start) // 2)
 
     def _bound(self) -> Binder:
         if self._binder is None:

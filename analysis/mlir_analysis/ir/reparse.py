@@ -53,8 +53,7 @@ class Reparse:
         first = self._edit.first
         while (index := self._index_above(region)) >= 0 and isinstance(op := region.items[index], Op):
             for inner in op.regions:
-                last = inner.close or (inner.items[-1] if inner.items else None)
-                if last and inner.open_at[0] < first <= last.line:
+                if inner.open_at[0] < first and (not inner.close or first <= inner.close.line):
                     region = inner
                     break
             else:

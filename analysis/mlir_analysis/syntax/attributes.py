@@ -84,6 +84,7 @@ Attribute: TypeAlias = (
 )
 
 _INTEGER_TYPE = re.compile(r"([su]?)i(\d{1,4})|index")
+_SIMPLE = re.compile(rf"{STRING}|(-?\d{{1,19}})(?: : i\d+)?")
 _BODY_START = re.compile(rf"{STRING}|(?:tensor|memref|vector)\s*<|[\w$.\-]*+(<)|\bloc(\()|\w++")
 
 _GRAMMAR = rf"""
@@ -185,6 +186,8 @@ def _build(tree: Any, bodies: list[str]) -> Any:
 
 
 def _parse(text: str) -> Attribute | None:
+    if simple := _SIMPLE.fullmatch(text):  # Most small files need no more, and so never import Lark.
+        return int(simple[1]) if simple[1] else unquote(text)
     from lark import LarkError
 
     short, bodies = _cut_bodies(text)

@@ -124,7 +124,7 @@ class Form:
         """Each `@a` or `@a::@b` other than `symbol`."""
         self.alias_uses: tuple[tuple[str, int], ...] = ()
         self.plain = False
-        """At most one result, then operands, and nothing else to bind."""
+        """At most one result, then operands, and nothing else to bind but aliases."""
         self.cache: dict[object, Any] = {}
         """For whatever analyses work out from the form alone, each under a key of its own."""
 

@@ -102,7 +102,7 @@ def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> For
         form.groups in ((), (1,))
         and len(form.groups) == len(form.result_types)
         and not (label or form.fault or form.cuts or form.wrapper or form.syntax.interleaved)
-        and not (form.symbol or form.references or form.alias_uses or form.successors or form.parameters)
+        and not (form.symbol or form.references or form.successors or form.parameters)
     )
     return form
 

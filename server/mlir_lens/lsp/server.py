@@ -131,7 +131,7 @@ class LensServer(LanguageServer):
                 listener(file, busy)
 
     def _publish(self, file: OpenFile, only_errors: bool) -> None:
-        found = [*file.external, *report.diagnostics(file.document, self.settings.report, only_errors)]
+        found = report.diagnostics(file.document, self.settings.report, only_errors, file.external)
         self.protocol.notify_plainly(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publication.params(file, found))
 
 

@@ -18,7 +18,7 @@ _PARAMS = {
 
 def register(server: LensServer) -> None:
     # Lark builds its tables, and cattrs a function for each class, on first use.
-    parse_attribute("0")
+    parse_attribute("[]")
     parse_location("loc(unknown)")
     protocol = server.protocol
     for method in types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE:
