@@ -23,6 +23,16 @@ class Control(Enum):
     """Runs its condition, then its body, any number of times."""
     FOR = auto()
     """Runs its one region any number of times. Its last operands and arguments are carried round."""
+    REPLICATE = auto()
+    """Runs its one region once for each replica. Each value that it yields becomes one result for each."""
+    PARALLEL = auto()
+    """Runs all its regions at once. The results are what they yield, in order."""
+    SWITCH = auto()
+    """The first operand becomes one of the results."""
+    MERGE = auto()
+    """The first result is one of the operands."""
+    FEED = auto()
+    """The second operand becomes the first result of the op that gave the first operand, a token."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Which values reach which, through calls, branches and loops. No analysis lists such ops itself."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from ..ir.nodes import Op, Region, Value
 from ..syntax.attributes import SymbolRef
 from . import FLOW
 from .dialect import Control, Flow
+from .tf import CONTROL_TOKEN
 
 
 class Transfer(NamedTuple):
@@ -86,6 +88,12 @@ def transfers(op: Op) -> list[Transfer] | None:
         return [Transfer(op, inputs, results)]
     if flow.control is Control.WHILE:
         return _while(op, *regions) if len(regions) == 2 else None
+    if flow.control in (Control.SWITCH, Control.MERGE, Control.FEED):
+        return _routes(op, flow.control)
+    if flow.control is Control.REPLICATE:
+        return _replicate(op)
+    if flow.control is Control.PARALLEL:
+        return _parallel(op)
     found = []
     for region in regions:
         if flow.control is Control.FOR:
@@ -105,6 +113,45 @@ def _while(op: Op, condition: Region, body: Region) -> list[Transfer]:
     forwarded = [(last, last.operands[1:]) for last in exits(condition) if len(last.operands) > 1]
     targets = (body.arguments, data_results(op))
     return found + [Transfer(*source, each) for source in forwarded or sources for each in targets]
+
+
+def _routes(op: Op, control: Control) -> list[Transfer] | None:
+    """The ops of a dataflow graph. Their last result is a control token."""
+    operands = op.operands
+    if control is Control.SWITCH:
+        return [Transfer(op, operands[:1], [result]) for result in op.results[:-1]]
+    if control is Control.MERGE:
+        return [Transfer(op, [each], op.results[:1]) for each in operands if not each or each.type != CONTROL_TOKEN]
+    source = operands[0].op if operands and operands[0] else None
+    return [Transfer(op, operands[1:2], source.results[:1])] if source else None
+
+
+def _replicate(op: Op) -> list[Transfer] | None:
+    form, count = op.form, op.form.attribute("n")
+    if len(op.regions) != 1 or not isinstance(count, int) or count < 1:
+        return None
+    arguments = op.regions[0].arguments
+    if form.generic:  # `count` operands for each replicated argument, then one for each packed argument.
+        replicated = (len(op.operands) - len(arguments)) // max(1, count - 1)
+        numbers = [max(number // count, number - replicated * (count - 1)) for number in range(len(op.operands))]
+    else:  # `[%a, %b] as %argument`
+        slots = [argument.slot for argument in arguments]
+        numbers = [bisect_left(slots, slot) for slot in form.operand_slots]
+    found = [Transfer(op, [each], arguments[at : at + 1]) for each, at in zip(op.operands, numbers, strict=True)]
+    replicas = range(min(count, len(op.results)))
+    return found + [
+        Transfer(last, last.operands, op.results[at::count]) for last in exits(op.regions[0]) for at in replicas
+    ]
+
+
+def _parallel(op: Op) -> list[Transfer] | None:
+    found, first = [], 0
+    for region in op.regions:
+        if len(last := exits(region)) != 1:
+            return None
+        found.append(Transfer(last[0], last[0].operands, op.results[first : first + len(last[0].operands)]))
+        first += len(last[0].operands)
+    return found
 
 
 def _jumps(op: Op) -> list[Transfer] | None:

@@ -1,22 +1,7 @@
-from ...ir.binder import Change
-from ...ir.chunk import Analysis
+"""Which variables each resource handle may stand for."""
 
+from .function_scope import AliasRemarks
+from .module_scope import Aliases
+from .variables import UNKNOWN, Kind, Variable
 
-class Aliases(Analysis):
-    """Not written yet."""
-
-    def update(self, change: Change) -> None:
-        pass
-
-    def advance(self, deadline: float) -> bool:
-        return True
-
-
-class AliasRemarks(Analysis):
-    """Not written yet."""
-
-    def update(self, change: Change) -> None:
-        pass
-
-    def advance(self, deadline: float) -> bool:
-        return True
+__all__ = ["UNKNOWN", "AliasRemarks", "Aliases", "Kind", "Variable"]

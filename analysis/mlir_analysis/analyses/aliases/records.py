@@ -1,9 +1,20 @@
+"""The `origins` and `alias` fields of `mlir-lens facts`."""
+
 from typing import Any
 
 from ...ir.chunk import Chunk
 from ...ir.nodes import Value
+from . import UNKNOWN, Aliases, AliasRemarks, Kind
 
 
 def alias_fields(value: Value, chunk: Chunk) -> dict[str, Any]:
-    """Not written yet."""
-    return {}
+    aliases = chunk.solved(Aliases)
+    if value not in aliases.handles:
+        return {}
+    origins = aliases.origins(value)
+    # Each op without a name may be a variable of its own.
+    makers = [maker for each in origins for maker in aliases.makers(each)[: None if each.kind is Kind.UNNAMED else 1]]
+    fields: dict[str, Any] = {"origins": None if UNKNOWN in origins else sorted(maker.span.start for maker in makers)}
+    if remark := chunk.solved(AliasRemarks).remark(value):
+        fields["alias"] = remark
+    return fields

@@ -1,0 +1,114 @@
+"""The alias diagnostics. Each stands where the fact arises, and not on every handle that inherits it."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+
+from ...dialects import flow
+from ...dialects.dialect import Control
+from ...dialects.resources import VARIABLE
+from ...ir.diagnostic import Diagnostic, Located, Note, Severity
+from ...ir.nodes import Op, Value
+from ...syntax.buffer import Position
+from .links import Actual, Links
+from .solver import ANY, Solver, Term
+from .variables import Kind, Variable
+
+_MOST_NAMED = 4
+
+
+def order(value: Value) -> tuple[Position, int, int]:
+    """The order of the text, without working out a span."""
+    return value.owner.position, value.slot, value.index
+
+
+def name_of(value: Value) -> str:
+    return value.name or f"result {value.index} of {value.owner.name}"
+
+
+def _finding(code: str, message: str, at: Located, notes: Iterable[Note] = ()) -> Diagnostic:
+    return Diagnostic(code, Severity.INFORMATION, message, at, tuple(notes))
+
+
+def _describe(term: Term) -> str:
+    return f"the variable of {term.name}" if isinstance(term, Value) else str(term)
+
+
+def about_makers(variable: Variable, makers: set[Value]) -> list[Diagnostic]:
+    """For one function's handles to one variable, where each is made or given separately."""
+    if len(makers) < 2 or (variable.kind is Kind.UNNAMED and variable.family != VARIABLE):
+        return []
+    first, *others = sorted(makers, key=order)
+    code, text = "alias-same", "{} and {} are both {}"
+    if variable.kind is Kind.UNNAMED:
+        code, text = "alias-maybe", "{} and {} may or may not be one variable, as neither has a shared_name"
+    notes = [Note(f"{name_of(first)} is here", first)]
+    return [_finding(code, text.format(name_of(each), name_of(first), variable), each, notes) for each in others]
+
+
+def about_handle(value: Value, solver: Solver, links: Links) -> Iterator[Diagnostic]:
+    owner, terms = value.owner, solver.facts[value]
+    if value in solver.parameters:
+        users = links.callers.get(value, ()) if terms == ANY else ()
+        if lost := [op for op in users if not op.form.fault and not flow.flow_of(op)]:
+            op = min(lost, key=lambda each: each.position)
+            message = f"{value.name} may be any resource: it is not known what {op.name} passes to this function"
+            yield _finding("alias-unknown", message, value, [Note("The function is named here", op)])
+    elif terms == ANY:
+        if value not in links.incoming and not owner.form.fault:
+            message = f"{name_of(value)} may be any resource: it is not known which one it gets here"
+            yield _finding("alias-unknown", message, value)
+    elif len(terms) > 1:
+        if _is_choice(value, solver, links):
+            yield _several(value, solver)
+    elif terms and value.op and (how := flow.flow_of(value.op)) and how.callees and how.control is not Control.WHILE:
+        for source in _passed_through(value, solver, links):
+            message = f"{name_of(value)} is {source.name} again, which {owner.name} passes through"
+            yield _finding("alias-same", message, value, [Note(f"{source.name} is here", source)])
+            break
+
+
+def _passed_through(result: Value, solver: Solver, links: Links) -> Iterator[Value]:
+    """The operands of a call that its callees return as this result."""
+    for source, op, _ in links.incoming.get(result, ()):
+        for parameter in sorted(
+            (term for term in solver.terms(source) if isinstance(term, Value)) if source else (), key=order
+        ):
+            yield from (edge.source for edge in links.incoming.get(Actual(op, parameter), ()) if edge.source)
+
+
+def _is_choice(value: Value, solver: Solver, links: Links) -> bool:
+    """Whether the choice between variables is made here, and not inherited."""
+    if not value.op and value.owner in (value.region.op, value.region.items[0]):
+        return False  # The loop's result says the same.
+    how = flow.flow_of(value.op) if value.op else None
+    if value.op and how and (how.callees or how.control in (Control.WHILE, Control.FOR)):
+        return all(
+            solver.terms(each) != solver.facts[value] for each in value.op.operands if each in solver.facts and each
+        )
+    return any(solver.terms(edge.source) != solver.facts[value] for edge in links.incoming[value] if edge.source)
+
+
+def _several(value: Value, solver: Solver) -> Diagnostic:
+    terms = solver.facts[value]
+    shown = heapq.nsmallest(_MOST_NAMED, terms, key=_describe)
+    more = f", or {len(terms) - len(shown)} more" if len(terms) > len(shown) else ""
+    notes = []
+    for term in shown:
+        makers = [term] if isinstance(term, Value) else set[Value]().union(*solver.makers[term].values())
+        notes.append(Note(f"This is {_describe(term)}", min(makers, key=order)))
+    return _finding(
+        "alias-several", f"{name_of(value)} may be {' or '.join(map(_describe, shown))}{more}", value, notes
+    )
+
+
+def about_call(op: Op, solver: Solver) -> Iterator[Diagnostic]:
+    """A callee that gets one variable twice cannot see that it does."""
+    seen: dict[Term, Value] = {}
+    for number, operand in enumerate(op.operands if flow.flow_of(op) else ()):
+        if operand and operand in solver.facts and len(terms := solver.terms(operand)) == 1 and terms != ANY:
+            [term] = terms
+            if first := seen.get(term):
+                message = f"{op.name} is given {_describe(term)} twice: as {first.name} and as {operand.name}"
+                yield _finding("alias-twice", message, op.use(number), [Note(f"{first.name} is here", first)])
+            elif isinstance(term, Value) or term.kind is not Kind.UNNAMED:
+                seen[term] = operand

@@ -1,0 +1,169 @@
+"""The sound analysis: it follows handles through every call, branch and loop of a chunk."""
+
+import time
+from collections import deque
+from collections.abc import Collection, Iterator
+from itertools import chain
+from typing import cast
+
+from ...dialects import flow
+from ...dialects.dialect import Control
+from ...dialects.resources import access_of
+from ...ir.binder import Change
+from ...ir.chunk import Analysis, Chunk
+from ...ir.diagnostic import Diagnostic
+from ...ir.nodes import Op, Value, position_of
+from . import findings
+from .findings import order
+from .links import Actual, Links, Node
+from .solver import ANY, Solver, Terms
+from .variables import UNKNOWN, Kind, Variable
+
+
+class Aliases(Analysis):
+    def __init__(self, chunk: Chunk) -> None:
+        super().__init__(chunk)
+        self.revision = 0
+        """Goes up whenever what a handle stands for is worked out anew. Reads and writes leave it alone."""
+        self._links = Links(chunk)
+        self._solver = Solver(self._links)
+        self._calls: set[Op] = set()
+        self._findings: dict[object, list[Diagnostic]] = {}
+        self._sorted: list[Diagnostic] | None = None
+
+    def update(self, change: Change) -> None:
+        self._links.update(change)
+
+    def advance(self, deadline: float) -> bool:
+        solver = self._solver
+        if not (self._links.advance(deadline) and solver.advance(deadline)):
+            return False
+        while solver.regrouped or solver.changed or self._calls:
+            self.revision, self._sorted = self.revision + 1, None
+            for _ in range(32):
+                self._judge_next()
+            if time.perf_counter() > deadline:
+                return False
+        return True
+
+    def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
+        if self._sorted is None:
+            self._sorted = sorted(chain(*self._findings.values()), key=lambda each: (each.span, each.message))
+        return self._sorted[:limit], len(self._sorted)
+
+    @property
+    def handles(self) -> Collection[Node]:
+        """For `in`, and to tell whether the chunk has any."""
+        return self._solver.facts.keys()
+
+    def terms(self, value: Value, passed_by: Op | None = None) -> Terms:
+        """Variables, and arguments of the value's own function. For a parameter that an op passes, that op's terms."""
+        return self._solver.terms(Actual(passed_by, value) if passed_by else value)
+
+    def origins(self, value: Value) -> frozenset[Variable]:
+        """The variables that a handle may stand for, or `UNKNOWN` alone."""
+        return cast(frozenset[Variable], self._solver.origins(value))
+
+    def makers(self, variable: Variable) -> list[Value]:
+        """The arguments and ops that stand for a variable, in the order of the text."""
+        return sorted(chain(*self._solver.makers.get(variable, {}).values()), key=order)
+
+    def handles_of(self, value: Value) -> list[Value]:
+        """Every handle that may stand for one of this value's variables, itself included, in the order of the text."""
+        solver = self._solver
+        if value not in solver.facts:
+            return []
+        if (origins := solver.origins(value)) == ANY:
+            return sorted((node for node in solver.facts if isinstance(node, Value)), key=order)
+        found = {value}.union(*(solver.holders.get(variable, ()) for variable in (*origins, UNKNOWN)))
+        return sorted(found.union(*(solver.holders.get(each, ()) for each in found)), key=order)
+
+    def accesses(self, value: Value) -> list[tuple[Op, str]]:
+        """Each op that may "read", "write" or otherwise "use" its variable, in the order of the text."""
+        users = {user for handle in self.handles_of(value) for user in handle.users}
+        return [(op, access) for op in sorted(users, key=position_of) if (access := access_of(op))]
+
+    def must_alias(self, first: Value, second: Value) -> bool:
+        """Whether two handles are surely one variable, within one run of their function if they share one."""
+        terms = self.terms(first)
+        if len(terms) == 1 and terms == self.terms(second) and isinstance(next(iter(terms)), Value):
+            return True
+        origins = self.origins(first)
+        if len(origins) == 1 and origins == self.origins(second):
+            [variable] = origins
+            if variable.kind in (Kind.ARGUMENT, Kind.GLOBAL, Kind.NAMED):
+                return True
+        return self._copied_from(first) is self._copied_from(second)
+
+    def path(self, value: Value, variable: Variable) -> list[Value]:
+        """A shortest chain of handles from where a variable is made or given, or lost sight of, to a value."""
+        following: dict[Node, Node | None] = {value: None}
+        queue: deque[Node] = deque([value])
+        node: Node | None = value
+        while queue:
+            node = queue.popleft()
+            seed = self._solver.seeds.get(node) if isinstance(node, Value) else None
+            sources = [each for each in self._sources(node) if self._may_hold(each, variable)]
+            if (seed and seed[0] == variable) or not sources:
+                break
+            for source in sources:
+                if source not in following:
+                    following[source] = node
+                    queue.append(source)
+        path = []
+        while node:
+            path += [node] if isinstance(node, Value) else []
+            node = following[node]
+        return path
+
+    def _may_hold(self, node: Node, variable: Variable) -> bool:
+        facts = self._solver.facts
+        terms = facts.get(node, ANY)
+        return variable in terms or any(isinstance(term, Value) and variable in facts[term] for term in terms)
+
+    def _sources(self, node: Node) -> Iterator[Node]:
+        """A call's result comes from the call's own operands, and not by way of the callee."""
+        if isinstance(node, Value):
+            callers = sorted(self._links.callers.get(node, ()), key=position_of)
+            yield from (Actual(op, node) for op in callers)
+        for source, op, is_return in self._links.incoming.get(node, ()):
+            if source and is_return:
+                terms = self.terms(source)
+                yield from (Actual(op, term) for term in terms if isinstance(term, Value))
+                yield from [source] * any(isinstance(term, Variable) for term in terms)
+            elif source:
+                yield source
+
+    def _copied_from(self, value: Value) -> Value:
+        seen = set()
+        while value.op and value not in seen and len(edges := self._links.incoming.get(value, [])) == 1:
+            how = flow.flow_of(value.op)
+            if not (source := edges[0].source) or (how and how.control not in (Control.FORWARD, Control.INLINE)):
+                break
+            seen.add(value)
+            value = source
+        return value
+
+    def _judge_next(self) -> None:
+        solver = self._solver
+        if solver.regrouped:
+            variable, scope = group = solver.regrouped.pop()
+            self._record(group, findings.about_makers(variable, solver.makers.get(variable, {}).get(scope, set())))
+            # Their notes link to the variable's first maker.
+            solver.changed.update(each for each in solver.holders.get(variable, ()) if each in self._findings)
+        elif solver.changed:
+            node = solver.changed.pop()
+            if isinstance(node, Actual):
+                self._calls.add(node.op)
+            else:
+                found = list(findings.about_handle(node, solver, self._links)) if node in solver.facts else []
+                self._record(node, found)
+        elif self._calls:
+            op = self._calls.pop()
+            self._record(op, list(findings.about_call(op, solver)) if op.alive else [])
+
+    def _record(self, key: object, found: list[Diagnostic]) -> None:
+        if found:
+            self._findings[key] = found
+        else:
+            self._findings.pop(key, None)

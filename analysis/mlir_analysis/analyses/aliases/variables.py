@@ -1,0 +1,98 @@
+"""What handles stand for, and the arguments and ops where that is decided."""
+
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from ...dialects.resources import ANONYMOUS_NAME, MAKERS, VARIABLE, Sharing
+from ...ir.functions import argument_attribute, is_function
+from ...ir.nodes import Value
+from ...syntax.attributes import SymbolRef
+from ...syntax.form import Form
+from ...syntax.lexical import quote, unquote
+
+UNIQUE_ID = "tf._resource_arg_unique_id"
+BOUND_INPUT = "tf_saved_model.bound_input"
+
+
+class Kind(IntEnum):
+    ARGUMENT = auto()
+    """Given to an entry function."""
+    GLOBAL = auto()
+    """A saved model's global tensor."""
+    NAMED = auto()
+    UNNAMED = auto()
+    """Any of several resources, which may or may not be one."""
+    LOCAL = auto()
+    """A new one each time its op runs."""
+    UNKNOWN = auto()
+
+
+class Variable(NamedTuple):
+    """A variable, or another resource such as a table."""
+
+    kind: Kind
+    name: str = ""
+    container: str = ""
+    device: str = ""
+    family: str = VARIABLE
+    key: object = None
+    """What tells it apart where no name does."""
+
+    def __str__(self) -> str:
+        if isinstance(self.key, Value):
+            return f"the {self.family} of {self.key.name or self.key.owner.name}"
+        if self.kind is Kind.ARGUMENT:
+            return f"the variable with unique ID {self.name}"
+        if self.kind is Kind.GLOBAL:
+            return f"the global tensor @{self.name}"
+        if self.kind is not Kind.NAMED:
+            return f"an {self.kind.name.lower()} {self.family}"
+        container = f" in container {quote(self.container)}" if self.container else ""
+        return f'the {self.family} "{self.name}"{container}' + (f" on {self.device}" if self.device else "")
+
+
+UNKNOWN = Variable(Kind.UNKNOWN, family="resource")
+
+
+def is_parameter(value: Value) -> bool:
+    """Whether it is an argument of a function."""
+    region, owner = value.region, value.owner
+    if not region.op or not is_function(region.op):
+        return False
+    return owner is region.op or (owner.form.is_label and not region.parameters and owner is region.items[0])
+
+
+def given_variable(parameter: Value) -> Variable:
+    """What a function's argument stands for when the function is called from outside."""
+    if isinstance(symbol := written_attribute(parameter, BOUND_INPUT), SymbolRef):
+        module = parameter.region.op and parameter.region.op.parent
+        return Variable(Kind.GLOBAL, "::@".join(symbol.path), key=module)
+    if isinstance(number := written_attribute(parameter, UNIQUE_ID), int):
+        return Variable(Kind.ARGUMENT, str(number), key=parameter.region)
+    return Variable(Kind.ARGUMENT, key=parameter)
+
+
+def written_attribute(parameter: Value, name: str) -> object:
+    """`argument_attribute`, without a look at each of a model's thousands of arguments if none has it."""
+    form = (parameter.region.op or parameter.owner).form
+    if (is_written := form.cache.get(key := (written_attribute, name))) is None:
+        is_written = form.cache[key] = name in form.text or bool(form.alias_uses)
+    return argument_attribute(parameter, name) if is_written else None
+
+
+def made_variable(result: Value, sharing: Sharing | None = None) -> Variable | None:
+    """What a handle-making op gives; None for any other value. `sharing` overrules the op's own."""
+    form = result.owner.form
+    if not (maker := MAKERS.get(form.name)) or form.fault or not result.op:
+        return None
+    sharing = sharing or maker.sharing
+    if sharing is Sharing.FAMILY:
+        return Variable(Kind.UNNAMED, family=maker.family)
+    if sharing is Sharing.NEVER or (name := _string(form, "shared_name")) == ANONYMOUS_NAME:
+        return Variable(Kind.LOCAL, family=maker.family, key=result)
+    kind = Kind.NAMED if name else Kind.UNNAMED
+    return Variable(kind, name, _string(form, "container"), _string(form, "device"), maker.family)
+
+
+def _string(form: Form, name: str) -> str:
+    return unquote(form.attribute_text(name) or "")

@@ -1,0 +1,29 @@
+"""Recursion without Python's stack, since regions nest 500 deep and call chains are longer still."""
+
+from collections.abc import Generator, Iterator
+from typing import Any, TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+Task: TypeAlias = Generator["Task[Any] | None", Any, T]
+"""Yields another task to get that one's result, or None to let the caller pause."""
+
+
+def steps(task: Task[Any]) -> Iterator[None]:
+    """Runs a task, pausing whenever it or one of its subtasks yields."""
+    stack, result = [task], None
+    while stack:
+        try:
+            subtask, result = stack[-1].send(result), None
+        except StopIteration as done:
+            stack.pop()
+            result = done.value
+        else:
+            if subtask:
+                stack.append(subtask)
+            yield
+
+
+def finish(task: Task[Any]) -> None:
+    for _ in steps(task):
+        pass

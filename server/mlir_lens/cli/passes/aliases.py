@@ -1,0 +1,13 @@
+"""`--tf-test-resource-alias-analysis`"""
+
+import sys
+from collections.abc import Mapping
+
+from mlir_analysis.analyses.aliases import AliasRemarks
+from mlir_analysis.ir.chunk import Chunk
+
+from . import Outcome
+
+
+def remarks(chunk: Chunk, options: Mapping[str, str]) -> Outcome:
+    return Outcome(diagnostics=chunk.solved(AliasRemarks).diagnostics(sys.maxsize)[0])
