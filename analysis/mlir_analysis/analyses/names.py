@@ -9,10 +9,10 @@ from ..ir.chunk import Analysis, Chunk
 from ..ir.locations import follow, location_text
 from ..ir.nodes import Alias, Formed, Op, Value
 from ..syntax.buffer import Position
-from ..syntax.lexical import MAX_NESTING
-from ..syntax.locations import CallSite, Fused, Location, NameLocation, parse_location
+from ..syntax.locations import CallSite, Fused, Location, LocationAlias, NameLocation, parse_location
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_DEEPEST = 200
 _LONGEST_NAME = 4096
 """Fused aliases can double a name's length at each step."""
 
@@ -39,25 +39,6 @@ def stripped_name(number: int) -> str:
     """The name that the stripping variant gives its value of this number: the number in base 36."""
     rest, digit = divmod(number, len(_DIGITS))
     return (stripped_name(rest) if rest else "") + _DIGITS[digit]
-
-
-def name_from_location(location: Location | None, chunk: Chunk) -> str:
-    """The names in a location, joined by `;`. Empty where it has none."""
-    names, pending = [], [location]
-    for _ in range(MAX_NESTING * 8):
-        if not pending:
-            break
-        location = follow(pending.pop(), chunk)
-        if isinstance(location, NameLocation):
-            # TensorFlow writes `name@function`, and an op's type as `Type:`.
-            name = location.name.partition("@")[0]
-            if not name.endswith(":"):
-                names.append(name)
-        elif isinstance(location, CallSite):
-            pending.append(location.callee)
-        elif isinstance(location, Fused):
-            pending += reversed(location.parts)
-    return ";".join(names)[:_LONGEST_NAME] if any(names) else ""
 
 
 class Names(Analysis):
@@ -88,9 +69,30 @@ class Names(Analysis):
     def location_name(self, value: Value) -> str:
         """The name that a value's location gives it, if any."""
         text = location_text(value)
-        if (name := self._located.get(text)) is None:
-            name = self._located[text] = name_from_location(parse_location(text), self.chunk)
-        return name
+        if text not in self._located:
+            if len(self._located) > 2 * len(self._bases) + len(self.chunk.aliases.definitions) + 1000:
+                self._located.clear()  # Left over from edits.
+            self._located[text] = self._name_in(parse_location(text), 0)
+        return self._located[text] or ""
+
+    def _name_in(self, location: Location | None, depth: int) -> str | None:
+        """The names in a location, joined by `;`."""
+        match location if depth < _DEEPEST else None:
+            case NameLocation(name):
+                # TensorFlow writes `name@function`, and an op's type as `Type:`.
+                name = name.partition("@")[0]
+                return None if name.endswith(":") else name
+            case CallSite(callee):
+                return self._name_in(callee, depth + 1)
+            case Fused(parts):
+                names = [each for part in parts if (each := self._name_in(part, depth + 1)) is not None]
+                return ";".join(names)[:_LONGEST_NAME] if any(names) else None
+            case LocationAlias(alias):
+                if alias not in self._located:
+                    self._located[alias] = None  # Aliases may go round in a circle.
+                    self._located[alias] = self._name_in(follow(location, self.chunk), depth + 1)
+                return self._located[alias]
+        return None
 
     def base_name(self, value: Value) -> str:
         if name := self.location_name(value):
@@ -125,7 +127,7 @@ class Names(Analysis):
         self._bases: dict[Value, str] = {}
         self._families: dict[str, tuple[dict[str, int], list[Value]]] = {}
         self._listed: dict[Formed, Iterable[Value]] = {}
-        self._located = {"": ""}
+        self._located: dict[str, str | None] = {}
         self._pending = self._collect()
 
     def _collect(self) -> Iterator[None]:

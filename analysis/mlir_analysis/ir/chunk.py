@@ -15,7 +15,7 @@ from . import verifier
 from .alias_table import AliasTable
 from .binder import Binder, Change
 from .diagnostic import Diagnostic, Place, Severity
-from .nodes import Block, Op, Region, Statement, position_of
+from .nodes import Op, Region, Statement, position_of
 from .pages import Pages
 from .reader import NestingError, Reader
 from .reparse import Reparse
@@ -192,7 +192,7 @@ class Chunk:
             top.items = reader.read(top, self.start, 0).items
         except NestingError as error:
             self._too_deep = error.position
-        top.labels = [item for item in top.items if type(item) is Block]
+        top.find_labels()
         self._tidy = strict or reader.tidy
         # Read loosely, a brace too many or too few always shows at the top level.
         self._brace_faults = _count_brace_faults(list(top.walk()) if strict else top.items)

@@ -124,7 +124,7 @@ class Formed(Statement):
     form: Form
     names: list[str]
     """Each `%name` as written, by slot."""
-    regions: tuple[Region, ...]
+    regions: Sequence[Region]
     trailer: str
     """The trailing `loc(...)`, with the blanks before it."""
 
@@ -215,6 +215,19 @@ class Op(Formed):
             return self.results
         return [*self.results, *(value for region in self.regions for value in region.parameters)]
 
+    def operand_numbers(self, value: Value) -> Sequence[int]:
+        """Which of its operands are this value."""
+        operands = self.operands
+        if len(operands) <= _MANY_NAMES:
+            return [number for number, operand in enumerate(operands) if operand is value]
+        cached = self.form.cache.get(Op)
+        if not cached or cached[0] is not operands:
+            cached = self.form.cache[Op] = operands, dict[Value | None, list[int]]()
+            for number, operand in enumerate(operands):
+                cached[1].setdefault(operand, []).append(number)
+        numbers: Sequence[int] = cached[1].get(value, ())
+        return numbers
+
     def use(self, operand: int) -> Token:
         """Where an operand's name is written."""
         return self.token(self.form.operand_slots[operand])
@@ -242,6 +255,7 @@ class Region:
     """A `{...}` of ops, or a chunk's top level. It outlives edits to its op's header."""
 
     __slots__ = (
+        "_by_name",
         "body",
         "close",
         "dialect",
@@ -264,6 +278,7 @@ class Region:
         self.indent, self.dialect, self.body = indent, dialect, body
         self.items: list[Statement] = []
         self.labels: list[Block] = []
+        self._by_name: dict[str, Block] | None = None
         self.parameters: Sequence[Value] = ()
         """The arguments that the op's header binds."""
         self.scope: dict[str, Value] = {}
@@ -298,6 +313,15 @@ class Region:
     @property
     def ops(self) -> list[Op]:
         return [item for item in self.items if isinstance(item, Op)]
+
+    def find_labels(self) -> None:
+        """Brings `labels` up to date with `items`."""
+        self.labels = [item for item in self.items if type(item) is Block]
+        self._by_name = {label.name: label for label in reversed(self.labels)} if self.labels else None
+
+    def label(self, name: str) -> Block | None:
+        """The first block of this name."""
+        return self._by_name.get(name) if self._by_name else None
 
     def index(self, statement: Statement) -> int:
         return bisect_left(self.items, statement.position, key=position_of)
@@ -376,7 +400,7 @@ class Value:
     def uses(self) -> list[tuple[Op, int]]:
         """Each using op and operand number, in the order of the text."""
         users = sorted(set(self.users), key=position_of)
-        return [(op, number) for op in users for number, operand in enumerate(op.operands) if operand is self]
+        return [(op, number) for op in users for number in op.operand_numbers(self)]
 
     def precedes(self, statement: Statement) -> bool:
         """Whether it is bound before a statement that lies in its region, or deeper."""

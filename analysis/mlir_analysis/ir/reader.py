@@ -220,6 +220,7 @@ class Reader:
     def _enter_regions(self, op: Op, scanner: Scanner) -> Position:
         """Goes into the region at which the scanner stopped, or past it if it can be adopted."""
         dialect = self._forms.dialect_within(scanner.header, op.parent.dialect)
+        op.regions = regions = op.regions if isinstance(op.regions, list) else []
         while True:
             inside = scanner.row, scanner.column
             if self._depth + len(self._stack) >= MAX_NESTING:
@@ -228,7 +229,7 @@ class Reader:
                 op, self._pages.anchor(*inside), scanner.indent, dialect, boundaries.body_of(scanner.header)
             )
             adopted = self.adopt(region, self._next_statement(*inside)[:2])
-            op.regions += (adopted[0] if adopted else region,)
+            regions.append(adopted[0] if adopted else region)
             if not adopted:
                 self._stack.append(_Frame(op, scanner, self._items))
                 self._region, self._items = region, region.items
@@ -237,7 +238,7 @@ class Reader:
                 return done
 
     def _leave_region(self, row: int, column: int) -> Position:
-        self._region.labels = [item for item in self._items if type(item) is Block]
+        self._region.find_labels()
         op, scanner, self._items = self._stack.pop()
         self._region = op.parent
         return self._scan_on(op, scanner, (row, column)) or self._enter_regions(op, scanner)

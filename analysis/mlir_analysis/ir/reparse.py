@@ -120,7 +120,7 @@ class Reparse:
         old = region.items[index:stop]
         region.items[index:stop] = reading.items
         if any(type(item) is Block for item in (*old, *reading.items)):
-            region.labels = [item for item in region.items if type(item) is Block]
+            region.find_labels()
         self._remove(old)
         kept = {region for region, _ in self.adopted}
         pending = list(reading.items)

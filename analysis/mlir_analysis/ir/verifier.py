@@ -44,8 +44,8 @@ def _verify(statement: Statement, binder: Binder, is_excerpt: bool) -> Iterator[
     if isinstance(statement, Formed):
         yield from _verify_definitions(statement)
     if isinstance(statement, Block):
-        first = next(label for label in statement.parent.labels if label.name == statement.name)
-        if first is not statement:
+        first = statement.parent.label(statement.name)
+        if first and first is not statement:
             yield _error("symbol-redefined-block", f"`{first.name}` is already defined", statement, first)
     if isinstance(statement, Op):
         yield from _verify_operands(statement)
@@ -112,7 +112,7 @@ def _order_matters(value: Value, user: Op) -> bool:
 
 def _verify_successors(op: Op) -> Iterator[Diagnostic]:
     for label, offset, _ in op.form.successors:
-        if all(block.name != label for block in op.parent.labels):
+        if not op.parent.label(label):
             token = Token(op, offset, offset + len(label))
             yield _error("symbol-undefined-block", f"The block `{label}` is not defined", token)
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .lexical import STRING, SYMBOL, group_end, unquote
+from .lexical import ANY_STRING, STRING, SYMBOL, group_end, unquote
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -85,7 +85,7 @@ Attribute: TypeAlias = (
 
 _INTEGER_TYPE = re.compile(r"([su]?)i(\d{1,4})|index")
 _SIMPLE = re.compile(rf"{STRING}|(-?\d{{1,19}})(?: : i\d+)?")
-_BODY_START = re.compile(rf"{STRING}|(?:tensor|memref|vector)\s*<|[\w$.\-]*+(<)|\bloc(\()|\w++")
+_BODY_START = re.compile(rf"{ANY_STRING}|(?:tensor|memref|vector)\s*<|[\w$.\-]*+(<)|\bloc(\()|\w++")
 
 _GRAMMAR = rf"""
 ?start: attribute

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from .attributes import Attribute, parse_attribute
-from .lexical import ALIAS, IDENTIFIER, STRING, flatten, group_end, mask, split_list, unquote
+from .lexical import ALIAS, ANY_STRING, IDENTIFIER, flatten, group_end, mask, split_list, unquote
 from .op_syntax import OpSyntax
 from .scanner import Fault
 
 UNKNOWN_OP = OpSyntax()
 
-_ALIASES = re.compile(f"{STRING}|({ALIAS})")
+_ALIASES = re.compile(f"{ANY_STRING}|({ALIAS})")
 _DICTIONARY = re.compile(r"\{_+\}|<_+>")
 _KEY = re.compile(rf"\s*+({IDENTIFIER}|\"_*+\")\s*+(?:=\s*+)?+")
 _KEYWORD = re.compile(rf"({IDENTIFIER})\s*=\s*")

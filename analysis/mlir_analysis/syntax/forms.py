@@ -7,7 +7,7 @@ from .boundaries import indent_of
 from .custom_form import read_custom, read_label
 from .form import UNKNOWN_OP, Form, SymbolName, alias_names
 from .generic_form import read_generic
-from .lexical import IDENTIFIER, STRING, SUFFIX, SYMBOL, unquote
+from .lexical import ANY_STRING, IDENTIFIER, STRING, SUFFIX, SYMBOL, unquote
 from .op_syntax import SyntaxTable
 from .scanner import Fault, is_whole_op
 
@@ -22,7 +22,7 @@ _NAME = re.compile(rf"{STRING}|{IDENTIFIER}")
 _HEADER_NAME = re.compile(rf'(?:%[^="]*+=\s*+)?+({STRING}|{IDENTIFIER})')
 _LABEL = re.compile(rf"\^{SUFFIX}")
 _WRAPS = re.compile(r'\s*+(?:\([%,\s]*+\))?+\s*+wraps\s*+("_*+")')
-_REFERENCE = re.compile(rf"{STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
+_REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
 _SYMBOL = re.compile(SYMBOL)
 _NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0])*+")*+"')
 

@@ -10,11 +10,13 @@ MAX_NESTING = 500
 
 BLANK = " \t\f\v\ufeff"
 STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+ANY_STRING = f"{STRING}?+"
+"""Also one that is never closed. A search that skipped only its first quote would take quadratic time."""
 IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_$.]*+"
 SUFFIX = r"(?:[0-9]++|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*+)"
 VALUE = rf"%{SUFFIX}(?:#[0-9]++)?+"
-SYMBOL = rf"@(?:[A-Za-z_][A-Za-z0-9_$.\-]*+|{STRING})"
-ALIAS = r"[!#][A-Za-z_][A-Za-z0-9_$\-]*+(?![.<])"
+SYMBOL = rf"@(?:{IDENTIFIER}|{STRING})"
+ALIAS = r"[!#](?:[A-Za-z_][A-Za-z0-9_$\-]*+|[0-9]++(?!\w))(?![.<])"
 
 
 def _group(depth: int, plain: str) -> str:
@@ -36,16 +38,16 @@ ANGLE = _angle(3)
 
 VALUES = re.compile(f"({VALUE})")
 BALANCED = re.compile(f"{STRING}|{ANGLE}|{GROUP}")
-_BRACKET = re.compile(rf"{STRING}|->|[<>]=|[()\[\]{{}}<>]")
+_BRACKET = re.compile(rf"{ANY_STRING}|->|[<>]=|[()\[\]{{}}<>]")
 # The commonest groups have none inside. Beginning with a set of characters lets `re` skip to them.
 _OPAQUE = re.compile(
     r"""["{<](?:(?<=")[^"\\\n]*+"|(?<=\{)[^()\[\]{}"/]*+\}|(?<=<)(?!=|\s+%)(?:[^<>()\[\]{}"\-]*+>)?|(?<!<))"""
 )
 _LIST = re.compile(r"[(\[](?:[^()\[\]{}/]*+[)\]])?")
 _COMMA = re.compile(r"[,(\[]")
-_TEXT_THEN_VALUE = re.compile(rf'((?:[^"%]++|{STRING}|"|(?!{VALUE})%)*+)({VALUE})?')
+_TEXT_THEN_VALUE = re.compile(rf'((?:[^"%]++|{ANY_STRING}|(?!{VALUE})%)*+)({VALUE})?')
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
-_CODE = re.compile(rf'(?:[^"/<]++|{STRING}|/(?!/)|"|<[^<>"/]*+//[^<>"]*+>|<)*+')
+_CODE = re.compile(rf'(?:[^"/<]++|{ANY_STRING}|/(?!/)|<[^<>"/]*+//[^<>"]*+>|<)*+')
 
 
 def group_end(text: str, start: int) -> int:

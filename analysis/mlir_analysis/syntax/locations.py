@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .lexical import ANGLE, STRING, unquote
+from .lexical import ANGLE, ANY_STRING, unquote
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -47,7 +47,7 @@ Location: TypeAlias = FileLocation | NameLocation | CallSite | Fused | LocationA
 
 # The grammar sees a location's outline, with each string, number and alias cut down to one
 # character. A dump has thousands of locations but only a few outlines.
-_ATOM = re.compile(rf"({STRING}|#[\w$.\-]++|\d++|{ANGLE})")
+_ATOM = re.compile(rf"({ANY_STRING}|#[\w$.\-]++|\d++|{ANGLE})")
 _GRAMMAR = r"""
 ?start: "loc" "(" location ")"
 ?location: "unknown" -> unknown

@@ -88,6 +88,10 @@ class LensServer(LanguageServer):
                 task.cancel()
             self._set_busy(file, False)
 
+    async def read(self, file: OpenFile) -> None:
+        """Waits until every chunk of the file is read, though not analysed."""
+        await self._in_slices(lambda until: report.read(file.document, until))
+
     async def analysed(self, file: OpenFile) -> None:
         """Waits until every fact about the file's latest version is known, or the file is closed."""
         while (task := self._work.get(file)) and not task.done():
