@@ -1,12 +1,97 @@
+"""Symbolic shapes: each value's dimensions, and the contents of shape tensors, over the entry function's arguments.
+
+`ops` binds op names to `rules`. `solver` applies them within `frames`, `edits` says where to do so again, and
+`views` picks the frame to show for each function.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from time import perf_counter
+
 from ...ir.binder import Change
-from ...ir.chunk import Analysis
+from ...ir.chunk import Analysis, Chunk
+from ...ir.diagnostic import Diagnostic
+from ...ir.nodes import Value, position_of
+from ...ir.types import type_of
+from . import affine, attributes
+from .edits import note_change
+from .expressions import Symbol
+from .facts import Fact, conform, declared, own_fact, with_symbols
+from .findings import Findings
+from .naming import Naming
+from .site import UnknownError
+from .solver import Solver
+from .store import Store
+from .views import Views
 
 
 class Shapes(Analysis):
-    """Not written yet."""
+    """Ask for facts only once `advance` has returned True."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        super().__init__(chunk)
+        self._store = Store()
+        self._solver = Solver(self._store)
+        self.views = Views(chunk, self._store)
+        self._refresh: Iterator[None] | None = None
+        self._naming: Naming | None = None
+        self._findings: Findings | None = None
 
     def update(self, change: Change) -> None:
-        pass
+        note_change(change, self._store, self.chunk.symbols)
+        self._store.calls_changed |= self._refresh is not None
 
     def advance(self, deadline: float) -> bool:
-        return True
+        store = self._store
+        while self._solver.run(deadline):
+            if store.calls_changed:
+                store.calls_changed, self._refresh, self._naming = False, self.views.refresh(), None
+            if not self._refresh:
+                if store.remarks_changed:
+                    store.remarks_changed, self._findings = False, None
+                return True
+            if next(self._refresh, True):
+                self._refresh = None
+            elif perf_counter() > deadline:
+                break
+        return False
+
+    def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
+        self._findings = self._findings or Findings(self.views, self.naming)
+        return self._findings.first(limit)
+
+    @property
+    def naming(self) -> Naming:
+        if not self._naming:
+            self._naming = Naming(self.chunk, (view.frame for view in self.views.by_body.values() if not view.callers))
+        return self._naming
+
+    def fact(self, value: Value) -> Fact:
+        """Inside a callee, what holds for every call."""
+        frame = self.views.frame_of(value.region)
+        fact = frame[value] if frame else own_fact(value, 1)
+        type = value.type or type_of(value)
+        if type and type.startswith("!torch.vtensor"):
+            fact = self._bound_by_torch(value) or fact
+        elif value.type:
+            return fact
+        return with_symbols(conform(fact, declared(type)), value, frame.depth if frame else 1)
+
+    def shape_text(self, value: Value) -> str | None:
+        """The shape in the user's own names, such as `[batch[0] + extra[0], 8]`. None where nothing is known."""
+        shape, type = self.fact(value).shape, declared(type_of(value))
+        if shape is None or not type.is_shaped:
+            return None
+        is_own = [isinstance(dim, Symbol) and dim.value is value and dim.depth > 0 for dim in shape]
+        return None if shape and all(is_own) else self.naming.list_text(shape)
+
+    def _bound_by_torch(self, value: Value) -> Fact | None:
+        """Torch states a value's shape in an op that uses it."""
+        users = [op for op in value.users if op.name == "torch.bind_symbolic_shape" and op.operands[0] is value]
+        op = min(users, key=position_of, default=None)
+        if op and (map := re.search(affine.MAP, attributes.body_text(op.form))):
+            sizes = [self.fact(each).contents for each in op.operands[1:] if each and each.type == "!torch.int"]
+            with suppress(UnknownError):
+                return Fact(tuple(affine.apply(map, [size[0] for size in sizes if size])))
+        return None

@@ -1,9 +1,26 @@
+"""The `shape` and `contents` fields of `mlir-lens facts`."""
+
 from typing import Any
 
 from ...ir.chunk import Chunk
 from ...ir.nodes import Value
+from ...ir.types import type_of
+from . import Shapes
+from .expressions import Expr
+from .facts import Shape, declared
+from .naming import qualified
+from .printing import Printer
+
+_PRINTER = Printer(qualified, as_python=True)
 
 
 def shape_fields(value: Value, chunk: Chunk) -> dict[str, Any]:
-    """Not written yet."""
-    return {}
+    """`shape` is for shaped types, and `contents` for what can carry sizes."""
+    type = declared(type_of(value))
+    fact = type.fact if type.is_closed else chunk.solved(Shapes).fact(value)
+    fields = {"shape": None if fact.shape is None else _listed(fact.shape)} if type.is_shaped else {}
+    return fields if fact.contents is None else fields | {"contents": _listed(fact.contents)}
+
+
+def _listed(dims: Shape) -> list[int | str]:
+    return [_PRINTER.text(dim) if isinstance(dim, Expr) else dim for dim in dims]

@@ -1,0 +1,245 @@
+"""What expressions have besides `+ - * // %`: extremes, comparisons, choices and substitution.
+
+A truth value is 0 or 1, so `and` is a product and `not a` is `1 - a`.
+"""
+
+from collections.abc import Iterable, Mapping
+from math import gcd, inf
+
+from .expressions import (
+    TESTS,
+    UNKNOWN,
+    Dim,
+    Expr,
+    Function,
+    Kind,
+    Sum,
+    Symbol,
+    atoms_in,
+    bounds,
+    exact_quotient,
+    from_terms,
+    function,
+    key_of,
+    leads_negative,
+    product,
+    terms,
+    total,
+)
+
+
+def differ(first: Dim, second: Dim) -> bool:
+    """Whether they are proved unequal."""
+    return first != second and equal(first, second) == 0
+
+
+def is_size(dim: Dim) -> bool:
+    """Whether an entry of a shape operand is a size, and not the -1 that asks for one to be worked out."""
+    low, high = bounds(dim)
+    if low >= 0 or high < inf or dim is UNKNOWN:
+        return low >= 0
+    # Arithmetic on dimensions, such as a convolution's output, falls below 0 only for inputs that are too small.
+    return not any(a.is_element if isinstance(a, Symbol) else _is(a, *TESTS) for a in atoms_in(dim))
+
+
+def ceil_divide(dividend: Dim, divisor: Dim) -> Dim:
+    return -(-dividend // divisor)
+
+
+def truncate(dividend: Dim, divisor: Dim) -> Dim:
+    """Division as C has it."""
+    if divisor == 0:
+        return UNKNOWN
+    if isinstance(dividend, int) and isinstance(divisor, int):
+        return abs(dividend) // abs(divisor) * (1 if (dividend < 0) == (divisor < 0) else -1)
+    if (exact := exact_quotient(dividend, divisor)) is not None:
+        return exact
+    if bounds(dividend)[0] >= 0 and bounds(divisor)[0] >= 0:
+        return dividend // divisor
+    return function(Kind.TRUNCATE, (dividend, divisor), -inf, inf)
+
+
+def remainder(dividend: Dim, divisor: Dim) -> Dim:
+    return dividend - divisor * truncate(dividend, divisor)
+
+
+def ramp(dim: Dim) -> Dim:
+    """`max(dim, 0)`"""
+    low, high = bounds(dim)
+    if low >= 0 or high <= 0 or dim is UNKNOWN:
+        return 0 if high <= 0 else dim
+    if leads_negative(dim):
+        return dim + ramp(-dim)
+    if (common := gcd(*terms(dim).values())) > 1:
+        return common * ramp(dim // common)
+    # A chain of windows clamps at each step, and only the last clamp matters.
+    for inner in atoms_in(dim):
+        is_clamp = isinstance(inner, Function) and inner.kind is Kind.RAMP and rises_with(dim, inner)
+        if is_clamp and isinstance(inner, Function) and bounds(substitute(dim, {inner: 0}))[1] <= 0:
+            return ramp(substitute(dim, {inner: inner.arguments[0]}))
+    return function(Kind.RAMP, (dim,), 0, high)
+
+
+def maximum(first: Dim, second: Dim) -> Dim:
+    return second + ramp(first - second)
+
+
+def minimum(first: Dim, second: Dim) -> Dim:
+    return first - ramp(first - second)
+
+
+def absolute(dim: Dim) -> Dim:
+    return maximum(dim, -dim)
+
+
+def broadcast(dims: Iterable[Dim]) -> Dim:
+    """The one of them that is not 1. The caller has seen to it that they can agree."""
+    flat = {
+        each
+        for dim in dims
+        for each in (dim.arguments if isinstance(dim, Function) and dim.kind is Kind.BROADCAST else (dim,))
+    } - {1}
+    if len(flat) < 2:
+        return flat.pop() if flat else 1
+    ordered = sorted(flat, key=lambda dim: (isinstance(dim, Expr), key_of(dim)))
+    if isinstance(ordered[0], int):
+        return ordered[0]
+    if sure := [dim for dim in ordered if bounds(dim)[0] > 1]:
+        return sure[0]
+    # `x[:1]` is empty just when `x` is.
+    if any(bounds(dim)[1] == 1 for dim in ordered):
+        clipped = {minimum(dim, 1) for dim in ordered if bounds(dim)[1] > 1}
+        if len(kept := [dim for dim in ordered if dim not in clipped or dim is UNKNOWN]) < len(ordered):
+            return broadcast(kept)
+    return function(Kind.BROADCAST, tuple(ordered), max(0, min(bounds(dim)[0] for dim in ordered)), inf)
+
+
+def at_least(first: Dim, second: Dim) -> Dim:
+    low, high = bounds(gap := first - second)
+    if low >= 0 or high < 0:
+        return int(low >= 0)
+    if leads_negative(gap):
+        return 1 - at_least(-gap, 1)
+    if (low, high) == (-1, 0):
+        return gap + 1
+    common = gcd(*(count for factors, count in terms(gap).items() if factors))
+    return function(Kind.STEP, (gap // common,), 0, 1)
+
+
+def less(first: Dim, second: Dim) -> Dim:
+    return 1 - at_least(first, second)
+
+
+def equal(first: Dim, second: Dim) -> Dim:
+    low, high = bounds(gap := first - second)
+    if low > 0 or high < 0 or low == high:
+        return int(low == high == 0)
+    if leads_negative(gap):
+        return equal(-gap, 0)
+    common = gcd(*(count for factors, count in terms(gap).items() if factors))
+    if terms(gap).get((), 0) % common:
+        return 0
+    gap //= common
+    if isinstance(gap, Expr) and all(_is(atom, *TESTS) for factors in terms(gap) for atom in factors):
+        test = next(iter(terms(gap)))[0]
+        return select(test, equal(substitute(gap, {test: 1}), 0), equal(substitute(gap, {test: 0}), 0))
+    return function(Kind.ZERO, (gap,), 0, 1)
+
+
+def unequal(first: Dim, second: Dim) -> Dim:
+    return 1 - equal(first, second)
+
+
+def either(first: Dim, second: Dim) -> Dim:
+    return first + second - first * second
+
+
+def sign(dim: Dim) -> Dim:
+    return at_least(dim, 1) - less(dim, 0)
+
+
+def select(condition: Dim, then: Dim, otherwise: Dim) -> Dim:
+    if isinstance(condition, int) or then == otherwise:
+        return then if condition else otherwise
+    if UNKNOWN in (condition, then, otherwise):
+        return UNKNOWN
+    if (floored := _floored(condition, then, otherwise)) is not None:
+        return floored
+    if _is(opposite := 1 - condition, *TESTS):
+        condition, then, otherwise = opposite, otherwise, then
+    gap = then - otherwise
+    if isinstance(condition, Function) and condition.kind is Kind.ZERO:
+        if exact_quotient(gap, condition.arguments[0]) is not None:
+            return otherwise
+    elif isinstance(condition, Function) and condition.kind is Kind.STEP:
+        tested = condition.arguments[0]
+        for edge in tested, tested + 1:
+            if (scale := exact_quotient(gap, edge)) is not None:
+                return otherwise + scale * ramp(edge)
+        # The test fails only at the least size, where it may make no difference.
+        if bounds(tested)[0] == -1 and isinstance(alone := tested - terms(tested).get((), 0), Symbol):
+            return then if substitute(gap, {alone: int(bounds(alone)[0])}) == 0 else otherwise + condition * gap
+    return otherwise + condition * gap
+
+
+def _floored(condition: Dim, then: Dim, otherwise: Dim) -> Dim | None:
+    """HLO has no `//` or `%`. JAX corrects a truncating division, and this knows the correction."""
+    for factors in terms(otherwise):
+        for atom in factors:
+            if not isinstance(atom, Function) or atom.kind is not Kind.TRUNCATE:
+                continue
+            a, b = atom.arguments
+            rest = remainder(a, b)
+            if (then, otherwise) == (atom - 1, atom) and condition == unequal(sign(a), sign(b)) * unequal(rest, 0):
+                return a // b
+            if (then, otherwise) == (rest + b, rest) and condition == unequal(less(rest, 0), less(b, 0)) * unequal(
+                rest, 0
+            ):
+                return a % b
+    return None
+
+
+def rises_with(dim: Dim, atom: Expr) -> bool:
+    """Whether it depends on nothing else, and never falls as `atom` grows."""
+    if dim is atom or isinstance(dim, int):
+        return True
+    if isinstance(dim, Sum):
+        return all(not f or (len(f) == 1 and count > 0 and rises_with(f[0], atom)) for f, count in dim.terms.items())
+    if not isinstance(dim, Function):
+        return False
+    is_rising = dim.kind is Kind.RAMP or (dim.kind is Kind.FLOOR and isinstance(dim.arguments[1], int))
+    return is_rising and rises_with(dim.arguments[0], atom)
+
+
+def substitute(dim: Dim, values: Mapping[Expr, Dim]) -> Dim:
+    """Replaces symbols or functions, and simplifies what results."""
+    if isinstance(dim, int):
+        return dim
+    if dim in values:
+        return values[dim]
+    if isinstance(dim, Sum):
+        kept = {factors: count for factors, count in dim.terms.items() if not factors}
+        changed = (n * product(substitute(atom, values) for atom in f) for f, n in dim.terms.items() if f)
+        return total(changed) + from_terms(kept)
+    if not isinstance(dim, Function):
+        return dim
+    arguments = tuple(substitute(each, values) for each in dim.arguments)
+    if arguments == dim.arguments:
+        return dim
+    match dim.kind:
+        case Kind.FLOOR:
+            return UNKNOWN if arguments[1] == 0 else arguments[0] // arguments[1]
+        case Kind.TRUNCATE:
+            return truncate(*arguments)
+        case Kind.RAMP:
+            return ramp(*arguments)
+        case Kind.BROADCAST:
+            return broadcast(arguments)
+        case Kind.STEP:
+            return at_least(arguments[0], 0)
+        case Kind.ZERO:
+            return equal(arguments[0], 0)
+
+
+def _is(dim: Dim, *kinds: Kind) -> bool:
+    return isinstance(dim, Function) and dim.kind in kinds

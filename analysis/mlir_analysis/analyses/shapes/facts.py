@@ -1,0 +1,167 @@
+"""What is known of one value, what its type says, and how two such things combine."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from ...ir.nodes import Value
+from .expressions import UNKNOWN, Dim, Expr, symbol
+
+MAX_ELEMENTS = 32
+"""The contents of larger tensors are not followed."""
+MAX_RANK = 64
+
+Shape: TypeAlias = tuple[Dim, ...]
+
+
+class Fact(NamedTuple):
+    shape: Shape | None
+    """None where the rank is unknown."""
+    contents: Shape | None = None
+    """In row-major order."""
+    parts: tuple["Fact | None", ...] = ()
+    """What a tuple or a tensor list holds. None stands for no tensor at all, and so agrees with any."""
+
+
+NOTHING = Fact(None)
+
+
+class Declared(NamedTuple):
+    """What a type says."""
+
+    fact: Fact
+    is_shaped: bool
+    element: str
+    bits: int
+    """The width of the elements if they can carry sizes or truth values, else 0."""
+    is_closed: bool
+    """No op can add to what the type says."""
+
+
+_SHAPED = re.compile(r"(tensor|memref|vector)\s*<\s*((?:(?:\d{1,19}|[?*]|\[\d+\])\s*x\s*)*+)([^,]*)")
+_TORCH = re.compile(r"!torch\.v?tensor(?:<\s*(?:\[([\d?,\s]*)\]|\*)\s*,\s*(\w+))?")
+_SCALAR = re.compile(r"index|[su]?i\d+|b?f\d\w*|tf32|complex<.*>|!shape\.size|!torch\.int")
+# Narrow and unsigned integers are left out: programs count on their wrapping round.
+_BITS = {"i1": 1, "i32": 32, "si32": 32, "i64": 64, "si64": 64, "index": 64, "!shape.size": 64, "!torch.int": 64}
+
+
+@lru_cache(maxsize=8192)
+def declared(type: str | None) -> Declared:
+    if type is None:
+        return Declared(NOTHING, False, "", 0, False)
+    if type == "!shape.shape":
+        return Declared(Fact((UNKNOWN,)), False, "index", 64, False)
+    shape: Shape | None
+    if match := _SHAPED.match(type):
+        element = match[3].strip()
+        element = element[:-1].rstrip() if match.end() == len(type) else element
+        shape = None if "*" in match[2] else _sizes(match[2].split("x")[:-1])
+        bits = _BITS.get(element, 0) if match[1] == "tensor" else 0
+    elif match := _TORCH.match(type):
+        element, bits = match[2] or "", 0
+        shape = None if match[1] is None else _sizes(match[1].replace(",", " ").split())
+    else:
+        element, shape, bits = type, () if _SCALAR.fullmatch(type) else None, _BITS.get(type, 0)
+    is_open = bool(match) and (shape is None or UNKNOWN in shape)
+    has_parts = ".variant" in element or element.startswith("tuple")
+    is_closed = not (is_open or has_parts or (bits and element_count(shape) is not None))
+    return Declared(Fact(shape), bool(match), element, bits, is_closed)
+
+
+def _sizes(words: list[str]) -> Shape:
+    return tuple(int(word) if len(word) < 24 and word.strip().isdecimal() else UNKNOWN for word in words)
+
+
+def element_count(shape: Sequence[Dim] | None) -> int | None:
+    """None unless the tensor is small enough for its contents to be followed."""
+    sizes = [size for size in shape or () if isinstance(size, int) and 0 <= size <= MAX_ELEMENTS]
+    return count if shape is not None and len(sizes) == len(shape) and (count := prod(sizes)) <= MAX_ELEMENTS else None
+
+
+def conform(fact: Fact, type: Declared) -> Fact:
+    """A fact about a value of this type. Where they disagree, the type wins."""
+    if type.is_closed:
+        return type.fact
+    shape, written = fact.shape, type.fact.shape
+    if written is not None and (shape is None or len(shape) != len(written)):
+        shape = written
+    elif shape is not None:
+        pairs = zip(shape, written or (UNKNOWN,) * len(shape), strict=True)
+        shape = tuple(dim if size is UNKNOWN and not _is_absurd(dim) else size for dim, size in pairs)
+    if not type.element:
+        return Fact(shape, fact.contents, fact.parts)
+    if not type.bits or (count := element_count(shape)) is None:
+        return Fact(shape, None, fact.parts)
+    if fact.contents is None or len(fact.contents) != count:
+        return Fact(shape, (UNKNOWN,) * count)
+    low, high = (0, 2) if type.bits == 1 else (-1 << type.bits - 1, 1 << type.bits - 1)
+    return Fact(
+        shape, tuple(each if isinstance(each, Expr) or low <= each < high else UNKNOWN for each in fact.contents)
+    )
+
+
+def _is_absurd(dim: Dim) -> bool:
+    return isinstance(dim, int) and not 0 <= dim < 1 << 63
+
+
+def is_open(fact: Fact) -> bool:
+    return UNKNOWN in (fact.shape or ()) or UNKNOWN in (fact.contents or ())
+
+
+def with_symbols(fact: Fact, value: Value, depth: int) -> Fact:
+    """What is unknown becomes a symbol of the value's own."""
+    shape, contents, parts = fact
+    if shape and UNKNOWN in shape:
+        shape = tuple([symbol(value, axis, depth) if dim is UNKNOWN else dim for axis, dim in enumerate(shape)])
+    if contents and UNKNOWN in contents:
+        contents = tuple([symbol(value, n, depth, True) if dim is UNKNOWN else dim for n, dim in enumerate(contents)])
+    return Fact(shape, contents, parts)
+
+
+def own_fact(value: Value, depth: int) -> Fact:
+    """What a value's type alone says."""
+    type = declared(value.type)
+    return type.fact if type.is_closed else with_symbols(conform(NOTHING, type), value, depth)
+
+
+def join(facts: Sequence[Fact], depth: int) -> Fact:
+    """What holds whichever of them is so, without the symbols of frames deeper than `depth`."""
+
+    def agreed(rows: list[Shape | None]) -> Shape | None:
+        known = [row for row in rows if row is not None]
+        if len(known) < len(rows) or len(set(map(len, known))) != 1:
+            return None
+        return tuple(
+            dim if others.count(dim) == len(others) and (isinstance(dim, int) or dim.depth <= depth) else UNKNOWN
+            for dim, *others in zip(*known, strict=True)
+        )
+
+    parts: list[Fact | None] = []
+    if len({len(fact.parts) for fact in facts}) == 1:
+        for column in zip(*(fact.parts for fact in facts), strict=True):
+            present = [part for part in column if part is not None]
+            parts.append(join(present, depth) if present else None)
+    return Fact(agreed([fact.shape for fact in facts]), agreed([fact.contents for fact in facts]), tuple(parts))
+
+
+def join_all(arriving: dict[Value, list[Fact]], keep: int, depth: int) -> dict[Value, Fact]:
+    """Joins what arrives at each value. Dimensions that are equal in every case share a new symbol at `depth`."""
+    shared: dict[Shape, Dim] = {}
+    joined = {}
+    for value, facts in arriving.items():
+        if (type := declared(value.type)).is_closed:
+            joined[value] = type.fact
+            continue
+        bare = conform(join(facts, keep), type)
+        fact = with_symbols(bare, value, depth)
+        shapes = [each.shape for each in facts if each.shape and len(each.shape) == len(bare.shape or ())]
+        if bare.shape and fact.shape and UNKNOWN in bare.shape and len(shapes) == len(facts) > 0:
+            columns = zip(bare.shape, fact.shape, zip(*shapes, strict=True), strict=True)
+            shape = (
+                shared.setdefault(at, new) if old is UNKNOWN and old not in at else new for old, new, at in columns
+            )
+            fact = fact._replace(shape=tuple(shape))
+        joined[value] = fact
+    return joined

@@ -1,0 +1,90 @@
+"""A frame: the facts in one function body or loop body, for one set of arguments.
+
+Each call gets the frame for its own arguments, and each step of a loop's fixed point has one. They all stay
+up to date, so an edit inside a callee or a loop costs no more than one anywhere else.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ...dialects import flow
+from ...dialects.dialect import Control
+from ...ir.nodes import Op, Region, Statement, Value
+from ...syntax.buffer import Position
+from .facts import NOTHING, Fact, own_fact
+from .plans import Remark, plan_of
+from .site import Demand
+
+
+def home_of(region: Region) -> Region:
+    """The function body, loop body or top level whose frames hold a region's facts."""
+    while region.op and plan_of(region.op).walks:
+        region = region.op.parent
+    return region
+
+
+class Frame(dict[Value | None, Fact]):
+    """A value that it holds nothing for has the fact of its type, or that of the frame around the loop."""
+
+    __hash__ = object.__hash__  # type: ignore[assignment]
+    __eq__ = object.__eq__
+    __ne__ = object.__ne__
+
+    def __init__(self, region: Region, arguments: tuple[Fact, ...], depth: int, outer: Frame | None) -> None:
+        self.region, self.arguments, self.depth, self.outer = region, arguments, depth, outer
+        self.is_alive = True
+        self.is_new = True
+        """Nothing has read its results yet."""
+        self.holders: set[tuple[Frame, Op] | None] = set()
+        """The ops that entered it. None stands for the views."""
+        self.held: dict[Op, set[Frame]] = {}
+        self.entered: dict[Op, list[Frame]] = {}
+        """For each call, branch or loop, the frames that its results come from."""
+        self.remarks: dict[Op, Remark] = {}
+        self.demands: frozenset[Demand] = frozenset()
+        self.demands_are_stale = False
+        self.sweep: Iterator[None] | None = None
+        """The first pass over its ops, while that goes on."""
+        self.is_swept = False
+        self.dirty: set[Op] = set()
+        self.queue: list[tuple[Position, int, Op]] = []
+        """The dirty ops in the order of the text. An edit empties it."""
+        self.bound: Sequence[Value] = ()
+        self.exits: list[Op] = []
+        self.results_are_stale = False
+        self.has_jumps = False
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __missing__(self, value: Value | None) -> Fact:
+        if value is None:
+            return NOTHING
+        if value.region is self.region or home_of(value.region) is self.region:
+            fact = self[value] = own_fact(value, self.depth)
+            return fact
+        loop = self.region.op
+        return self.outer.seen(value, loop) if self.outer and loop else own_fact(value, self.depth)
+
+    def seen(self, value: Value | None, user: Statement) -> Fact:
+        """An op knows only the type of a value that is defined below it. So facts never go round in a circle."""
+        return self[value] if value is None or value.precedes(user) else own_fact(value, self.depth)
+
+    def certain_demands(self) -> frozenset[Demand]:
+        """Those of the ops that run whenever the frame does."""
+        return frozenset(
+            demand
+            for op, remark in self.remarks.items()
+            if remark.demands and self._always_runs(op)
+            for demand in remark.demands
+        )
+
+    def _always_runs(self, op: Op) -> bool:
+        while (region := op.parent).block_of(op) in (None, region.items[0]):
+            if region is self.region or not region.op:
+                return True
+            op = region.op
+            if not (passes := flow.flow_of(op)) or passes.control is not Control.INLINE:
+                break
+        return False

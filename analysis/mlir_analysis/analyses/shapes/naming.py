@@ -1,0 +1,144 @@
+"""Expressions in the model's own names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from ...ir.chunk import Chunk
+from ...ir.functions import argument_attribute, function_of, symbol_name
+from ...ir.locations import location_text
+from ...ir.nodes import Op, Region, Value
+from ...syntax.locations import parse_location
+from ..names import name_from_location
+from . import attributes, entry
+from .arithmetic import substitute
+from .expressions import UNKNOWN, Dim, Expr, Symbol, atoms_in, bounds, terms
+from .facts import Shape, declared
+from .frames import Frame
+from .printing import Printer
+
+_NUMBERED = re.compile(r"%(?:arg)?\d+")
+_NAME_ATTRIBUTES = ("tf._user_specified_name", "onnx.name", "jax.arg_info", "jax.global_constant")
+_LONGEST_NAME = 40
+
+
+class Variable(Symbol):
+    """A name that the model has for a dimension, or for something worked out from one. Only for printing."""
+
+    __slots__ = ("meaning", "name")
+
+    def __init__(self, name: str, meaning: Dim, origin: Symbol) -> None:
+        super().__init__(f"{origin.key}{name}", 1, 0)
+        self.name, self.meaning, self.bounds = name, meaning, bounds(meaning)
+        self.value, self.index, self.is_element = origin.value, origin.index, origin.is_element
+
+
+class Naming:
+    """Good until a header, a location or a demand changes."""
+
+    def __init__(self, chunk: Chunk, entries: Iterable[Frame]) -> None:
+        self._chunk = chunk
+        self._arguments: dict[Region, dict[Value, str]] = {}
+        self._variables: dict[Expr, Dim] = {}
+        self._texts: dict[Dim, str] = {}
+        self._printer = Printer(self.symbol_text)
+        for frame in entries:
+            for name, dim in sorted(
+                frame.demands, key=lambda demand: (demand.dim.size, demand.relation, demand.dim.key)
+            ):
+                if name not in ("==", ">="):
+                    self._add_variable(name, dim)
+
+    def text(self, dim: Dim) -> str:
+        if (text := self._texts.get(dim)) is None:
+            if len(self._texts) > 4096:
+                self._texts.clear()
+            text = self._texts[dim] = self._printer.text(self._named(dim))
+        return text
+
+    def list_text(self, dims: Shape) -> str:
+        return f"[{', '.join(map(self.text, dims))}]"
+
+    def symbols(self, dims: Iterable[Dim]) -> list[Symbol]:
+        """Those that `text` shows."""
+        return list({atom: None for dim in dims for atom in atoms_in(self._named(dim)) if isinstance(atom, Symbol)})
+
+    def symbol_text(self, symbol: Symbol) -> str:
+        return symbol.name if isinstance(symbol, Variable) else self._label(symbol) or self._indexed(symbol)
+
+    def plain_text(self, dim: Dim) -> str:
+        """In terms of values, without the model's names for dimensions."""
+        return Printer(self._indexed).text(dim)
+
+    def value_name(self, value: Value) -> str:
+        function = value.region.op
+        if value.op or not function or function is not function_of(value):
+            return _torch_name(value) or value.name
+        if (names := self._arguments.get(value.region)) is None:
+            names = self._arguments[value.region] = self._argument_names(function, value.region)
+        return names.get(value, value.name)
+
+    def _indexed(self, symbol: Symbol) -> str:
+        name = self.value_name(symbol.value)
+        if symbol.is_element:
+            return name if declared(symbol.value.type).fact.shape == () else f"{name}.value[{symbol.index}]"
+        return f"{name}[{symbol.index}]"
+
+    def _label(self, symbol: Symbol) -> str:
+        label = None if symbol.is_element or symbol.value.op else entry.dimension_labels(symbol.value).get(symbol.index)
+        return label[:_LONGEST_NAME] if isinstance(label, str) else ""
+
+    def _named(self, dim: Dim) -> Dim:
+        named = substitute(dim, self._variables) if self._variables else dim
+        return dim if named is UNKNOWN else named
+
+    def _add_variable(self, name: str, meaning: Expr) -> None:
+        dim = self._named(meaning)
+        for factors, count in terms(dim).items():
+            symbols = [atom for atom in atoms_in(factors[0]) if isinstance(atom, Symbol)] if factors else []
+            if count == 1 == len(factors) and not any(isinstance(each, Variable) for each in symbols):
+                self._variables[factors[0]] = Variable(name, meaning, symbols[0]) - (dim - factors[0])
+                return
+
+    def _argument_names(self, function: Op, body: Region) -> dict[Value, str]:
+        """Only arguments that can have symbols need a name, and it has to tell them apart."""
+        listed = (attributes.attribute_text(function.form, "inputs") or "").strip('"').split(",")
+        keys = [key for key in _NAME_ATTRIBUTES if key in function.form.text]
+        names = {}
+        for value in body.arguments:
+            type = declared(value.type)
+            if type.is_closed or ".resource" in type.element:
+                continue
+            given: list[object] = [] if _NUMBERED.fullmatch(value.name) else [value.name[1:]]
+            given = given or [argument_attribute(value, key) for key in keys]
+            given.append(name_from_location(parse_location(location_text(value)), self._chunk))
+            given += [listed[value.index].removesuffix(":0")] if len(listed) == len(body.arguments) else []
+            names[value] = next(
+                (each for each in given if isinstance(each, str) and 0 < len(each) <= _LONGEST_NAME), ""
+            )
+        counts = Counter(names.values())
+        return {
+            value: name if name and name.isprintable() and counts[name] == 1 else _bare(value)
+            for value, name in names.items()
+        }
+
+
+def _bare(argument: Value) -> str:
+    return argument.name[1:] if argument.name[1:2].isalpha() else argument.name
+
+
+def _torch_name(value: Value) -> str:
+    op = value.op
+    match = (
+        re.search(r'"(\w{1,40})"', op.form.text[op.form.name_end + 1 :])
+        if op and op.name == "torch.symbolic_int"
+        else None
+    )
+    return match[1] if match else ""
+
+
+def qualified(symbol: Symbol) -> str:
+    """A leaf as `mlir-lens facts` writes it."""
+    function = function_of(symbol.value)
+    owner = f"@{symbol_name(function) if function else ''}:{symbol.value.name}"
+    return f"{owner}[{symbol.index}]" if symbol.is_element else f"{owner}.shape[{symbol.index}]"

@@ -1,0 +1,66 @@
+"""How StableHLO and MHLO write convolutions and windows."""
+
+import re
+from collections.abc import Sequence
+
+from .. import attributes
+from ..expressions import Dim
+from ..facts import Fact
+from ..rules.windows import Window, paddings, slide
+from ..site import Site
+
+_LAYOUTS = r"\[([\w\s,?]*)\]\s*x\s*\[([\w\s,?]*)\]\s*->\s*\[([\w\s,?]*)\]"
+
+
+def convolution(op: Site) -> Fact:
+    source, kernel, result = _layouts(op)
+    sizes = dict(zip(source, op.shape(0, len(source)), strict=True))
+    weights = dict(zip(kernel, op.shape(1, len(kernel)), strict=True))
+    spatial = [str(axis) for axis in range(len(source) - 2)]
+    ones = [1] * len(spatial)
+    windows = map(
+        Window,
+        [weights[axis] for axis in spatial],
+        op.numbers("window_strides", "stride", default=()) or ones,
+        op.numbers("rhs_dilation", "rhs_dilate", default=()) or ones,
+        paddings(op.contents(2) if len(op.facts) > 2 else op.numbers("padding", "pad", default=())) or [0] * len(ones),
+        op.numbers("lhs_dilation", "lhs_dilate", default=()) or ones,
+    )
+    groups = op.number("feature_group_count", default=1)
+    op.same((sizes["f"], weights["i"] * groups), "The input's and the kernel's features")
+    dims = dict(zip(spatial, slide([sizes[axis] for axis in spatial], list(windows)), strict=True))
+    dims |= {"b": sizes["b"] // op.number("batch_group_count", default=1), "f": weights["o"]}
+    return Fact(tuple(dims[label] for label in result))
+
+
+def _layouts(op: Site) -> list[list[str]]:
+    """The label of each axis of the input, the kernel and the result."""
+    if match := re.search(_LAYOUTS, attributes.body_text(op.form)):
+        return [each.replace(",", " ").split() for each in match.groups()]
+    layouts = []
+    for part, roles in (
+        ("input", {"batch": "b", "feature": "f"}),
+        ("kernel", {"input_feature": "i", "output_feature": "o"}),
+        ("output", {"batch": "b", "feature": "f"}),
+    ):
+        labels = {op.number(f"{part}_{role}_dimension", default=0): label for role, label in roles.items()}
+        labels |= {axis: str(n) for n, axis in enumerate(op.numbers(f"{part}_spatial_dimensions", default=()))}
+        layouts.append([labels[axis] for axis in range(len(labels))])
+    return layouts
+
+
+def reduce_window(op: Site) -> Fact:
+    names = "window_dimensions", "window_strides", "base_dilations", "window_dilations", "padding"
+    return _reduced(op, *(op.numbers(name, default=()) for name in names))
+
+
+def dynamic_reduce_window(op: Site) -> Fact:
+    return _reduced(op, *map(op.contents, range(-5, 0)))
+
+
+def _reduced(op: Site, *attributes: Sequence[Dim]) -> Fact:
+    sizes, strides, base_dilations, dilations, padding = attributes
+    ones = [1] * len(sizes)
+    amounts = paddings(padding) or [0] * len(sizes)
+    windows = map(Window, sizes, strides or ones, dilations or ones, amounts, base_dilations or ones)
+    return Fact(tuple(slide(op.shape(0, len(sizes)), list(windows))))

@@ -1,0 +1,141 @@
+"""arith, math, index, affine and shape: the dialects that work sizes out."""
+
+import operator
+import re
+from collections.abc import Callable
+from functools import reduce
+
+from .. import affine, arithmetic
+from ..expressions import UNKNOWN, Dim, product
+from ..facts import Fact, declared
+from ..rules import elementwise, layout, slicing
+from ..rules.elementwise import COMPARISONS, LOGIC, logical, natural, numeric, same
+from ..site import Rule, Site, axis_in, known
+
+_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
+
+# By arith's name, then index's.
+_INTEGER: dict[str, elementwise.Scalar] = {
+    "addi add": operator.add,
+    "subi sub": operator.sub,
+    "muli mul": operator.mul,
+    "divsi divs": arithmetic.truncate,
+    "divui divu": natural(operator.floordiv),
+    "floordivsi floordivs": operator.floordiv,
+    "ceildivsi ceildivs": arithmetic.ceil_divide,
+    "ceildivui ceildivu": natural(arithmetic.ceil_divide),
+    "remsi rems": arithmetic.remainder,
+    "remui remu": natural(operator.mod),
+    "maxsi maxs": arithmetic.maximum,
+    "minsi mins": arithmetic.minimum,
+    "maxui maxu": natural(arithmetic.maximum),
+    "minui minu": natural(arithmetic.minimum),
+    "shli shl": lambda a, bits: a * 2 ** known(bits) if bits in range(63) else UNKNOWN,
+    "shrsi shrs": lambda a, bits: a // 2 ** known(bits) if bits in range(63) else UNKNOWN,
+}
+
+
+def _compare(op: Site) -> Fact | list[Fact]:
+    word = re.search(rf"\b({'|'.join(_PREDICATES)})\b", op.form.text)
+    predicate = word[1] if word else _PREDICATES[op.number("predicate")]
+    scalar = COMPARISONS[predicate[-2:]]
+    if predicate[0] == "s" and _is_from_truth(op):
+        return Fact(op[0].shape)
+    return same(natural(scalar) if predicate[0] == "u" else scalar)(op)
+
+
+def _is_from_truth(op: Site) -> bool:
+    """As a signed number, true is -1."""
+    return declared(op.form.operand_types[0]).bits == 1
+
+
+def _signed_cast(op: Site) -> Fact:
+    return Fact(op[0].shape) if _is_from_truth(op) or op.results[0].bits == 1 else op[0]
+
+
+def _unsigned_cast(op: Site) -> Fact | list[Fact]:
+    return same(None if op.results[0].bits == 1 else natural(lambda a: a))(op)
+
+
+def _affine(combine: Callable[[Dim, Dim], Dim]) -> Rule:
+    def rule(op: Site) -> Fact:
+        results = affine.apply(op.search(affine.MAP), [*map(op.scalar, range(len(op.facts)))])
+        return layout.scalar(reduce(combine, results[1:], results[0]))
+
+    return rule
+
+
+def _const_shape(op: Site) -> Fact:
+    if op.form.generic:
+        return layout.vector(op.numbers("shape"))
+    return layout.vector([int(size) for size in op.search(r"\[([\d\s,]*)\]")[1].replace(",", " ").split()])
+
+
+def _extent(sizes: tuple[Dim, ...], index: Dim) -> Fact:
+    return slicing.element(layout.vector(sizes), [index])
+
+
+def _split_at(op: Site) -> list[Fact]:
+    sizes, index = op.contents(0), op.constant(1)
+    index = index if index == len(sizes) else axis_in(index, len(sizes))
+    return [layout.vector(sizes[:index]), layout.vector(sizes[index:])]
+
+
+def _shapes_equal(op: Site) -> Fact:
+    first, *others = map(op.contents, range(len(op.facts)))
+    if any(len(other) != len(first) for other in others):
+        return layout.scalar(0)
+    return layout.scalar(product(test for other in others for test in map(arithmetic.equal, first, other)))
+
+
+def _broadcast(op: Site) -> Fact:
+    return layout.vector(elementwise.broadcast_shapes([op.contents(operand) for operand in range(len(op.facts))]))
+
+
+def dimension(op: Site) -> Fact:
+    return _extent(op.shape(0), op.scalar(1))
+
+
+def rank(op: Site) -> Fact:
+    return layout.scalar(len(op.shape(0)))
+
+
+_SHARED: dict[str, Rule] = {
+    **{names: numeric(same, scalar) for names, scalar in _INTEGER.items()},
+    "andi and": logical(same, LOGIC["and"]),
+    "ori or": logical(same, LOGIC["or"]),
+    "xori xor": logical(same, LOGIC["xor"]),
+    "constant bool.constant": layout.constant,
+    "cmpi cmp": _compare,
+    "select": elementwise.same_or_scalar(arithmetic.select, 0),
+    "index_cast extsi trunci casts": _signed_cast,
+    "index_castui extui castu": _unsigned_cast,
+}
+
+RULES: dict[str, dict[str, Rule]] = {
+    "arith": {"*": same(), "scaling_extf scaling_truncf": elementwise.like(), **_SHARED},
+    "index": _SHARED,
+    "math": {"*": same(), "absi": numeric(same, arithmetic.absolute)},
+    "affine": {"apply min": _affine(arithmetic.minimum), "max": _affine(arithmetic.maximum)},
+    "shape": {
+        "shape_of": lambda op: layout.shape_of(op[0]),
+        "const_shape": _const_shape,
+        "const_size": layout.constant,
+        "from_extents": lambda op: layout.vector([*map(op.scalar, range(len(op.facts)))]),
+        "to_extent_tensor from_extent_tensor value_as_shape index_to_size size_to_index any": elementwise.forward,
+        "get_extent": lambda op: _extent(op.contents(0), op.scalar(1)),
+        "dim": dimension,
+        "rank": lambda op: layout.scalar(op.shape(0, 1)[0]),
+        "num_elements": lambda op: layout.scalar(product(op.contents(0))),
+        "add": same(operator.add),
+        "mul": same(operator.mul),
+        "div": same(operator.floordiv),
+        "max": same(arithmetic.maximum),
+        "min": same(arithmetic.minimum),
+        "meet": lambda op: same(lambda *dims: op.same(dims))(op),
+        "concat": lambda op: layout.vector(op.contents(0) + op.contents(1)),
+        "split_at": _split_at,
+        "shape_eq": _shapes_equal,
+        "broadcast": _broadcast,
+    },
+}

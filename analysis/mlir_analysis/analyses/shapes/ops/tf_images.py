@@ -1,0 +1,133 @@
+"""TensorFlow's convolutions, pooling and other ops on images."""
+
+from collections.abc import Sequence
+
+from ..expressions import UNKNOWN, Dim, product
+from ..facts import Fact, Shape
+from ..rules.windows import Window, paddings, slide_within
+from ..site import Rule, Site, UnknownError
+
+
+def _is_channels_first(op: Site) -> bool:
+    if "VECT" in (layout := op.word("data_format")):
+        raise UnknownError
+    return layout.startswith("NC") or layout == "CHANNELS_FIRST"
+
+
+def _channels_last(op: Site, dims: Sequence[Dim]) -> Shape:
+    return (dims[0], *dims[2:], dims[1]) if _is_channels_first(op) else tuple(dims)
+
+
+def _image(op: Site, batch: Dim, spatial: Sequence[Dim], channels: Dim) -> Fact:
+    return Fact((batch, channels, *spatial) if _is_channels_first(op) else (batch, *spatial, channels))
+
+
+def _slid(op: Site, sizes: Sequence[Dim], window: Sequence[Dim], strides: Sequence[Dim]) -> list[Dim]:
+    """All three have an entry for each axis of the image, with the channels last."""
+    amounts: Sequence[Dim | None] = [{"SAME": None, "VALID": 0, "EXPLICIT": 0}[op.word("padding")]] * len(sizes)
+    if op.word("padding") == "EXPLICIT":
+        amounts = _channels_last(op, paddings(op.numbers("explicit_paddings")))
+    dilations = _channels_last(op, op.numbers("dilations", "rates", default=()) or [1] * len(sizes))
+    return slide_within(op, sizes, list(map(Window, window, strides, dilations, amounts)))
+
+
+def _convolved(op: Site, rank: int) -> tuple[Dim, list[Dim], Dim, Shape]:
+    """The batch, the result's spatial dimensions, the input's channels, and the filter's shape."""
+    sizes, kernel = _channels_last(op, op.shape(0, rank)), op.shape(1, rank)
+    counts = _slid(op, sizes, (1, *kernel[:-2], 1), _channels_last(op, op.numbers("strides")))
+    return sizes[0], counts[1:-1], sizes[-1], kernel
+
+
+def _convolution(rank: int | None) -> Rule:
+    def rule(op: Site) -> Fact:
+        batch, spatial, _, kernel = _convolved(op, rank or len(op.shape(1)))
+        return _image(op, batch, spatial, kernel[-1])
+
+    return rule
+
+
+def _depthwise(op: Site) -> Fact:
+    batch, spatial, channels, kernel = _convolved(op, 4)
+    return _image(
+        op, batch, spatial, op.same((channels, kernel[2]), "The input's and the filter's channels") * kernel[3]
+    )
+
+
+def _pooled(op: Site, window: Sequence[Dim], strides: Sequence[Dim]) -> Fact:
+    sizes = _channels_last(op, op.shape(0, len(window)))
+    batch, *spatial, channels = _slid(op, sizes, _channels_last(op, window), _channels_last(op, strides))
+    return _image(op, batch, spatial, channels)
+
+
+def _patches(op: Site) -> Fact:
+    window = op.numbers("ksizes")
+    *rest, channels = _slid(op, op.shape(0, len(window)), window, op.numbers("strides"))
+    return Fact((*rest, channels * product(window)))
+
+
+def _dilation(op: Site) -> Fact:
+    return Fact(tuple(_slid(op, op.shape(0, 4), (1, *op.shape(1, 3)[:2], 1), op.numbers("strides"))))
+
+
+def _backward(op: Site) -> Fact:
+    """The sizes of the forward op's input may be only the spatial ones."""
+    if len(sizes := op.contents(0)) != 2:
+        return Fact(sizes)
+    return _image(op, op.shape(2, 4)[0], sizes, UNKNOWN)
+
+
+def _resized(op: Site, batch: Dim, sizes: Shape) -> Fact:
+    height, width = sizes
+    return Fact((batch, height, width, op.shape(0, 4)[3]))
+
+
+def _space_to_depth(op: Site) -> Fact:
+    (batch, height, width, channels), block = _channels_last(op, op.shape(0, 4)), op.number("block_size")
+    for size in height, width:
+        op.demand("==", size % block)
+    return _image(op, batch, (height // block, width // block), channels * block * block)
+
+
+def _depth_to_space(op: Site) -> Fact:
+    (batch, height, width, channels), block = _channels_last(op, op.shape(0, 4)), op.number("block_size")
+    return _image(op, batch, (height * block, width * block), channels // (block * block))
+
+
+def _space_to_batch(op: Site) -> Fact:
+    (batch, *sizes), blocks = op.shape(0), op.contents(1)
+    rows = zip(sizes[: len(blocks)], paddings(op.contents(2)), blocks, strict=True)
+    spatial = [(size + padding) // block for size, padding, block in rows]
+    return Fact((batch * product(blocks), *spatial, *sizes[len(blocks) :]))
+
+
+def _batch_to_space(op: Site) -> Fact:
+    (batch, *sizes), blocks = op.shape(0), op.contents(1)
+    rows = zip(sizes[: len(blocks)], paddings(op.contents(2)), blocks, strict=True)
+    spatial = [size * block - crop for size, crop, block in rows]
+    return Fact((batch // product(blocks), *spatial, *sizes[len(blocks) :]))
+
+
+RULES: dict[str, Rule] = {
+    "Conv2D _FusedConv2D": _convolution(4),
+    "Conv3D": _convolution(5),
+    "Conv": _convolution(None),
+    "DepthwiseConv2dNative": _depthwise,
+    "Conv2DBackpropInput Conv3DBackpropInputV2 DepthwiseConv2dNativeBackpropInput": _backward,
+    "Conv2DBackpropFilter Conv3DBackpropFilterV2 DepthwiseConv2dNativeBackpropFilter": lambda op: Fact(op.contents(1)),
+    "MaxPool AvgPool MaxPool3D AvgPool3D MaxPoolWithArgmax": lambda op: _pooled(
+        op, op.numbers("ksize"), op.numbers("strides")
+    ),
+    "MaxPoolV2": lambda op: _pooled(op, op.contents(1), op.contents(2)),
+    "ExtractImagePatches ExtractVolumePatches": _patches,
+    "Dilation2D": _dilation,
+    "ResizeBilinear ResizeNearestNeighbor ResizeBicubic ResizeArea ResizeNearestNeighborGrad ScaleAndTranslate": (
+        lambda op: _resized(op, op.shape(0, 4)[0], op.contents(1))
+    ),
+    "ResizeBilinearGrad ResizeBicubicGrad": lambda op: Fact(op[1].shape),
+    "ImageProjectiveTransformV2 ImageProjectiveTransformV3": lambda op: _resized(op, op.shape(0, 4)[0], op.contents(2)),
+    "CropAndResize": lambda op: _resized(op, op.shape(1, 2)[0], op.contents(3)),
+    "SpaceToDepth": _space_to_depth,
+    "DepthToSpace": _depth_to_space,
+    "SpaceToBatchND": _space_to_batch,
+    "BatchToSpaceND": _batch_to_space,
+}

@@ -1,0 +1,114 @@
+"""Expressions as text, with `min`, `max` and `%` where the stored form has only their parts."""
+
+from collections.abc import Callable
+
+from .expressions import UNKNOWN, Dim, Expr, Function, Kind, Sum, Symbol, from_terms, leads_negative, terms
+
+_SUM, _PRODUCT, _ATOM = range(3)
+Text = tuple[str, int]
+"""With how tightly its outermost operator binds."""
+
+
+class Printer:
+    """`as_python` keeps to `+ - * // %`, `min` and `max`, for a program to evaluate."""
+
+    def __init__(self, name: Callable[[Symbol], str], as_python: bool = False) -> None:
+        self._name, self._as_python = name, as_python
+
+    def text(self, dim: Dim, at_least: int = _SUM) -> str:
+        text, strength = self._any(dim)
+        return text if strength >= at_least else f"({text})"
+
+    def _any(self, dim: Dim) -> Text:
+        if isinstance(dim, Symbol):
+            return self._name(dim), _ATOM
+        if isinstance(dim, Function):
+            return self._function(dim)
+        if isinstance(dim, Sum):
+            return self._folded(dim) or self._factored(dim) or self._sum(dim)
+        return ("?", _ATOM) if isinstance(dim, Expr) else (str(dim), _ATOM if dim >= 0 else _SUM)
+
+    def _function(self, dim: Function) -> Text:
+        first, last = dim.arguments[0], dim.arguments[-1]
+        listed = ", ".join(map(self.text, dim.arguments)) if dim.kind is not Kind.FLOOR else ""
+        match dim.kind, self._as_python:
+            case Kind.FLOOR, _:
+                return self._binary(first, "//", last)
+            case Kind.RAMP, _:
+                return f"max({listed}, 0)", _ATOM
+            case Kind.BROADCAST, True:
+                return f"max({listed}) * min({listed}, 1)", _PRODUCT
+            case Kind.TRUNCATE, True:
+                a, b = self.text(first, _ATOM), self.text(last, _ATOM)
+                return f"(max({a} // {b}, 0) + min(-(-{a} // {b}), 0))", _ATOM
+            case Kind.STEP, True:
+                return f"min(max({listed} + 1, 0), 1)", _ATOM
+            case Kind.ZERO, True:
+                return f"max(1 - max({listed}, -({listed})), 0)", _ATOM
+            case Kind.STEP | Kind.ZERO, False:
+                right = from_terms({f: -count for f, count in terms(first).items() if count < 0 or not f})
+                relation = ">=" if dim.kind is Kind.STEP else "=="
+                return f"({self.text(first + right)} {relation} {self.text(right)})", _ATOM
+        return f"{dim.kind}({listed})", _ATOM
+
+    def _binary(self, left: Dim, operator: str, right: Dim) -> Text:
+        return f"{self.text(left, _PRODUCT)} {operator} {self.text(right, _ATOM)}", _PRODUCT
+
+    def _folded(self, dim: Sum) -> Text | None:
+        """A sum that is one `min`, `max`, `%` or `//`."""
+        for factors, count in dim.terms.items():
+            for atom in factors:
+                if not isinstance(atom, Function):
+                    continue
+                inner, divisor = atom.arguments[0], atom.arguments[-1]
+                if atom.kind is Kind.FLOOR and dim == inner - divisor * atom:
+                    return self._binary(inner, "%", divisor)
+                if len(factors) > 1 or len(dim.terms) == 1:
+                    continue
+                rest = dim - count * atom
+                if atom.kind is Kind.FLOOR and count == 1 and isinstance(rest, int) and isinstance(divisor, int):
+                    if rest < 0 and terms(inner).get(()) and (moved := inner + rest * divisor) is not UNKNOWN:
+                        return self._binary(moved, "//", divisor)
+                elif atom.kind is Kind.RAMP and _size(other := rest + count * inner) + _size(rest) <= dim.size:
+                    pair = sorted([other, rest], key=lambda each: isinstance(each, int))
+                    if UNKNOWN not in pair:
+                        return f"{'max' if count > 0 else 'min'}({', '.join(map(self.text, pair))})", _ATOM
+        return None
+
+    def _factored(self, dim: Sum) -> Text | None:
+        """A size is most often a product, which the stored form has multiplied out."""
+        for atom in next(iter(dim.terms)) if len(dim.terms) > 1 else ():
+            having = {f[: f.index(atom)] + f[f.index(atom) + 1 :]: n for f, n in dim.terms.items() if atom in f}
+            cofactor = from_terms(having)
+            if not isinstance(cofactor, Sum) or len(having) < 2 or leads_negative(cofactor):
+                continue
+            lead, count = next(iter(cofactor.terms.items()))
+            if (factor := atom + dim.terms.get(lead, 0) // count) * cofactor == dim:
+                right, strength = self._any(cofactor)
+                is_bare = strength == _ATOM or (strength == _PRODUCT and _is_product(right))
+                return f"{self.text(factor, _ATOM)} * {right if is_bare else f'({right})'}", _PRODUCT
+        return None
+
+    def _sum(self, dim: Sum) -> Text:
+        text = ""
+        for factors, count in sorted(dim.terms.items(), key=lambda term: term[1] < 0):
+            words = [str(abs(count))] * (abs(count) != 1 or not factors)
+            is_alone = len(words) + len(factors) == 1 and (count > 0 or text)
+            words += [self.text(atom, _PRODUCT if is_alone else _ATOM) for atom in factors]
+            text += (" - " if count < 0 else " + ") if text else "-" * (count < 0)
+            text += " * ".join(words)
+        return text, _PRODUCT if len(dim.terms) == 1 and text[0] != "-" else _SUM
+
+
+def _size(dim: Dim) -> int:
+    return dim.size if isinstance(dim, Expr) else 0
+
+
+def _is_product(text: str) -> bool:
+    """Whether no `//` or `%` stands outside brackets."""
+    depth = 0
+    for word in text.split():
+        if not depth and word in ("//", "%"):
+            return False
+        depth += word.count("(") - word.count(")")
+    return True

@@ -1,0 +1,70 @@
+"""Ops that sum over dimensions: reductions, matrix products and einsum."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce as fold
+
+from ..expressions import Dim
+from ..facts import Fact, Shape
+from ..site import MismatchError, Site, axis_in, ranked, unknowns
+from .elementwise import broadcast_shapes
+
+_CONTRACTED = "The contracted dimensions"
+
+
+def reduce(
+    fact: Fact,
+    axes: Iterable[int],
+    keeps: bool = False,
+    combine: Callable[[Dim, Dim], Dim] | None = None,
+    start: Dim | None = None,
+) -> Fact:
+    """Contents are followed where they come to one element."""
+    before = ranked(fact)
+    gone = {axis_in(axis, len(before)) for axis in axes}
+    shape = tuple(1 if axis in gone else dim for axis, dim in enumerate(before) if keeps or axis not in gone)
+    if not combine or fact.contents is None or any(dim != 1 for dim in shape):
+        return Fact(shape)
+    elements = fact.contents if start is None else (start, *fact.contents)
+    return Fact(shape, (fold(combine, elements),) if elements else None)
+
+
+def dot_general(op: Site, batch: Sequence[Sequence[int]], contracted: Sequence[Sequence[int]]) -> Fact:
+    """Each pair is the left operand's axes, and the right one's."""
+    left, right = op.shape(0), op.shape(1)
+    shape = [op.same((left[a], right[b]), "Batch dimensions") for a, b in zip(*batch, strict=True)]
+    for a, b in zip(*contracted, strict=True):
+        op.same((left[a], right[b]), _CONTRACTED)
+    for side, dims in enumerate((left, right)):
+        shape += [dim for axis, dim in enumerate(dims) if axis not in (*batch[side], *contracted[side])]
+    return Fact(tuple(shape))
+
+
+def matmul(op: Site, left: Shape, right: Shape, flips_left: bool = False, flips_right: bool = False) -> Fact:
+    """Leading dimensions broadcast."""
+    rows, inner = left[-2:][:: -1 if flips_left else 1]
+    other, columns = right[-2:][:: -1 if flips_right else 1]
+    op.same((inner, other), _CONTRACTED)
+    return Fact((*broadcast_shapes([left[:-2], right[:-2]]), rows, columns))
+
+
+def einsum(op: Site, equation: str) -> Fact:
+    """Only what `...` stands for broadcasts."""
+    inputs, arrow, output = "".join(equation.split()).replace("...", ".").partition("->")
+    if not arrow:
+        output = "." * ("." in inputs) + "".join(sorted(c for c in inputs if c.isalpha() and inputs.count(c) == 1))
+    dims: dict[str, list[Dim]] = {}
+    spread: list[Shape] = []
+    for labels, fact in zip(inputs.split(","), op.facts, strict=True):
+        head, dots, tail = labels.partition(".")
+        shape = ranked(fact) if dots or fact.shape is not None else unknowns(len(labels))
+        if (extra := len(shape) - len(head + tail)) < 0 or (extra and not dots):
+            raise MismatchError(
+                "An operand has rank {}, but the equation gives it {} labels", len(shape), len(head + tail)
+            )
+        spread.append(shape[len(head) :][:extra])
+        for label, dim in zip(head + tail, shape[: len(head)] + shape[len(head) + extra :], strict=True):
+            dims.setdefault(label, []).append(dim)
+    sizes = {
+        label: (op.same(each, f"The dimensions labelled {label}"),) for label, each in dims.items() if label.isalpha()
+    }
+    return Fact(tuple(dim for label in output for dim in (broadcast_shapes(spread) if label == "." else sizes[label])))

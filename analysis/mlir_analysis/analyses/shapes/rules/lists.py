@@ -1,0 +1,49 @@
+"""Tensor lists. A list's parts are its length, the shape it was made for, and that of the tensors put in it."""
+
+from typing import NamedTuple
+
+from ..arithmetic import is_size
+from ..expressions import UNKNOWN, Dim
+from ..facts import NOTHING, Fact, join
+from ..site import ranked
+
+_ANY_DEPTH = 1 << 30
+
+
+class TensorList(NamedTuple):
+    length: Dim
+    wanted: Fact
+    stored: Fact | None
+    """None while nothing is."""
+
+    @property
+    def fact(self) -> Fact:
+        return Fact((), None, (Fact((self.length,)), self.wanted, self.stored))
+
+    def element(self, wanted: Fact = NOTHING) -> Fact:
+        shapes = [each.shape for each in (self.stored, self.wanted, wanted) if each and each.shape is not None]
+        if len(set(map(len, shapes))) != 1:
+            return NOTHING
+        columns = zip(*shapes, strict=True)
+        return Fact(tuple(next((dim for dim in dims if dim is not UNKNOWN), UNKNOWN) for dims in columns))
+
+    def stacked(self, wanted: Fact, count: Dim) -> Fact:
+        return Fact((count, *ranked(self.element(wanted))))
+
+    def storing(self, tensor: Fact, length: Dim) -> Fact:
+        new = Fact(tensor.shape)
+        return TensorList(length, self.wanted, join([self.stored, new], _ANY_DEPTH) if self.stored else new).fact
+
+
+def tensor_list(fact: Fact) -> TensorList:
+    match fact.parts:
+        case (Fact((length,)), Fact() as wanted, stored):
+            return TensorList(length, wanted, stored)
+    return TensorList(UNKNOWN, NOTHING, NOTHING)
+
+
+def partial_shape(operand: Fact) -> Fact:
+    """From a shape operand in which -1 stands for any size, and a scalar for any rank."""
+    if operand.contents is None or operand.shape == ():
+        return NOTHING
+    return Fact(tuple(dim if is_size(dim) else UNKNOWN for dim in operand.contents))

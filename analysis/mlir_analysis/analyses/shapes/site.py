@@ -1,0 +1,158 @@
+"""What a rule sees of an op: its form and its operands' facts. So its outcome can be remembered by those."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from ...syntax.form import Form
+from . import attributes
+from .arithmetic import differ
+from .expressions import UNKNOWN, Dim, Expr, bounds
+from .facts import MAX_RANK, Declared, Fact, Shape
+
+
+class UnknownError(Exception):
+    """A rule lacks something that it needs. Its results are then what their types say."""
+
+
+class MismatchError(Exception):
+    def __init__(self, what: str, first: Dim, second: Dim) -> None:
+        self.mismatch = Mismatch(what, first, second)
+
+
+class Mismatch(NamedTuple):
+    what: str
+    """A sentence with a `{}` for each side."""
+    first: Dim
+    second: Dim
+
+
+class Demand(NamedTuple):
+    """Something that holds of the entry function's arguments in each run that gets past an op."""
+
+    relation: str
+    """`==` or `>=`, with 0 on the right. Anything else is the model's own name for `dim`."""
+    dim: Expr
+
+
+class Site:
+    def __init__(self, form: Form, facts: Sequence[Fact], results: Sequence[Declared]) -> None:
+        self.form, self.facts, self.results = form, facts, results
+        self.demands: list[Demand] = []
+
+    def __getitem__(self, operand: int) -> Fact:
+        return self.facts[operand]
+
+    def shape(self, operand: int, rank: int | None = None) -> Shape:
+        """`rank` is the one that the op demands."""
+        return ranked(self.facts[operand], rank)
+
+    def contents(self, operand: int) -> Shape:
+        """Where they are not followed, at least how many there are."""
+        fact = self.facts[operand]
+        if fact.contents is not None:
+            return fact.contents
+        return unknowns(known(self.shape(operand, 1)[0]) if fact.shape != () else 1)
+
+    def scalar(self, operand: int) -> Dim:
+        contents = self.facts[operand].contents
+        return contents[0] if contents and len(contents) == 1 else UNKNOWN
+
+    def constants(self, operand: int) -> list[int]:
+        return [known(each) for each in self.contents(operand)]
+
+    def constant(self, operand: int) -> int:
+        return known(self.scalar(operand))
+
+    def text(self, *names: str) -> str | None:
+        """The first of these attributes that the op has."""
+        cache = self.form.cache
+        if (Site, names) not in cache:
+            texts = (attributes.attribute_text(self.form, name) for name in names)
+            cache[Site, names] = next((text for text in texts if text is not None), None)
+        found: str | None = cache[Site, names]
+        return found
+
+    def word(self, name: str, default: str = "") -> str:
+        return (self.text(name) or default).strip('"')
+
+    def numbers(self, *names: str, default: Sequence[int] | None = None) -> Sequence[int]:
+        text = self.text(*names)
+        found = default if text is None else attributes.integers(text)
+        if found is None:
+            raise UnknownError
+        return found
+
+    def number(self, *names: str, default: int | None = None) -> int:
+        [found] = self.numbers(*names, default=None if default is None else [default])
+        return found
+
+    def flag(self, *names: str) -> bool:
+        return self.text(*names) in ("true", "")
+
+    def search(self, pattern: str) -> re.Match[str]:
+        """For what a custom form writes without a key."""
+        if not (match := re.search(pattern, attributes.body_text(self.form))):
+            raise UnknownError
+        return match
+
+    def same(self, dims: Iterable[Dim], what: str = "Dimensions") -> Dim:
+        """The simplest of some dimensions that the op demands to be equal."""
+        best: Dim = UNKNOWN
+        for dim in dims:
+            if dim is UNKNOWN or dim == best:
+                continue
+            if best is not UNKNOWN:
+                if differ(best, dim):
+                    raise MismatchError(f"{what} differ: {{}} and {{}}", best, dim)
+                self.demand("==", best - dim)
+            if best is UNKNOWN or _complexity(dim) < _complexity(best):
+                best = dim
+        return best
+
+    def same_shape(self, facts: Iterable[Fact]) -> Shape | None:
+        shapes = list(dict.fromkeys(fact.shape for fact in facts if fact.shape is not None))
+        if len(shapes) < 2:
+            return shapes[0] if shapes else None
+        self.same(map(len, shapes), "Ranks")
+        return tuple(map(self.same, zip(*shapes, strict=True)))
+
+    def demand(self, relation: str, dim: Dim) -> None:
+        is_about_entry = isinstance(dim, Expr) and dim is not UNKNOWN and not dim.depth
+        if is_about_entry and isinstance(dim, Expr) and (relation != ">=" or bounds(dim)[0] < 0):
+            self.demands.append(Demand(relation, dim))
+
+
+Rule: TypeAlias = Callable[[Site], Fact | list[Fact]]
+"""Gives one fact for all of an op's results, or one for each."""
+
+
+def known(dim: Dim) -> int:
+    if isinstance(dim, Expr):
+        raise UnknownError
+    return dim
+
+
+def unknowns(count: int) -> Shape:
+    if not 0 <= count <= 2 * MAX_RANK:
+        raise UnknownError
+    return (UNKNOWN,) * count
+
+
+def ranked(fact: Fact, rank: int | None = None) -> Shape:
+    if fact.shape is None and rank is not None:
+        return unknowns(rank)
+    if fact.shape is None or rank not in (None, len(fact.shape)):
+        raise UnknownError
+    return fact.shape
+
+
+def axis_in(axis: int, rank: int) -> int:
+    """A negative axis counts from the end."""
+    if not -rank <= axis < rank:
+        raise UnknownError
+    return axis % rank
+
+
+def _complexity(dim: Dim) -> tuple[int, int]:
+    return (dim.depth, dim.size) if isinstance(dim, Expr) else (-1, 0)
