@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from time import perf_counter
 
+from ...dialects import flow
+from ...dialects.tf import is_resource
 from ...ir.binder import Change
 from ...ir.chunk import Analysis, Chunk
 from ...ir.diagnostic import Diagnostic
@@ -16,14 +18,17 @@ from ...ir.nodes import Value, position_of
 from ...ir.types import type_of
 from . import affine, attributes
 from .edits import note_change
-from .expressions import Symbol
+from .expressions import UNKNOWN, Dim, Symbol
 from .facts import Fact, conform, declared, own_fact, with_symbols
 from .findings import Findings
 from .naming import Naming
+from .plans import plan_of
 from .site import UnknownError
 from .solver import Solver
 from .store import Store
 from .views import Views
+
+_LONGEST_TRAIL = 100
 
 
 class Shapes(Analysis):
@@ -83,8 +88,39 @@ class Shapes(Analysis):
         shape, type = self.fact(value).shape, declared(type_of(value))
         if shape is None or not type.is_shaped:
             return None
-        is_own = [isinstance(dim, Symbol) and dim.value is value and dim.depth > 0 for dim in shape]
-        return None if shape and all(is_own) else self.naming.list_text(shape)
+        is_lost = bool(shape) and all(_is_own(dim, value) and isinstance(dim, Symbol) and dim.depth for dim in shape)
+        return None if is_lost else self.naming.list_text(shape)
+
+    def contents_text(self, value: Value) -> str | None:
+        """Such as `[x[0], 8]`, or `x[0]` for a scalar. None where nothing is known."""
+        shape, contents, _ = self.fact(value)
+        if contents is None or (contents and all(_is_own(dim, value) for dim in contents)):
+            return None
+        return self.naming.text(contents[0]) if shape == () else self.naming.list_text(contents)
+
+    def adds_to_type(self, value: Value) -> bool:
+        """Whether the shape says more than the type and the value's own name do."""
+        shape, type = self.fact(value).shape, declared(type_of(value))
+        if shape is None or type.fact.shape is None:
+            return shape is not None
+        for axis, (dim, size) in enumerate(zip(shape, type.fact.shape, strict=True)):
+            if size is UNKNOWN and not (_is_own(dim, value) and self.naming.text(dim).endswith(f"[{axis}]")):
+                return True
+        return False
+
+    def rank_lost_at(self, value: Value) -> Value:
+        """The first value of unknown rank that this one comes from."""
+        for _ in range(_LONGEST_TRAIL):
+            op = value.op
+            operands = flow.data_operands(op) if op and (plan_of(op).rule or plan_of(op).control) else ()
+            unranked = (each for each in operands if each and op and each.precedes(op) and self._is_unranked(each))
+            if not (source := next(unranked, None)):
+                break
+            value = source
+        return value
+
+    def _is_unranked(self, value: Value) -> bool:
+        return declared(value.type).is_shaped and self.fact(value).shape is None and not is_resource(value.type)
 
     def _bound_by_torch(self, value: Value) -> Fact | None:
         """Torch states a value's shape in an op that uses it."""
@@ -95,3 +131,7 @@ class Shapes(Analysis):
             with suppress(UnknownError):
                 return Fact(tuple(affine.apply(map, [size[0] for size in sizes if size])))
         return None
+
+
+def _is_own(dim: Dim, value: Value) -> bool:
+    return isinstance(dim, Symbol) and dim.value is value

@@ -150,6 +150,12 @@ def unequal(first: Dim, second: Dim) -> Dim:
     return 1 - equal(first, second)
 
 
+def both(first: Dim, second: Dim) -> Dim:
+    if case := _where_it_fails(1 - first):
+        return first * substitute(second, case)
+    return substitute(first, _where_it_fails(1 - second)) * second
+
+
 def either(first: Dim, second: Dim) -> Dim:
     return first + second - first * second
 
@@ -176,10 +182,20 @@ def select(condition: Dim, then: Dim, otherwise: Dim) -> Dim:
         for edge in tested, tested + 1:
             if (scale := exact_quotient(gap, edge)) is not None:
                 return otherwise + scale * ramp(edge)
-        # The test fails only at the least size, where it may make no difference.
-        if bounds(tested)[0] == -1 and isinstance(alone := tested - terms(tested).get((), 0), Symbol):
-            return then if substitute(gap, {alone: int(bounds(alone)[0])}) == 0 else otherwise + condition * gap
+        if (failing := _where_it_fails(condition)) and substitute(gap, failing) == 0:
+            return then
     return otherwise + condition * gap
+
+
+def _where_it_fails(test: Dim) -> dict[Expr, Dim]:
+    """A test such as `a + b >= 1` fails in just one case: when each of its terms is at its least."""
+    if not isinstance(test, Function) or test.kind is not Kind.STEP:
+        return {}
+    parts = {factors: count for factors, count in terms(test.arguments[0]).items() if factors}
+    if any(len(factors) > 1 or count < 0 or bounds(factors[0])[0] == -inf for factors, count in parts.items()):
+        return {}
+    least: dict[Expr, Dim] = {atom: int(bounds(atom)[0]) for (atom,) in parts}
+    return least if substitute(test.arguments[0], least) == -1 else {}
 
 
 def _floored(condition: Dim, then: Dim, otherwise: Dim) -> Dim | None:
@@ -189,11 +205,11 @@ def _floored(condition: Dim, then: Dim, otherwise: Dim) -> Dim | None:
             if not isinstance(atom, Function) or atom.kind is not Kind.TRUNCATE:
                 continue
             a, b = atom.arguments
-            rest = remainder(a, b)
-            if (then, otherwise) == (atom - 1, atom) and condition == unequal(sign(a), sign(b)) * unequal(rest, 0):
+            is_inexact = unequal(rest := remainder(a, b), 0)
+            if (then, otherwise) == (atom - 1, atom) and condition == both(unequal(sign(a), sign(b)), is_inexact):
                 return a // b
-            if (then, otherwise) == (rest + b, rest) and condition == unequal(less(rest, 0), less(b, 0)) * unequal(
-                rest, 0
+            if (then, otherwise) == (rest + b, rest) and condition == both(
+                unequal(less(rest, 0), less(b, 0)), is_inexact
             ):
                 return a % b
     return None

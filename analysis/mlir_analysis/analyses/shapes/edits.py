@@ -39,7 +39,8 @@ def note_change(change: Change, store: Store, symbols: Symbols) -> None:
         for frame in frames_at(statement.parent):
             frame.demands_are_stale |= is_structural
             has_blocks = frame.has_jumps or len(statement.parent.labels) > 1
-            if form.successors or (is_label and has_blocks) or (is_structural and not frame.is_swept):
+            jumps = isinstance(statement, Op) and plan_of(statement).jumps
+            if jumps or (is_label and has_blocks) or (is_structural and not frame.is_swept):
                 store.restart(frame)
     for region in {statement.parent for statement in edited}:
         _edit_region(region, store)

@@ -9,6 +9,7 @@ from ...ir.nodes import Op, Region, position_of
 from .expressions import Expr, Symbol, atoms_in
 from .frames import Frame
 from .naming import Naming
+from .plans import plan_of
 from .site import Mismatch
 from .views import Views
 
@@ -35,7 +36,7 @@ class Findings:
         self._hints: dict[int, list[Diagnostic]] = {}
 
     def first(self, limit: int) -> tuple[list[Diagnostic], int]:
-        real = [each for each in self._mismatches if not self._may_be_skipped(each[0])]
+        real = [each for each in self._mismatches if not self._may_be_skipped(each[0]) or plan_of(each[0]).misfits()]
         warnings = [self._warning(*each) for each in heapq.nsmallest(limit, real, key=lambda each: each[0].position)]
         if limit not in self._hints:
             self._hints[limit] = [self._hint(op) for op in heapq.nsmallest(limit, self._computed, key=position_of)]
@@ -66,8 +67,10 @@ class Findings:
         pending, seen = [op], set[Region]()
         while pending:
             inner = pending.pop()
-            passes, frame = flow.flow_of(inner), self._views.frame_of(inner.parent)
-            if inner is not op and passes and passes.control is Control.BRANCH and frame and inner.operands:
+            frame = self._views.frame_of(inner.parent)
+            if frame and frame.may_jump_past(inner):
+                return True
+            if frame and plan_of(inner).control is Control.BRANCH and inner.operands:
                 test = frame.seen(inner.operands[0], inner).contents or ()
                 leaves = [atom for each in test for atom in atoms_in(each) if isinstance(atom, Symbol)]
                 if test and not any(leaf.is_element for leaf in leaves):

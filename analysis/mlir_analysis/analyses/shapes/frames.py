@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...dialects import flow
 from ...dialects.dialect import Control
 from ...ir.nodes import Op, Region, Statement, Value
 from ...syntax.buffer import Position
@@ -80,11 +79,17 @@ class Frame(dict[Value | None, Fact]):
             for demand in remark.demands
         )
 
+    def may_jump_past(self, op: Op) -> bool:
+        """Whether an op is in a later block, or in a graph that switches."""
+        region = op.parent
+        if not self.has_jumps or region.labels:
+            return region.block_of(op) not in (None, region.items[0])
+        return True
+
     def _always_runs(self, op: Op) -> bool:
-        while (region := op.parent).block_of(op) in (None, region.items[0]):
-            if region is self.region or not region.op:
+        while not self.may_jump_past(op):
+            if op.parent is self.region or not op.parent.op:
                 return True
-            op = region.op
-            if not (passes := flow.flow_of(op)) or passes.control is not Control.INLINE:
+            if plan_of(op := op.parent.op).control is not Control.INLINE:
                 break
         return False

@@ -6,10 +6,8 @@ from collections.abc import Iterable
 
 from ...ir.chunk import Chunk
 from ...ir.functions import argument_attribute, function_of, symbol_name
-from ...ir.locations import location_text
 from ...ir.nodes import Op, Region, Value
-from ...syntax.locations import parse_location
-from ..names import name_from_location
+from ..names import Names
 from . import attributes, entry
 from .arithmetic import substitute
 from .expressions import UNKNOWN, Dim, Expr, Symbol, atoms_in, bounds, terms
@@ -53,7 +51,7 @@ class Naming:
         if (text := self._texts.get(dim)) is None:
             if len(self._texts) > 4096:
                 self._texts.clear()
-            text = self._texts[dim] = self._printer.text(self._named(dim))
+            text = self._texts[dim] = self._printer.text(self.named(dim))
         return text
 
     def list_text(self, dims: Shape) -> str:
@@ -61,7 +59,7 @@ class Naming:
 
     def symbols(self, dims: Iterable[Dim]) -> list[Symbol]:
         """Those that `text` shows."""
-        return list({atom: None for dim in dims for atom in atoms_in(self._named(dim)) if isinstance(atom, Symbol)})
+        return list({atom: None for dim in dims for atom in atoms_in(self.named(dim)) if isinstance(atom, Symbol)})
 
     def symbol_text(self, symbol: Symbol) -> str:
         return symbol.name if isinstance(symbol, Variable) else self._label(symbol) or self._indexed(symbol)
@@ -88,12 +86,13 @@ class Naming:
         label = None if symbol.is_element or symbol.value.op else entry.dimension_labels(symbol.value).get(symbol.index)
         return label[:_LONGEST_NAME] if isinstance(label, str) else ""
 
-    def _named(self, dim: Dim) -> Dim:
+    def named(self, dim: Dim) -> Dim:
+        """With the model's variables in place of what they stand for."""
         named = substitute(dim, self._variables) if self._variables else dim
         return dim if named is UNKNOWN else named
 
     def _add_variable(self, name: str, meaning: Expr) -> None:
-        dim = self._named(meaning)
+        dim = self.named(meaning)
         for factors, count in terms(dim).items():
             symbols = [atom for atom in atoms_in(factors[0]) if isinstance(atom, Symbol)] if factors else []
             if count == 1 == len(factors) and not any(isinstance(each, Variable) for each in symbols):
@@ -111,7 +110,7 @@ class Naming:
                 continue
             given: list[object] = [] if _NUMBERED.fullmatch(value.name) else [value.name[1:]]
             given = given or [argument_attribute(value, key) for key in keys]
-            given.append(name_from_location(parse_location(location_text(value)), self._chunk))
+            given.append(self._chunk.analysis(Names).location_name(value))
             given += [listed[value.index].removesuffix(":0")] if len(listed) == len(body.arguments) else []
             names[value] = next(
                 (each for each in given if isinstance(each, str) and 0 < len(each) <= _LONGEST_NAME), ""

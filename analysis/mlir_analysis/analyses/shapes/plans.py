@@ -32,27 +32,34 @@ class Outcome(NamedTuple):
 class Plan:
     """It holds no symbol, as it lives as long as its form."""
 
-    __slots__ = ("form", "is_idle", "is_loop", "is_plain", "operands", "results", "rule", "walks")
+    __slots__ = ("control", "form", "is_idle", "is_loop", "is_plain", "jumps", "operands", "results", "rule", "walks")
 
     def __init__(self, op: Op) -> None:
         form = self.form = op.form
         self.rule: Rule | None = None if form.fault else rule_for(form.name)
         self.operands = [declared(type) for type in form.operand_types[: len(flow.data_operands(op))]]
         self.results = [declared(result.type) for result in flow.data_results(op)]
-        passes = None if self.rule else flow.flow_of(op)
+        passes = flow.flow_of(op)
         if passes and passes.control is Control.FORWARD:
-            first = passes.first_operand
-            self.rule, passes = lambda site: list(site.facts[first:]), None
-        self.is_loop = bool(passes and passes.control in (Control.WHILE, Control.FOR))
+            first, passes = passes.first_operand, None
+            self.rule = self.rule or (lambda site: list(site.facts[first:][: len(site.results)]))
+        self.control = passes.control if passes else None
+        self.rule = None if passes or form.successors else self.rule
+        self.is_loop = self.control in (Control.WHILE, Control.FOR)
+        self.jumps = bool(form.successors) or self.control in (Control.SWITCH, Control.MERGE, Control.FEED)
         self.walks = bool(op.regions) and not self.is_loop and not is_function(op)
         """Its regions belong to the frame that it is in."""
-        self.is_plain = bool(self.rule) and not op.regions and not form.successors
-        self.is_idle = not (passes or op.regions or form.successors) and (not self.rule or self._is_settled())
+        self.is_plain = bool(self.rule) and not op.regions
+        is_closed = all(type.is_closed for type in [*self.operands, *self.results])
+        self.is_idle = not (passes or op.regions or self.jumps) and (
+            not self.rule or (is_closed and not self.misfits())
+        )
         """Its types say all there is to say."""
 
-    def _is_settled(self) -> bool:
-        types = [*self.operands, *self.results]
-        return all(type.is_closed for type in types) and not self.apply([type.fact for type in self.operands]).remark
+    def misfits(self) -> bool:
+        """Whether the types that the op writes are enough to show a mismatch."""
+        remark = self.apply([type.fact for type in self.operands]).remark
+        return bool(remark and remark.mismatch)
 
     def apply(self, facts: Sequence[Fact]) -> Outcome:
         assert self.rule

@@ -1,8 +1,21 @@
 """Expressions as text, with `min`, `max` and `%` where the stored form has only their parts."""
 
 from collections.abc import Callable
+from math import gcd
 
-from .expressions import UNKNOWN, Dim, Expr, Function, Kind, Sum, Symbol, from_terms, leads_negative, terms
+from .expressions import (
+    UNKNOWN,
+    Dim,
+    Expr,
+    Function,
+    Kind,
+    Sum,
+    Symbol,
+    exact_quotient,
+    from_terms,
+    leads_negative,
+    terms,
+)
 
 _SUM, _PRODUCT, _ATOM = range(3)
 Text = tuple[str, int]
@@ -67,7 +80,7 @@ class Printer:
                     continue
                 rest = dim - count * atom
                 if atom.kind is Kind.FLOOR and count == 1 and isinstance(rest, int) and isinstance(divisor, int):
-                    if rest < 0 and terms(inner).get(()) and (moved := inner + rest * divisor) is not UNKNOWN:
+                    if terms(inner).get(()) and (moved := inner + rest * divisor) is not UNKNOWN:
                         return self._binary(moved, "//", divisor)
                 elif atom.kind is Kind.RAMP and _size(other := rest + count * inner) + _size(rest) <= dim.size:
                     pair = sorted([other, rest], key=lambda each: isinstance(each, int))
@@ -77,17 +90,15 @@ class Printer:
 
     def _factored(self, dim: Sum) -> Text | None:
         """A size is most often a product, which the stored form has multiplied out."""
-        for atom in next(iter(dim.terms)) if len(dim.terms) > 1 else ():
-            having = {f[: f.index(atom)] + f[f.index(atom) + 1 :]: n for f, n in dim.terms.items() if atom in f}
-            cofactor = from_terms(having)
-            if not isinstance(cofactor, Sum) or len(having) < 2 or leads_negative(cofactor):
-                continue
-            lead, count = next(iter(cofactor.terms.items()))
-            if (factor := atom + dim.terms.get(lead, 0) // count) * cofactor == dim:
-                right, strength = self._any(cofactor)
-                is_bare = strength == _ATOM or (strength == _PRODUCT and _is_product(right))
-                return f"{self.text(factor, _ATOM)} * {right if is_bare else f'({right})'}", _PRODUCT
-        return None
+        if len(dim.terms) == 1 or leads_negative(dim) or all(len(f) < 2 and not _has_floor(f) for f in dim.terms):
+            return None
+        common = gcd(*dim.terms.values())
+        factors: list[Dim] = [common] * (common > 1)
+        rest = dim // common
+        while isinstance(rest, Sum) and (pair := _split(rest)):
+            factor, rest = pair
+            factors.append(factor)
+        return (" * ".join(self.text(each, _ATOM) for each in [*factors, rest]), _PRODUCT) if factors else None
 
     def _sum(self, dim: Sum) -> Text:
         text = ""
@@ -104,11 +115,16 @@ def _size(dim: Dim) -> int:
     return dim.size if isinstance(dim, Expr) else 0
 
 
-def _is_product(text: str) -> bool:
-    """Whether no `//` or `%` stands outside brackets."""
-    depth = 0
-    for word in text.split():
-        if not depth and word in ("//", "%"):
-            return False
-        depth += word.count("(") - word.count(")")
-    return True
+def _has_floor(factors: tuple[Expr, ...]) -> bool:
+    return any(isinstance(atom, Function) and atom.kind is Kind.FLOOR for atom in factors)
+
+
+def _split(dim: Sum) -> tuple[Dim, Dim] | None:
+    """A factor `a * atom + b`, and the rest."""
+    lead, count = next(iter(dim.terms.items()))
+    for at, atom in enumerate(lead if len(lead) > 1 else ()):
+        constant = dim.terms.get(lead[:at] + lead[at + 1 :], 0)
+        factor = (count * atom + constant) // gcd(count, constant)
+        if (rest := exact_quotient(dim, factor)) is not None:
+            return factor, rest
+    return None

@@ -75,10 +75,12 @@ class Solver:
                 if plan.is_plain:
                     self._apply(frame, op, plan, (plan, *map(read, flow.data_operands(op))))
                     continue
-                if op.form.successors:
-                    frame.has_jumps = True
-                    if jumps:
-                        jumps.leave(op)
+                frame.has_jumps |= plan.jumps
+                if jumps and plan.control is Control.MERGE:
+                    frame.update(jumps.arrive(op).items())
+                    continue
+                if jumps and plan.jumps and plan.control is not Control.SWITCH:
+                    jumps.leave(op)
                 if plan.walks:
                     self._bind_regions(frame, op, plan)
                     stack.append((op, chain(*[region.items.copy() for region in op.regions])))
@@ -95,10 +97,10 @@ class Solver:
             frame.queue = sorted((op.position, id(op), op) for op in frame.dirty)
         op = heappop(frame.queue)[2]
         frame.dirty.remove(op)
-        if op.form.successors:
+        if (plan := plan_of(op)).jumps:
             self._store.restart(frame)
             return
-        if (plan := plan_of(op)).walks:
+        if plan.walks:
             self._bind_regions(frame, op, plan)
         if not self._evaluate(frame, op, plan):
             self._store.mark(frame, op)
@@ -168,13 +170,13 @@ class Solver:
             self._assign_all(frame, op.results[len(plan.results) :], {})
             return True
         transfers, inner = _transfers(op, plan), dict[Region, Frame]()
-        if not plan.walks and (passes := flow.flow_of(op)) and not plan.is_idle:
+        if plan.control and not plan.walks and not plan.jumps:
             regions = flow.bodies(op) if frame.depth < MAX_DEPTH else None
             if regions is None or flow.transfers(op) is None:
                 regions, transfers = [], []
             if not self._enter(frame, op, plan, regions, transfers, inner):
                 return False
-            demands = frozenset().union(*[each.demands for each in inner.values() if passes.control is Control.CALL])
+            demands = frozenset().union(*[each.demands for each in inner.values() if plan.control is Control.CALL])
             self._store.note(frame, op, Remark(demands=demands) if demands else None)
         arriving: dict[Value, list[Fact]] = {}
         for transfer in transfers:
@@ -224,7 +226,7 @@ class Solver:
 
 def _transfers(op: Op, plan: Plan) -> list[flow.Transfer]:
     """Those within an op that lead somewhere."""
-    if plan.rule or plan.is_idle or op.form.successors:
+    if not plan.control:
         return []
     return [transfer for transfer in flow.transfers(op) or () if transfer.targets]
 

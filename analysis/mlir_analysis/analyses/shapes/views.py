@@ -13,6 +13,8 @@ from .frames import Frame, home_of
 from .plans import plan_of
 from .store import Store
 
+_REFINEMENTS = 2
+
 
 class View(NamedTuple):
     frame: Frame
@@ -104,8 +106,9 @@ class Views:
         return View(self._frame(body, arguments, depth, needed), callers)
 
     def _entry(self, body: Region, needed: set[Frame]) -> Generator[None, None, View]:
-        """Solved twice if its ops demand something of its arguments: the second time with that taken as given."""
-        arguments = entry.arguments(body, self.given)
-        first = self._frame(body, arguments, 1, needed)
-        yield
-        return View(self._frame(body, entry.refined(arguments, first.demands), 1, needed), [])
+        """Solved again whenever its ops demand something of its arguments, with that taken as given."""
+        frame = self._frame(body, entry.arguments(body, self.given), 1, needed)
+        for _ in range(_REFINEMENTS):
+            yield
+            frame = self._frame(body, entry.refined(frame.arguments, frame.demands), 1, needed)
+        return View(frame, [])

@@ -1,9 +1,72 @@
-from mlir_analysis.ir.chunk import Chunk
-from mlir_analysis.ir.nodes import Value
+"""Hover on a value: its shape and contents, and where each symbol in them comes from."""
 
+from mlir_analysis.analyses.shapes import Shapes
+from mlir_analysis.analyses.shapes.expressions import Symbol
+from mlir_analysis.analyses.shapes.facts import declared
+from mlir_analysis.analyses.shapes.naming import Naming, Variable
+from mlir_analysis.analyses.shapes.plans import plan_of
+from mlir_analysis.analyses.shapes.rules.lists import tensor_list
+from mlir_analysis.dialects.tf import is_resource
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.functions import function_of, symbol_name
+from mlir_analysis.ir.nodes import Value
+from mlir_analysis.ir.types import type_of
+
+from .. import markdown
 from ..open_file import OpenFile
+
+_MOST_SYMBOLS = 8
+_LONGEST = 600
 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
-    """Not written yet."""
-    return []
+    type = declared(type_of(value))
+    if type.is_closed or is_resource(type.element) or not (shapes := chunk.analysis(Shapes)).advance(0):
+        return []
+    fact, naming = shapes.fact(value), shapes.naming
+    if fact.shape is None:
+        return [f"**Rank** {_lost(shapes.rank_lost_at(value), value, file)}"] if type.is_shaped else []
+    found, shown = [], list(fact.shape)
+    if type.is_shaped and fact.shape != type.fact.shape:
+        found.append(f"**Shape** {markdown.code(naming.list_text(fact.shape), _LONGEST)}")
+    if text := shapes.contents_text(value):
+        found.append(f"**Contents** {markdown.code(text, _LONGEST)}")
+        shown += fact.contents or ()
+    if fact.parts and "variant" in type.element:
+        items = tensor_list(fact)
+        element = items.element().shape
+        each = "" if element is None else f" of shape {markdown.code(naming.list_text(element), _LONGEST)}"
+        found.append(f"**List** of {markdown.code(naming.text(items.length))} tensors{each}")
+        shown += [items.length, *(element or ())]
+    symbols = naming.symbols(shown)
+    lines = [f"- {_origin(symbol, value, naming, file)}" for symbol in symbols[:_MOST_SYMBOLS]]
+    lines += [f"- and {len(symbols) - _MOST_SYMBOLS} more"] * (len(symbols) > _MOST_SYMBOLS)
+    return [*found, "\n".join(lines)] if lines else found
+
+
+def _origin(symbol: Symbol, asked: Value, naming: Naming, file: OpenFile) -> str:
+    name, value = markdown.code(naming.symbol_text(symbol)), symbol.value
+    if isinstance(symbol, Variable):
+        return f"{name} is {markdown.code(naming.plain_text(symbol.meaning))}, from {_link(value, asked, file)}"
+    is_scalar = symbol.is_element and declared(value.type).fact.shape == ()
+    part = "the value" if is_scalar else f"{'element' if symbol.is_element else 'dimension'} {symbol.index}"
+    if not symbol.depth:
+        return f"{name} is {part} of argument {_link(value, asked, file)}"
+    return f"{name} is {part} of {_link(value, asked, file)}: {_lost(value, asked, file)}"
+
+
+def _lost(value: Value, asked: Value, file: OpenFile) -> str:
+    """Why nothing more is known of a value."""
+    op = value.op or value.region.op
+    if not op or (not value.op and op is function_of(value)):
+        return f"not known for argument {_link(value, asked, file)}"
+    link = markdown.link(f"{markdown.code(op.name)} on line {op.line + 1}", file, op.span)
+    plan = plan_of(op)
+    return f"lost at {link}" + ("" if plan.rule or plan.control else ", which has no shape rule")
+
+
+def _link(value: Value, asked: Value, file: OpenFile) -> str:
+    label, function = markdown.code(value.name), function_of(value)
+    if function and function is not function_of(asked):
+        label += f" of {markdown.code('@' + symbol_name(function))}"
+    return markdown.link(label, file, value.span)

@@ -8,7 +8,7 @@ from ..expressions import TESTS, UNKNOWN, Dim, Function, Kind, Sum
 from ..facts import NOTHING, Fact
 from ..rules import contraction, elementwise, layout, slicing
 from ..rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, logical, numeric, same
-from ..site import Rule, Site, UnknownError, ranked
+from ..site import MismatchError, Rule, Site, UnknownError, ranked
 from . import hlo_windows
 
 _ELEMENTWISE = """acos acosh asin asinh atan atan2 atanh bessel_i1e cbrt ceil complex conj cosh cosine
@@ -115,7 +115,14 @@ def _compute_reshape_shape(op: Site) -> Fact:
 
 def _assertion(op: Site) -> Fact:
     """JAX's message names its dimension variables, each with the operand that holds its value."""
-    condition = op.scalar(0)
+    if (condition := op.scalar(0)) == 0:
+        reason = op.word("error_message").partition(" Using the following")[0].strip()
+        reason = re.sub(
+            r"\{(\d+)\}", lambda at: str(n if isinstance(n := op.scalar(int(at[1]) + 1), int) else "…"), reason
+        )
+        raise MismatchError(
+            "The assertion fails: " + reason[:200].replace("{", "{{").replace("}", "}}"), UNKNOWN, UNKNOWN
+        )
     test, is_negated = (1 - condition, True) if isinstance(condition, Sum) else (condition, False)
     if isinstance(test, Function) and test.kind in TESTS:
         if test.kind is Kind.STEP:

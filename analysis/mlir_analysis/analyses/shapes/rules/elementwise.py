@@ -147,7 +147,7 @@ ARITHMETIC: dict[str, Scalar] = {
     "power": power,
 }
 LOGIC: dict[str, Scalar] = {
-    "and": operator.mul,
+    "and": arithmetic.both,
     "or": arithmetic.either,
     "xor": arithmetic.unequal,
     "not": lambda a: 1 - a,

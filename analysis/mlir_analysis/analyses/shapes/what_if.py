@@ -1,0 +1,115 @@
+"""Every tensor's size, once some of the entry functions' arguments are given."""
+
+import math
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ...dialects.tf import is_resource
+from ...ir.chunk import Chunk
+from ...ir.diagnostic import Diagnostic, Severity
+from ...ir.nodes import Formed, Region, Value
+from ...ir.types import type_of
+from . import Shapes
+from .arithmetic import substitute
+from .expressions import Dim, Expr, product
+from .facts import Fact, Shape, conform, declared, own_fact, with_symbols
+from .frames import Frame, home_of
+from .rules.elementwise import bit_width
+
+Bindings = Mapping[str, tuple[int, ...]]
+
+
+class BindingError(Exception):
+    """Its message is for the user."""
+
+
+class Size(NamedTuple):
+    value: Value
+    shape: str
+    """`8x128xf32`, or `[8, %5[1]] x f32` if a dimension is still open."""
+    bytes: int | None
+
+
+def what_if(chunks: Sequence[Chunk], bindings: Bindings) -> tuple[list[Size], list[Diagnostic]]:
+    """The sizes, in no order, and the mismatches. A callee's value has a size for each shape that it takes."""
+    sizes, mismatches, names = list[Size](), list[Diagnostic](), dict[str, None]()
+    for chunk in chunks:
+        shapes = Shapes(chunk)
+        shapes.views.given = dict(_given(chunk.solved(Shapes), bindings, names))
+        shapes.advance(math.inf)
+        sizes += _sizes(shapes)
+        mismatches += [each for each in shapes.diagnostics(sys.maxsize)[0] if each.severity is Severity.WARNING]
+    if unknown := bindings.keys() - names.keys():
+        open_names = [name for name in names if name[0] != "%"]
+        listed = f"; there are {', '.join(open_names[:12])}{', …' * (len(open_names) > 12)}" if open_names else ""
+        raise BindingError(f"no entry function has an argument or dimension called {min(unknown)!r}{listed}")
+    return sizes, mismatches
+
+
+def _given(shapes: Shapes, bindings: Bindings, names: dict[str, None]) -> Iterator[tuple[Value, Fact]]:
+    """Adds to `names` all that could be bound."""
+    naming = shapes.naming
+    for body, view in shapes.views.by_body.items():
+        for value in () if view.callers else body.arguments:
+            shape = view.frame[value].shape
+            variables = {naming.symbol_text(each): each for each in naming.symbols(shape or ())}
+            own = [naming.value_name(value), value.name, value.name[1:]]
+            names |= dict.fromkeys([*own, *variables])
+            numbers: dict[Expr, Dim] = {}
+            for name in variables.keys() & bindings.keys():
+                if len(bindings[name]) != 1 or bindings[name][0] < 0:
+                    raise BindingError(f"{name} is one dimension, so it takes one size")
+                numbers[variables[name]] = bindings[name][0]
+            if name := next((each for each in own if each in bindings), ""):
+                yield value, _argument(value, name, bindings[name])
+            elif numbers:
+                dims = (substitute(naming.named(dim), numbers) for dim in shape or ())
+                yield (
+                    value,
+                    Fact(
+                        tuple(new if isinstance(new, int) else old for new, old in zip(dims, _own(value), strict=False))
+                    ),
+                )
+
+
+def _own(value: Value) -> Shape:
+    return own_fact(value, 0).shape or ()
+
+
+def _argument(value: Value, name: str, numbers: tuple[int, ...]) -> Fact:
+    type = declared(value.type)
+    fact = Fact((), numbers) if type.bits and type.fact.shape == () and len(numbers) == 1 else Fact(numbers)
+    fitted = conform(fact, type)
+    if fitted.shape != fact.shape or (fact.contents and fitted.contents != fact.contents):
+        raise BindingError(f"{name} is {value.type}, which cannot be {'x'.join(map(str, numbers)) or 'a scalar'}")
+    return with_symbols(fitted, value, 0)
+
+
+def _sizes(shapes: Shapes) -> Iterator[Size]:
+    frames: dict[Region, dict[Frame, None]] = {}
+    pending = [view.frame for view in shapes.views.by_body.values() if not view.callers]
+    while pending:
+        if (frame := pending.pop()) not in frames.setdefault(frame.region, {}):
+            frames[frame.region][frame] = None
+            pending += [each for inner in frame.entered.values() for each in inner]
+    for statement in shapes.chunk.body.walk():
+        written = (
+            {value.name: value for value in statement.defined if value.is_written}
+            if isinstance(statement, Formed)
+            else {}
+        )
+        for value in written.values():
+            type = declared(type_of(value))
+            if not type.is_shaped or is_resource(type.element):
+                continue
+            facts = [conform(frame[value], type) for frame in frames.get(home_of(value.region), ())]
+            for shape in dict.fromkeys(fact.shape for fact in facts or [shapes.fact(value)]):
+                if shape is None or not all(isinstance(dim, int) for dim in shape):
+                    yield Size(
+                        value, f"{'*' if shape is None else shapes.naming.list_text(shape)} x {type.element}", None
+                    )
+                    continue
+                count, bits = product(shape), bit_width(type.element)
+                bytes = count * -(-bits // 8) if bits and isinstance(count, int) else None
+                yield Size(value, "x".join([*map(str, shape), type.element]), bytes)

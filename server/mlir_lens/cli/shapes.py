@@ -1,0 +1,56 @@
+"""Prints each tensor's shape and size in bytes for given inputs, the largest first."""
+
+import argparse
+import re
+import sys
+
+from mlir_analysis.analyses.shapes.what_if import BindingError, Size, what_if
+from mlir_analysis.ir.diagnostic import Severity
+from mlir_analysis.ir.functions import function_of, symbol_name
+
+from . import excerpts
+from .files import InputError, load
+
+_BINDING = re.compile(r"(.+)=(-?\d{1,18}|\d{1,18}(?:x\d{1,18})+|)")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", metavar="FILE", help="a file, or - for standard input")
+    parser.add_argument(
+        "--bind",
+        action="append",
+        default=[],
+        type=_binding,
+        metavar="NAME=SIZES",
+        help="an entry function's argument (x=8x128), one dimension (x[0]=8, b=8) or an integer (n=3); repeat it",
+    )
+
+
+def _binding(text: str) -> tuple[str, tuple[int, ...]]:
+    if not (match := _BINDING.fullmatch(text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not like x=8x128 or b=8")
+    return match[1], tuple(int(size) for size in match[2].split("x") if size)
+
+
+def run(options: argparse.Namespace) -> int:
+    document = load(options.path)
+    problems = [document.refusal] if document.refusal else [e for chunk in document.chunks for e in chunk.errors()]
+    try:
+        sizes, mismatches = what_if(document.chunks, dict(options.bind))
+    except BindingError as error:
+        raise InputError(f"{options.path}: {error}") from error
+    for problem in sorted([*problems, *mismatches], key=lambda each: each.span):
+        sys.stderr.write(excerpts.render(problem, options.path, document.lines))
+    sizes.sort(key=lambda size: (size.bytes is None, -(size.bytes or 0), size.value.owner.position))
+    rows = [("BYTES", "LINE", "VALUE", "SHAPE"), *map(_row, sizes)]
+    widths = [min(60, max(len(row[column]) for row in rows)) for column in range(3)]
+    for bytes, line, name, shape in rows:
+        print(f"{bytes:>{widths[0]}}  {line:>{widths[1]}}  {name:{widths[2]}}  {shape}")
+    return int(any(each.severity <= Severity.WARNING for each in [*problems, *mismatches]))
+
+
+def _row(size: Size) -> tuple[str, str, str, str]:
+    value, function = size.value, function_of(size.value)
+    name = f"@{symbol_name(function)}:{value.name}" if function else value.name
+    name = "".join(char if char.isprintable() else "?" for char in name)
+    return "?" if size.bytes is None else f"{size.bytes:,}", str(value.span.start[0] + 1), name, size.shape

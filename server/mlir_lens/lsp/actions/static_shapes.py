@@ -1,0 +1,18 @@
+"""On an op whose result has a `?` that is proved to be a number."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from mlir_analysis.analyses.shapes import Shapes
+from mlir_analysis.ir.nodes import Op
+from mlir_analysis.rewrites.static_shapes import can_refine, write_static_shapes
+
+from . import Offer, Site
+
+
+def offers(site: Site) -> Iterator[Offer]:
+    op, shapes = site.chunk.statement_at(site.span.start), site.chunk.analysis(Shapes)
+    if isinstance(op, Op) and shapes.advance(0) and any(can_refine(value, shapes) for value in op.results):
+        title = "Write proven static dimensions into the types"
+        yield Offer(title, types.CodeActionKind.RefactorRewrite, lambda: write_static_shapes(site.chunk, op))
