@@ -1,4 +1,4 @@
-"""Structured control flow."""
+"""Structured control flow: scf and async."""
 
 from ..syntax.op_syntax import OpSyntax
 from .dialect import TERMINATOR, Control, Dialect, Flow
@@ -23,5 +23,6 @@ DIALECTS = [
             "for": Flow(Control.FOR),
             "while": Flow(Control.WHILE),
         },
-    )
+    ),
+    Dialect("async", {"execute": OpSyntax(results="?", operands="?", parameters=True, unwraps="!async.value")}),
 ]

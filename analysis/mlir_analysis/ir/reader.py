@@ -122,7 +122,7 @@ class Reader:
                 if len(line) > LONGEST_LINE:
                     break
                 if line[-1] == ")":
-                    if line[0] == "#" and floor < 0 and (alias := _LOCATION_ALIAS.fullmatch(line)):
+                    if line[0] == "#" and not region.op and (alias := _LOCATION_ALIAS.fullmatch(line)):
                         items.append(Alias(page, row, 0, region, alias[1], line, None))
                         continue
                     if (cut := line.rfind(" loc(")) > 0 and _TRAILER.fullmatch(line, cut):

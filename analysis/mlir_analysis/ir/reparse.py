@@ -155,5 +155,8 @@ class Reparse:
 
     def _opening_is_in_doubt(self, region: Region) -> bool:
         """Whether the first line under the `{` may make it something other than a region."""
-        below = boundaries.next_code(self._lines, region.open_at[0] + 1, self._end)[1]
-        return bool(region.op and region.op.fault) or boundaries.starts_dictionary(below)
+        row, column = region.open_at
+        before = self._lines[row][: column - 1].rstrip() or "="  # Alone on its line, it may follow anything.
+        below = boundaries.next_code(self._lines, row + 1, self._end)[1]
+        is_sure = boundaries.starts_region(before, below) and boundaries.starts_region("", below)
+        return not is_sure or bool(region.op and region.op.fault)

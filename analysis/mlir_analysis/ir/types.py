@@ -36,7 +36,8 @@ def differ(first: str, second: str) -> bool:
 
 def has_certain_type(value: Value) -> bool:
     """Whether `value.type` rests on a grammar that we know, and not on conventions."""
-    return value.type is not None and (value.owner.form.is_known or value.owner.form.is_label or not value.op)
+    form = value.owner.form
+    return value.type is not None and (form.is_known or form.is_label or (not value.op and form.symbol is not None))
 
 
 def type_of(value: Value, depth: int = 0) -> str | None:

@@ -1,5 +1,6 @@
 """The errors that no MLIR parser would let pass. What we merely do not know is never one."""
 
+import re
 from collections.abc import Iterator
 
 from ..syntax.buffer import Span
@@ -7,9 +8,11 @@ from . import symbols
 from .alias_table import alias_uses
 from .binder import Binder
 from .diagnostic import Diagnostic, Located, Note, Place, Severity
-from .nodes import Alias, Block, Formed, Op, Statement, Token, Value
+from .nodes import Alias, Block, Formed, Op, Region, Statement, Token, Value
 from .scopes import key_of, lookup, shadowed
 from .types import differ, has_certain_type
+
+_UNFINISHED = re.compile(r"[%,:=\d\s]*")
 
 
 def errors(binder: Binder, is_excerpt: bool) -> list[Diagnostic]:
@@ -18,8 +21,7 @@ def errors(binder: Binder, is_excerpt: bool) -> list[Diagnostic]:
     for statement in list(binder.suspects):
         own = list(_verify(statement, binder, is_excerpt)) if statement.alive else []
         found += own
-        # Whether a forward reference is an error changes with the labels between.
-        if not own and not (statement.alive and isinstance(statement, Op) and _refers_forward(statement)):
+        if not own and not (statement.alive and _hangs_on_surroundings(statement)):
             binder.suspects.remove(statement)
     return found
 
@@ -30,6 +32,14 @@ def _error(code: str, message: str, at: Located, earlier: Located | None = None)
 
 def _verify(statement: Statement, binder: Binder, is_excerpt: bool) -> Iterator[Diagnostic]:
     if fault := statement.fault:
+        is_no_op = (
+            isinstance(statement, Op)
+            and fault.code == "syntax-op"
+            and not statement.name
+            and not _UNFINISHED.fullmatch(statement.form.text)
+        )
+        if is_no_op and _may_hold_anything(statement.parent):
+            return
         yield _error(
             fault.code, fault.message, statement if fault.offset < 0 else _fault_place(statement, fault.offset)
         )
@@ -72,13 +82,38 @@ def _verify_definitions(statement: Formed) -> Iterator[Diagnostic]:
     for value in statement.defined:
         if value.is_written and value.slot not in reported:
             first = value.region.scope[value.name]
+            if first.owner is value.region.op and isinstance(statement, Block) and statement is value.region.items[0]:
+                continue  # `tosa.cond_if` names its arguments in its header and again in the label.
             if earlier := shadowed(value) if first is value else first:
                 reported.add(value.slot)
                 yield _error("value-redefined", f"`{statement.names[value.slot]}` is already defined", value, earlier)
 
 
-def _refers_forward(op: Op) -> bool:
-    return any(value and not value.precedes(op) for value in op.operands)
+def _hangs_on_surroundings(statement: Statement) -> bool:
+    """Whether an edit to a label, or to the header of an op around it, could give a statement an error."""
+    if statement.fault or isinstance(statement, Block):
+        return statement.fault is not None or bool(statement.parent.parameters)
+    if not isinstance(statement, Op):
+        return False
+    is_lost = any(not statement.parent.label(each.label) for each in statement.form.successors)
+    return is_lost or any(not value or not value.precedes(statement) for value in statement.operands)
+
+
+def _may_hold_anything(region: Region) -> bool:
+    """The braces of an op that we do not know need not be a region at all."""
+    return region.op is not None and not region.op.form.is_known and not region.op.form.symbol
+
+
+def _may_be_bound(name: str, user: Op, slot: int) -> bool:
+    """Whether the header of an op that we do not know may bind a name, in a way that we do not know either."""
+    form = user.form
+    is_first_of_list = form.text[form.name_end : form.holes[slot] + 2].lstrip() == "%,"
+    if user.regions and not form.is_known and not is_first_of_list:
+        return True
+    return any(
+        not op.form.is_known and not op.form.symbol and name in op.names[len(op.form.groups) :]
+        for op in user.ancestors()
+    )
 
 
 def _verify_operands(op: Op) -> Iterator[Diagnostic]:
@@ -91,7 +126,7 @@ def _verify_operands(op: Op) -> Iterator[Diagnostic]:
             base = name.partition("#")[0]
             if group := lookup(base, op.parent) if base != key_of(name) else None:
                 yield _error("value-undefined", f"`{base}` has no result `{name[len(base) :]}`", op.use(number), group)
-            else:
+            elif not _may_be_bound(name, op, form.operand_slots[number]):
                 yield _error("value-undefined", f"`{name}` is not defined", op.use(number))
         elif not value.precedes(op) and _order_matters(value, op):
             yield _error("value-order", f"`{name}` is used before it is defined", op.use(number), value)
@@ -112,7 +147,7 @@ def _order_matters(value: Value, user: Op) -> bool:
 
 def _verify_successors(op: Op) -> Iterator[Diagnostic]:
     for label, offset, _ in op.form.successors:
-        if not op.parent.label(label):
+        if not op.parent.label(label) and not _may_hold_anything(op.parent):
             token = Token(op, offset, offset + len(label))
             yield _error("symbol-undefined-block", f"The block `{label}` is not defined", token)
 

@@ -8,7 +8,7 @@ from .lexical import BLANK, IDENTIFIER, STRING, SUFFIX
 RESULTS = rf"%{SUFFIX}(?:\s*+:\s*+\d++)?+(?:\s*+,\s*+%{SUFFIX}(?:\s*+:\s*+\d++)?+)*+"
 DOTTED = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
 GENERIC = r'"[\w$.\-]++"\s*+\((?=\s*+(?:[%)]|$))'
-BARE_OPS = r"(?:return|call|call_indirect|module|func|br|cond_br|constant|yield)(?![\w$.])"
+BARE_OPS = r"(?:return|call|call_indirect|module(?!\()|func|br|cond_br|constant|yield)(?![\w$.])"
 
 _ASSIGNMENT = rf'{RESULTS}\s*+=\s*+(?:"|(?!(?:max|min|affine_map)\b)[A-Za-z_]|$|//)'
 _DEFINITION = r"[!#][\w$.\-]++\s*+=(?!=)|\{-#"
@@ -24,8 +24,9 @@ _LEAVES_NO_RESULT = re.compile(r"%|\}|\S*(?:return|yield)\b|.*->\s*\(\)")
 _IS_GENERIC = re.compile(r'(?:%[^="]*+=\s*+)?"')
 _KEYWORD = re.compile(
     r"(?:ins|outs|iter_args|attributes|else|do|cond|reducer|loc|to|into|step|case|default|across|applies|with)\b"
-    rf"|{IDENTIFIER}\s*+[=<]"
+    rf"|{IDENTIFIER}\s*+=|\w++\s*+<"
 )
+_CLAUSE = re.compile(r"[a-z_]++\s*+\((?!.*\)\s*:)")
 _NAMED_REGION = re.compile(rf"{IDENTIFIER}\s*+(?:\([^()]*+\)\s*+)?\{{\s*$")
 _ENTRY = re.compile(
     rf"(?:{IDENTIFIER}|{STRING})\s*+[=,]|[\d\[@#!(\-]|{STRING}\s*+(?::|\}}|$)"
@@ -160,13 +161,15 @@ def continues(op: str, text: str, deeper: bool) -> bool:
     if text[0] == "%":
         return deeper or (":" not in op and not text.rstrip().endswith(","))
     if text[0].isalpha() or text[0] == "_":
-        return deeper or bool(_KEYWORD.match(text) or (op[-1] == "}" and _NAMED_REGION.match(text)))
+        if deeper or (_may_wrap(op) and _CLAUSE.match(text)):
+            return True
+        return bool(_KEYWORD.match(text) or (op[-1] == "}" and _NAMED_REGION.match(text)))
     return True
 
 
-def starts_dictionary(text: str) -> bool:
-    """Whether the first line under a `{` holds attributes and not ops."""
-    return _ENTRY.match(text) is not None
+def starts_region(before: str, below: str) -> bool:
+    """Whether a `{` that ends a line holds ops and not attributes, by the text before it and the line below."""
+    return _OP.match(below) is not None if before.endswith("=") else _ENTRY.match(below) is None
 
 
 def starts_inline_region(text: str) -> bool:

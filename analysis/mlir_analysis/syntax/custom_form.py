@@ -1,6 +1,7 @@
 """Custom forms: which names an op binds and what types it gives, by convention and by table."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from typing import TypeVar
@@ -143,11 +144,17 @@ def _read_parameters(form: Form, uses: Collection[int]) -> None:
         typed.get(slot) or Parameter(slot, bisect_right(form.cuts, form.holes[slot]), None, -1)
         for slot in sorted(certain | doubtful.difference(uses))
     ]
+    if syntax.unwraps:
+        parameters = [each._replace(type=_unwrapped(each.type, syntax.unwraps)) for each in parameters]
     if syntax.replicates:
         parameters.sort(
             key=lambda each: not _AFTER_LIST.search(masked, max(0, form.holes[each.slot] - 16), form.holes[each.slot])
         )
     form.parameters = tuple(_firsts_then_seconds(parameters) if syntax.interleaved else parameters)
+
+
+def _unwrapped(type: str | None, wrapper: str) -> str | None:
+    return sys.intern(type[len(wrapper) + 1 : -1]) if type and type.startswith(f"{wrapper}<") else None
 
 
 def _in_parentheses(masked: str, offset: int) -> bool:

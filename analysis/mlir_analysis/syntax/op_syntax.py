@@ -34,6 +34,8 @@ class OpSyntax:
     """A type rule for the operands, in the order they are written."""
     arguments: str = ""
     """A type rule for the region arguments that the header binds, as in `%i = ...`."""
+    unwraps: str = ""
+    """An argument written `%name: W<T>`, where this is W, has the type T."""
     last_result: str = ""
     """The type of one more result that is never written, such as a control token."""
     needs_type: bool = False

@@ -22,7 +22,7 @@ _REGION_LIST = re.compile(r"\(\s*+\{")
 _LABEL_END = re.compile(r"\s*+:")
 _TRAILER = re.compile(r"(?<![\w$.])loc\s*\(_*\)$")
 _HAS_LOCATION = re.compile(r"loc\s*\(")
-_BEFORE_DICTIONARY = re.compile(r"(?:(?<![\w@$.])attributes|=)$")
+_BEFORE_DICTIONARY = re.compile(r"(?<![\w@$.])attributes$")
 _ENDS_DICTIONARY = re.compile(r"\}\s*+[:>]")
 _OPENER = {")": "(", "]": "[", "}": "{"}
 _NEARBY = 40
@@ -57,6 +57,7 @@ class Scanner:
     def __init__(self, lines: list[str], end: int, row: int, column: int) -> None:
         self._lines, self._end = lines, end
         self.row, self.column = row, column
+        self._first_row = row
         self.indent = boundaries.indent_of(lines[row])
         self._inline = column > self.indent
         self._is_label = lines[row][column] == "^"
@@ -90,6 +91,7 @@ class Scanner:
 
     def resume(self, row: int, column: int) -> None:
         """Goes on at the `}` of the region just read."""
+        self._inline |= row == self._first_row
         self.row, self.column = row, column + 1
         self._take("}")
 
@@ -212,8 +214,8 @@ class Scanner:
             return True
         rest = line[column + 1 : column + 400].lstrip(BLANK)
         if rest and not rest.startswith("//"):
-            return boundaries.starts_inline_region(rest)
-        return not boundaries.starts_dictionary(boundaries.next_code(self._lines, self.row + 1, self._end)[1])
+            return boundaries.starts_inline_region(rest) and not (before.endswith("=") and rest[0] == "}")
+        return boundaries.starts_region(before, boundaries.next_code(self._lines, self.row + 1, self._end)[1])
 
     def _goes_on(self, row: int, text: str) -> bool:
         indent = len(self._lines[row]) - len(text)
