@@ -83,6 +83,11 @@ def test_errors_at_the_top_level(code, text):
     assert errors(text) == [(code, at)]
 
 
+def test_colour_codes_are_named():
+    [error] = diagnostics(parse("\x1b[1m%a = my.op\x1b[0m"))
+    assert "colour codes" in error.message
+
+
 def test_two_spellings_of_one_type_do_not_differ():
     assert errors('%a = "my.op"() : () -> memref<4xf32, 0>\n"my.op"(%a) : (memref<4xf32>) -> ()') == []
 

@@ -87,6 +87,10 @@ def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> For
     else:
         fault = _read_op(form, table, uses)
     form.fault = form.fault or fault
+    if form.fault and (escape := text.find("\x1b[")) >= 0:
+        form.fault = Fault(
+            "syntax-op", "The text holds a terminal's colour codes. Save the output without colour", escape
+        )
     if form.fault:
         form.result_types = (None,) * sum(form.groups)
         form.operand_types = (None,) * len(form.operand_slots)
@@ -95,7 +99,8 @@ def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> For
     if len(form.operand_types) != len(form.operand_slots):
         form.operand_types = (None,) * len(form.operand_slots)
     if "@" in text:
-        form.references = tuple(_references(form))
+        own = form.symbol.start if form.symbol else -1
+        form.references = tuple(each for each in symbol_references(text) if each[0].start != own)
     if _may_use_aliases(text):
         form.alias_uses = tuple(alias_names(text))
     form.plain = (
@@ -146,8 +151,10 @@ def _unwrap(form: Form, wraps: re.Match[str]) -> None:
     form.operand_slots = form.operand_slots[form.controls :] + form.operand_slots[: form.controls]
 
 
-def _references(form: Form) -> Iterator[tuple[SymbolName, ...]]:
-    for match in _REFERENCE.finditer(form.text):
-        if match[1] and not (form.symbol and form.symbol.start == match.start()):
-            parts = _SYMBOL.finditer(form.text, *match.span())
-            yield tuple(SymbolName(unquote(part[0][1:]), *part.span()) for part in parts)
+def symbol_references(text: str) -> Iterator[tuple[SymbolName, ...]]:
+    """Each `@a` or `@a::@b` outside a string."""
+    for match in _REFERENCE.finditer(text):
+        if match[1]:
+            yield tuple(
+                SymbolName(unquote(part[0][1:]), *part.span()) for part in _SYMBOL.finditer(text, *match.span())
+            )

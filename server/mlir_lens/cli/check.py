@@ -1,7 +1,6 @@
 """Prints the editor's diagnostics. Exits with 1 if there is an error, and 2 if a file cannot be read."""
 
 import argparse
-import json
 import os
 import sys
 from collections import Counter
@@ -14,7 +13,7 @@ from mlir_analysis.facts import diagnostic_record
 from mlir_analysis.ir.diagnostic import Severity
 
 from . import excerpts, sarif
-from .files import InputError, expand, load
+from .files import InputError, expand, load, print_json
 
 _WORTH_SHARING = 200_000
 """Below this many bytes, starting processes takes longer than checking."""
@@ -68,7 +67,7 @@ def run(options: argparse.Namespace) -> int:
     if options.format == "text":
         print(_summary(counts, len(paths)))
     else:
-        print(json.dumps(sarif.log(entries) if options.format == "sarif" else entries, indent=2))
+        print_json(sarif.log(entries) if options.format == "sarif" else entries, indent=2)
     return 2 if failed else int(counts[Severity.ERROR] > 0)
 
 

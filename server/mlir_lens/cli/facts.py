@@ -1,14 +1,13 @@
 """Prints one JSON object for each chunk: its values, with all that is known of them, and its diagnostics."""
 
 import argparse
-import json
 import sys
 
 from mlir_analysis import report
 from mlir_analysis.facts import Record, diagnostic_record, value_records
 from mlir_analysis.ir.chunk import Chunk
 
-from .files import expand, load
+from .files import expand, load, print_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +21,5 @@ def run(options: argparse.Namespace) -> int:
         for diagnostic in report.diagnostics(document, report.ReportOptions(cap=sys.maxsize - 1)):
             by_chunk[document.chunk_at(diagnostic.span.start[0])].append(diagnostic_record(diagnostic))
         for chunk, diagnostics in by_chunk.items():
-            print(
-                json.dumps({"file": path, "values": value_records(chunk) if chunk else [], "diagnostics": diagnostics})
-            )
+            print_json({"file": path, "values": value_records(chunk) if chunk else [], "diagnostics": diagnostics})
     return 0

@@ -1,5 +1,6 @@
-"""Reads the files that a command is given."""
+"""A command's input and output."""
 
+import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,6 +24,11 @@ def load(path: str, split: bool = True) -> Document:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     return parse(data.decode("utf-8-sig", "surrogateescape"), split)
+
+
+def print_json(data: object, indent: int | None = None) -> None:
+    """A byte that was not UTF-8 comes out as an escape, so that the output is always valid."""
+    print(json.dumps(data, indent=indent, ensure_ascii=False).encode(errors="backslashreplace").decode())
 
 
 def expand(paths: list[str]) -> Iterator[str]:
