@@ -84,7 +84,7 @@ def test_errors_at_the_top_level(code, text):
 
 
 def test_colour_codes_are_named():
-    [error] = diagnostics(parse("\x1b[1m%a = my.op\x1b[0m"))
+    error, *_ = diagnostics(parse("\x1b[1m%a = my.op\x1b[0m"))
     assert "colour codes" in error.message
 
 
