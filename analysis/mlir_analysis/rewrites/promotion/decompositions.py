@@ -1,0 +1,195 @@
+"""What each op on variables computes, in pure ops. The formulas are those of TensorFlow's kernels.
+
+A formula takes a builder and the op's operands, with each variable's value in place of its handle.
+It gives the op's result, or else the variables' new values.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...dialects import flow
+from ...ir.nodes import Op
+from .builder import Builder, Tensor
+from .tensor_types import TensorType, tensor_type
+
+Formula = Callable[..., list[Tensor]]
+
+_RESULT = -1
+_MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
+
+
+class Decomposition(NamedTuple):
+    formula: Formula
+    like: int | None
+    """The operand, or `_RESULT`, that has the variables' element type."""
+    has_shape: bool = True
+    """It has their shape too."""
+    handles: int = 1
+    """How many of the first operands are handles."""
+    reads: bool = True
+    writes: bool = True
+
+    def suits(self, op: Op) -> bool:
+        """Whether an op is well formed."""
+        form = op.form
+        if (suits := form.cache.get(Decomposition)) is None:
+            operands, results = len(flow.data_operands(op)), len(flow.data_results(op))
+            suits = form.cache[Decomposition] = (
+                (operands, results) == (self.formula.__code__.co_argcount - 1, 0 if self.writes else 1)
+                and all(map(tensor_type, form.operand_types[:operands] + form.result_types[:results]))
+                and ("batch_dims" not in form.text or _batch_dims(op).isdecimal())
+            )
+        return bool(suits)
+
+    def type_shown(self, op: Op) -> TensorType | None:
+        """What the op's own types say of its variables."""
+        if self.like is None:
+            return None
+        shown = tensor_type(op.form.result_types[0] if self.like == _RESULT else op.form.operand_types[self.like])
+        return shown if self.has_shape or not shown else TensorType(None, shown.element)
+
+
+def _result_type(b: Builder) -> TensorType:
+    found = tensor_type(b.source.form.result_types[0])
+    assert found
+    return found
+
+
+def _batch_dims(op: Op) -> str:
+    return (op.form.attribute_text("batch_dims") or "0").partition(":")[0].strip()
+
+
+def _gather(b: Builder, var: Tensor, indices: Tensor) -> list[Tensor]:
+    axis = b.integer(int(_batch_dims(b.source)[:9]))
+    return [b.op("GatherV2", _result_type(b), var, indices, axis, attributes=b.carried("batch_dims"))]
+
+
+def _shape(b: Builder, value: Tensor) -> Tensor:
+    return b.op("Shape", TensorType(("?",), "i64"), value)
+
+
+def _rows(b: Builder, var: Tensor, indices: Tensor, updates: Tensor) -> tuple[Tensor, Tensor]:
+    """A vector of indices and one row of updates for each. The op also takes any rank, and one scalar for all."""
+    if indices.type.shape and len(indices.type.shape) == 1 and updates.type.shape:
+        return indices, updates
+    any_shape, zero = TensorType(None, var.type.element), b.integer(0)
+    spread = b.op("BroadcastTo", any_shape, updates, _shape(b, b.op("GatherV2", any_shape, var, indices, zero)))
+    flat = b.op("Reshape", TensorType(("?",), indices.type.element), indices, b.integers(-1))
+    return flat, b.op("Reshape", any_shape, spread, _shape(b, b.op("GatherV2", any_shape, var, flat, zero)))
+
+
+def _scatter(name: str) -> Formula:
+    def formula(b: Builder, var: Tensor, indices: Tensor, updates: Tensor) -> list[Tensor]:
+        flat, rows = _rows(b, var, indices, updates)
+        column = b.op("ExpandDims", TensorType((*(flat.type.shape or ()), "1"), flat.type.element), flat, b.integer(1))
+        return [b.op(name, var.type, var, column, rows)]
+
+    return formula
+
+
+def _scatter_product(name: str) -> Formula:
+    """No pure op multiplies in place. This gathers each row's factors, so that repeated indices all count."""
+
+    def formula(b: Builder, var: Tensor, indices: Tensor, updates: Tensor) -> list[Tensor]:
+        flat, rows = _rows(b, var, indices, updates)
+        zero = b.integer(0)
+        count = b.op("GatherV2", TensorType((), "i64"), _shape(b, var), zero, zero)
+        return [b.elementwise(name, var, b.op("UnsortedSegmentProd", var.type, rows, flat, count))]
+
+    return formula
+
+
+def _scatter_nd(name: str) -> Formula:
+    return lambda b, var, indices, updates: [
+        b.op(name, var.type, var, indices, updates, attributes=b.carried("bad_indices_policy"))
+    ]
+
+
+def _slice_assign(b: Builder, var: Tensor, begin: Tensor, end: Tensor, steps: Tensor, value: Tensor) -> list[Tensor]:
+    return [b.op("TensorStridedSliceUpdate", var.type, var, begin, end, steps, value, attributes=b.carried(*_MASKS))]
+
+
+def _momentum(b: Builder, var: Tensor, accum: Tensor, lr: Tensor, grad: Tensor, momentum: Tensor) -> list[Tensor]:
+    accum = accum * momentum + grad
+    return [var - (grad * lr + accum * momentum * lr if b.flag("use_nesterov") else accum * lr), accum]
+
+
+def _keras_momentum(b: Builder, var: Tensor, accum: Tensor, lr: Tensor, grad: Tensor, momentum: Tensor) -> list[Tensor]:
+    step = grad * lr
+    accum = accum * momentum - step
+    return [var + (accum * momentum - step if b.flag("use_nesterov") else accum), accum]
+
+
+def _adam(
+    b: Builder,
+    var: Tensor,
+    m: Tensor,
+    v: Tensor,
+    beta1_power: Tensor,
+    beta2_power: Tensor,
+    lr: Tensor,
+    beta1: Tensor,
+    beta2: Tensor,
+    epsilon: Tensor,
+    grad: Tensor,
+) -> list[Tensor]:
+    alpha = lr * b.one_minus(beta2_power).sqrt() / b.one_minus(beta1_power)
+    rest = b.one_minus(beta1)
+    m = m + (grad - m) * rest
+    v = v + (grad * grad - v) * b.one_minus(beta2)
+    step = grad * rest + m * beta1 if b.flag("use_nesterov") else m
+    return [var - step * alpha / (v.sqrt() + epsilon), m, v]
+
+
+def _adagrad(b: Builder, var: Tensor, accum: Tensor, lr: Tensor, grad: Tensor) -> list[Tensor]:
+    accum = accum + grad * grad if b.flag("update_slots", default=True) else accum
+    return [var - grad * lr / accum.sqrt(), accum]
+
+
+def _adagrad_v2(b: Builder, var: Tensor, accum: Tensor, lr: Tensor, epsilon: Tensor, grad: Tensor) -> list[Tensor]:
+    accum = accum + grad * grad if b.flag("update_slots", default=True) else accum
+    return [var - grad * lr / (accum.sqrt() + epsilon), accum]
+
+
+def _rms_prop(
+    b: Builder,
+    var: Tensor,
+    ms: Tensor,
+    mom: Tensor,
+    lr: Tensor,
+    rho: Tensor,
+    momentum: Tensor,
+    epsilon: Tensor,
+    grad: Tensor,
+) -> list[Tensor]:
+    ms = ms + (grad * grad - ms) * b.one_minus(rho)
+    mom = mom * momentum + grad * lr / (ms + epsilon).sqrt()
+    return [var - mom, ms, mom]
+
+
+_TABLE = {
+    "ReadVariableOp": Decomposition(lambda b, var: [b.cast(var, _result_type(b))], _RESULT, writes=False),
+    "VariableShape": Decomposition(lambda b, var: [b.op("Shape", _result_type(b), var)], None, writes=False),
+    "ResourceGather": Decomposition(_gather, _RESULT, has_shape=False, writes=False),
+    "ResourceGatherNd": Decomposition(
+        lambda b, var, indices: [b.op("GatherNd", _result_type(b), var, indices)], _RESULT, False, writes=False
+    ),
+    "AssignVariableOp": Decomposition(lambda b, var, value: [value], 1, reads=False),
+    "AssignAddVariableOp": Decomposition(lambda b, var, value: [b.op("AddV2", var.type, var, value)], 1),
+    "AssignSubVariableOp": Decomposition(lambda b, var, value: [b.op("Sub", var.type, var, value)], 1),
+    "ResourceStridedSliceAssign": Decomposition(_slice_assign, 4, has_shape=False),
+    "ResourceApplyGradientDescent": Decomposition(lambda b, var, alpha, delta: [var - delta * alpha], 2),
+    "ResourceApplyMomentum": Decomposition(_momentum, 3, handles=2),
+    "ResourceApplyKerasMomentum": Decomposition(_keras_momentum, 3, handles=2),
+    "ResourceApplyAdam": Decomposition(_adam, 9, handles=3),
+    "ResourceApplyAdagrad": Decomposition(_adagrad, 3, handles=2),
+    "ResourceApplyAdagradV2": Decomposition(_adagrad_v2, 4, handles=2),
+    "ResourceApplyRMSProp": Decomposition(_rms_prop, 7, handles=3),
+}
+for _how in "Update", "Add", "Sub", "Min", "Max":
+    _TABLE[f"ResourceScatter{_how}"] = Decomposition(_scatter(f"TensorScatter{_how}"), 2, has_shape=False)
+    _TABLE[f"ResourceScatterNd{_how}"] = Decomposition(_scatter_nd(f"TensorScatter{_how}"), 2, has_shape=False)
+for _how in "Mul", "Div":
+    _TABLE[f"ResourceScatter{_how}"] = Decomposition(_scatter_product(_how), 2, has_shape=False)
+
+DECOMPOSITIONS = {f"tf.{name}": entry for name, entry in _TABLE.items()}

@@ -1,0 +1,60 @@
+"""Turns a function's `tf.VarHandleOp`s into resource arguments, and leaves its reads and writes as they are."""
+
+from functools import partial
+
+from ...analyses.aliases import Aliases, Kind, Variable
+from ...analyses.aliases.variables import made_variable
+from ...ir.chunk import Chunk
+from ...ir.diagnostic import Diagnostic, Note
+from ...ir.functions import symbol_name
+from ...ir.nodes import Op, Value
+from ..rewrite import Rewrite
+from .builder import Builder, Tensor
+from .entry import Labels, bound_inputs_last
+from .function_text import FunctionText, defined_names
+from .headers import Signature, rearrange_function
+from .obstacles import Obstacles, refusal
+from .operations import UNCHANGED
+from .plan import is_promotable
+from .steps import Layout, Port
+from .tensor_types import tensor_type
+
+
+def promote_handles(chunk: Chunk, function: Op) -> Rewrite:
+    aliases, handles = chunk.solved(Aliases), dict[Variable, list[Value]]()
+    for op in (op for region in function.regions for op in region.walk_ops() if op.results):
+        if (variable := made_variable(op.results[0])) and variable.kind is not Kind.LOCAL:
+            handles.setdefault(variable, []).append(op.results[0])
+    handles = {each: made for each, made in handles.items() if is_promotable(each, aliases.makers(each))}
+    types = {each: type for each, made in handles.items() if (type := tensor_type(made[0].type))}
+    if not types:
+        return Rewrite()
+    if refusals := _refusals(chunk, function, handles):
+        return Rewrite(refusals=refusals)
+    text, count = FunctionText(chunk.lines, defined_names(function)), len(function.regions[0].arguments)
+    names = {each: text.argument_name(handles[each][0], each, number) for number, each in enumerate(types, count)}
+    for variable, name in names.items():
+        for handle in handles[variable]:
+            assert handle.op
+            b = Builder(handle.op, partial(text.own_name, handle))
+            b.cast(Tensor(b, name, types[variable]), tensor_type(handle.type) or types[variable])
+            if not b.ops:
+                text.renames[handle] = name
+            text.replace(handle.op, b.ops)
+    ports = bound_inputs_last(function, [*map(Port, range(count)), *(Port(None, each) for each in types)])
+    labels = Labels(function, list(types))
+    inputs = Layout(tuple(ports), count)
+    signature = Signature(
+        inputs, UNCHANGED, names, types, lambda each, _: labels.of(each), labels.of, lambda each: each.name
+    )
+    rearrange_function(function, signature, text.edits)
+    return Rewrite(text.finish())
+
+
+def _refusals(chunk: Chunk, function: Op, handles: dict[Variable, list[Value]]) -> list[Diagnostic]:
+    obstacles = Obstacles(chunk.solved(Aliases), function, {each: made[0] for each, made in handles.items()})
+    obstacles.clashes([handle for each, made in handles.items() if each.kind is Kind.UNNAMED for handle in made])
+    for user, _ in chunk.symbols.uses(function):
+        message = f"@{symbol_name(function)} cannot be given more arguments, since {user.name} relies on those it has"
+        obstacles.extend([refusal("control", message, function, [Note("It is named here", user)])])
+    return obstacles.diagnostics()
