@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import sys
+from contextlib import asynccontextmanager
 
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, client_capabilities, make_test_lsp_client
@@ -112,3 +113,16 @@ class Editor:
         if isinstance(edit, types.WorkspaceEdit):
             edit = edit.document_changes[0].edits if edit.document_changes else edit.changes[self.uri]
         return self.buffer.preview(TextEdit(span(each.range), each.new_text) for each in edit)
+
+
+@asynccontextmanager
+async def session(offered, config=SERVER, **fields):
+    """A server of its own, for an editor that is not the usual one. `server` is what it said of itself."""
+    client = await config.start()
+    try:
+        editor = Editor(client)
+        editor.server = await client.initialize_session(types.InitializeParams(capabilities=offered, **fields))
+        yield editor
+        await client.shutdown_session()
+    finally:
+        await client.stop()

@@ -183,3 +183,21 @@ async def test_an_op_leads_to_its_source_through_call_sites(editor, tmp_path):
 async def test_a_location_that_names_no_file_leads_nowhere(editor, location):
     await editor.open(f'¦"my.op"() : () -> () loc({location})\n#circle = loc(callsite(#circle at #circle))')
     assert await editor.ask("definition") is None
+
+
+async def test_accesses_through_aliases(editor):
+    await editor.open("""
+        !r = tensor<!tf_type.resource<tensor<f32>>>
+        func.func @main(¦%v: !r, %other: !r, ¦%x: tensor<f32>) {
+          %same = "tf.Identity"(¦%v) : (!r) -> !r
+          ¦"tf.AssignVariableOp"(%same, %x) : (!r, tensor<f32>) -> ()
+          %0 = ¦"tf.ReadVariableOp"(¦%v) : (!r) -> tensor<f32>
+          %1 = "tf.ReadVariableOp"(%other) : (!r) -> tensor<f32>
+          return
+        }
+    """)
+    handle, _, copied, write, read, used = editor.marks
+    assert await references(editor) == [handle, copied, used]
+    editor.configure({"references": {"throughAliases": True}})
+    assert await references(editor) == [handle, write, read]
+    assert len(await references(editor, 1)) == 2

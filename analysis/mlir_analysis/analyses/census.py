@@ -6,7 +6,7 @@ from operator import attrgetter
 from ..ir.binder import Change
 from ..ir.chunk import Analysis, Chunk
 from ..ir.cursor import symbol_references
-from ..ir.nodes import Formed, Op, Statement, Verbatim
+from ..ir.nodes import Alias, Formed, Op, Statement, Verbatim
 
 
 class Census(Analysis):
@@ -19,13 +19,15 @@ class Census(Analysis):
         """Those with regions, or with more than one line."""
         self.symbolic: set[Statement] = set()
         """Those that define a symbol or refer to one."""
+        self.aliases: set[Alias] = set()
+        """All but the locations."""
         self._is_taken = False
 
     def update(self, change: Change) -> None:
         if self._is_taken:
             self.op_names -= Counter(each.name for each in change.removed if isinstance(each, Op))
-            self.tall.difference_update(change.removed)
-            self.symbolic.difference_update(change.removed)
+            for statements in self.tall, self.symbolic, self.aliases:
+                statements.difference_update(change.removed)
             self._count(change.added)
 
     def advance(self, deadline: float) -> bool:
@@ -51,4 +53,5 @@ class Census(Analysis):
             verbatim = [each for each in statements if isinstance(each, Verbatim)]
             self.tall.update(each for each in verbatim if "\n" in each.text)
             self.symbolic.update(each for each in verbatim if symbol_references(each))
+            self.aliases.update(each for each in verbatim if isinstance(each, Alias) and not each.is_location)
         return [each for each in found if each.regions]

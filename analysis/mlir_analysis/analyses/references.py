@@ -1,5 +1,6 @@
 """Where a value, a block, a symbol or an alias is defined, and where it is used."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from ..ir.alias_table import alias_uses
@@ -8,7 +9,10 @@ from ..ir.cursor import Mention, Target, name_token, statements_writing, symbol_
 from ..ir.functions import symbol_name
 from ..ir.nodes import Alias, Block, Op, Region, Statement, Token, Value, position_of
 from ..syntax.form import SymbolName
+from ..syntax.lexical import IDENTIFIER, quote
 from .census import Census
+
+_IDENTIFIER = re.compile(IDENTIFIER)
 
 
 def written_value(value: Value) -> Value:
@@ -17,12 +21,24 @@ def written_value(value: Value) -> Value:
     return value if value.is_written or not suffix else value.region.parameters[value.index - 1]
 
 
+def companions(value: Value) -> list[Value]:
+    """The `%arg.ctl` that an argument implies, if it does."""
+    implies = value.is_written and not value.op and value.owner.form.syntax.companion
+    return [value.region.parameters[value.index + 1]] if implies else []
+
+
 def namesakes(value: Value) -> list[Value]:
     """All that one written name defines: each result of `%a:2`, or an argument of each of a loop's regions."""
     form = value.owner.form
-    if value.is_written and (form.syntax.shares_arguments or (value.op and len(value.op.results) > len(form.groups))):
-        return [each for each in value.owner.defined if each.slot == value.slot]
-    return [value]
+    if not value.is_written:
+        return [value]
+    if op := value.op:
+        first = value.index - value.member
+        return list(op.results[first : first + form.groups[value.slot]])
+    if not form.syntax.shares_arguments:
+        return [value]
+    arguments = (each for region in value.owner.regions for each in region.parameters[value.index : value.index + 1])
+    return [each for each in arguments if each.slot == value.slot]
 
 
 def definition(target: Target) -> Token:
@@ -46,9 +62,9 @@ def uses(mention: Mention, chunk: Chunk) -> list[Token]:
 
 
 def value_uses(values: Iterable[Value]) -> list[Token]:
-    wanted = set(values)
-    users = {user for value in wanted for user in value.users}
-    return _in_order(op.use(number) for op in users for number, each in enumerate(op.operands) if each in wanted)
+    return _in_order(
+        op.use(number) for value in values for op in set(value.users) for number in op.operand_numbers(value)
+    )
 
 
 def branches_to(label: str, region: Region) -> list[Token]:
@@ -66,6 +82,13 @@ def symbol_uses(op: Op, chunk: Chunk) -> list[Token]:
     ]
     found += [name_token(each) for each in definers(name, chunk) if each is not op and true_definer(each) is op]
     return _in_order(found)
+
+
+def symbol_reference(name: str) -> str:
+    """`@name`, in quotes if it needs them. Text in any script stays readable."""
+    if _IDENTIFIER.fullmatch(name):
+        return f"@{name}"
+    return '@"{}"'.format("".join(char if char > "\x7f" and char.isprintable() else quote(char)[1:-1] for char in name))
 
 
 def paths_to(name: str, chunk: Chunk) -> Iterator[tuple[Statement, tuple[SymbolName, ...]]]:

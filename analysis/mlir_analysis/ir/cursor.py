@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Position, Span
 from ..syntax.form import SymbolName
-from ..syntax.lexical import STRING, SYMBOL, unquote
+from ..syntax.lexical import ANY_STRING, SYMBOL, unquote
 from . import symbols
 from .alias_table import alias_uses
 from .chunk import Chunk
@@ -19,7 +19,7 @@ from .nodes import Alias, Block, Formed, Op, Region, Statement, Token, Value, Ve
 Target = Value | Op | Block | Alias
 """An `Op` stands for the symbol that it defines."""
 
-_REFERENCE = re.compile(rf"{STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
+_REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
 _SYMBOL = re.compile(SYMBOL)
 
 
@@ -140,8 +140,7 @@ def mentions(statement: Statement, chunk: Chunk, start: int = 0, end: int = sys.
         yield Mention(name_token(statement), true_definer(statement))
     for label, offset, _ in form.successors:
         if start <= offset + len(label) and offset <= end:
-            block = next((block for block in statement.parent.labels if block.name == label), None)
-            yield Mention(Token(statement, offset, offset + len(label)), block)
+            yield Mention(Token(statement, offset, offset + len(label)), statement.parent.label(label))
 
 
 def values_by_slot(statement: Formed) -> dict[int, Value | None]:
@@ -175,27 +174,28 @@ def symbol_references(statement: Statement) -> tuple[tuple[SymbolName, ...], ...
 
 def symbols_meant(reference: tuple[SymbolName, ...], statement: Statement, chunk: Chunk) -> set[Op | None]:
     """What a reference stands for. One in an alias is looked up from each op that uses the alias."""
-    found = {symbols.resolve(reference, user) for user in _standpoints(statement, chunk)}
+    found = {symbols.resolve(reference, user) for user in standpoints(statement, chunk)}
     return {op and true_definer(op) for op in found}
 
 
 def true_definer(op: Op) -> Op:
     """`some.op @name` of an unknown dialect reads as a definition. It is a use if the module has a likelier one."""
     name, region, found = symbol_name(op), op.parent, op
-    while _may_only_refer(found):
+    while may_only_refer(found):
         if rivals := region.symbols.get(name):
-            found = min(rivals, key=_may_only_refer)
+            found = min(rivals, key=may_only_refer)
         if region.body is Body.MODULE or not region.op:
             break
         region = region.op.parent
     return found
 
 
-def _may_only_refer(op: Op) -> bool:
+def may_only_refer(op: Op) -> bool:
     return not (op.form.is_known or op.regions or is_function(op))
 
 
-def _standpoints(statement: Statement, chunk: Chunk) -> list[Statement]:
+def standpoints(statement: Statement, chunk: Chunk) -> list[Statement]:
+    """Where a statement's symbols are looked up from."""
     if not isinstance(statement, Alias):
         return [statement]
     reached: list[Statement] = [statement]

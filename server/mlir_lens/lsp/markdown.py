@@ -28,8 +28,12 @@ def block(plain: str) -> str:
 
 def link(label: str, file: OpenFile, span: Span) -> str:
     """`label` is Markdown already."""
-    target = quote(file.uri, safe="%/:@?=&+", errors="replace")
-    return f"[{label}]({target}#L{span.start[0] + 1},{file.character(span.start) + 1})"
+    return link_to(label, file.uri, span.start[0] + 1, file.character(span.start) + 1)
+
+
+def link_to(label: str, uri: str, line: int, column: int) -> str:
+    """The line and the column count from 1."""
+    return f"[{label}]({quote(uri, safe='%/:@?=&+', errors='replace')}#L{line},{column})"
 
 
 def listing(items: list[str], total: int) -> str:

@@ -13,6 +13,7 @@ from mlir_analysis.syntax.buffer import Position, Span, TextEdit
 
 # The code points from which a character takes one more unit.
 _STEPS = {"utf-8": (0x80, 0x800, 0x10000), "utf-16": (0x10000,), "utf-32": ()}
+_MOST_EDITS = 20_000
 
 
 class OpenFile:
@@ -62,6 +63,13 @@ class OpenFile:
         newline = self.document.buffer.newline
         ordered = sorted(edits, key=lambda edit: edit.span)
         return [types.TextEdit(self.range(span), text.replace("\n", newline)) for span, text in ordered]
+
+    def condensed(self, edits: list[TextEdit]) -> list[TextEdit]:
+        """One edit in place of very many, which would be slow to send and slower to apply."""
+        if len(edits) <= _MOST_EDITS:
+            return edits
+        span = Span(min(edit.span.start for edit in edits), max(edit.span.end for edit in edits))
+        return [TextEdit(span, self.document.buffer.preview(edits, span))]
 
     def mention_at(self, position: types.Position) -> tuple[Chunk, Mention] | None:
         chunk = self.document.chunk_at(position.line)

@@ -11,7 +11,7 @@ from pygls.exceptions import JsonRpcContentModified, JsonRpcException
 from .. import actions
 from ..actions import Offer, Site
 from ..open_file import OpenFile
-from ..server import LensServer
+from ..server import SMALL_FILE, LensServer
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +44,8 @@ def register(server: LensServer) -> None:
             action = types.CodeAction(offer.title, offer.kind, list(offer.fixes) or None, offer.is_preferred or None)
             if _can_resolve(server):
                 action.data = {"title": offer.title, "version": file.version, "params": server.protocol.to_json(params)}
+            elif _is_too_costly(offer, file, params):
+                continue
             elif (rewrite := offer.rewrite()).refusals:
                 action.disabled = types.CodeActionDisabled(rewrite.refusals[0].message)
             else:
@@ -75,3 +77,9 @@ def _can_resolve(server: LensServer) -> bool:
     document = server.client_capabilities.text_document
     support = document.code_action.resolve_support if document and document.code_action else None
     return support is not None and "edit" in support.properties
+
+
+def _is_too_costly(offer: Offer, file: OpenFile, params: types.CodeActionParams) -> bool:
+    """An editor that wants the edits at once must not have a large file rewritten each time its cursor moves."""
+    is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
+    return is_automatic and offer.kind != types.CodeActionKind.QuickFix and len(file.document.lines) > SMALL_FILE

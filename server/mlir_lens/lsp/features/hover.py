@@ -2,21 +2,50 @@
 
 from lsprotocol import types
 
-from mlir_analysis.ir.nodes import Value
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import mention_at, offset_at
+from mlir_analysis.ir.locations import location_at
+from mlir_analysis.ir.nodes import Alias, Op, Value
+from mlir_analysis.syntax.buffer import Position, Span
 
-from ..hover import values
+from .. import sources
+from ..hover import definitions, links, ops, values
+from ..open_file import OpenFile
 from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    def location(text: str, chunk: Chunk, file: OpenFile) -> list[str]:
+        return links.source(sources.frames(text, chunk, file, server))
+
+    def describe(position: Position, chunk: Chunk, file: OpenFile) -> tuple[list[str], Span | None]:
+        if mention := mention_at(chunk, position):
+            token, target = mention
+            if isinstance(target, Value):
+                return values.paragraphs(target, chunk, file), token.span
+            found = definitions.paragraphs(target, chunk, file) if target else []
+            if isinstance(target, Alias) and target.is_location:
+                found[1:1] = location(target.value, chunk, file)
+            return found, token.span
+        if not (statement := chunk.statement_at(position)):
+            return [], None
+        offset = offset_at(statement, position)
+        found = location(location_at(statement, offset), chunk, file)
+        if not isinstance(statement, Op):
+            return found, None
+        form = statement.form
+        if form.name and form.name_start <= offset <= form.name_end:
+            if form.symbol and statement.regions:
+                return definitions.paragraphs(statement, chunk, file) + found, statement.span
+            return ops.paragraphs(statement, chunk, file) + found, statement.span
+        return found or ops.constant_at(statement, offset), None
+
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:
         file = server.files.get(params.text_document.uri)
-        found = file.mention_at(params.position) if file else None
-        if not file or not found:
+        chunk = file.document.chunk_at(params.position.line) if file else None
+        if not file or not chunk:
             return None
-        chunk, mention = found
-        if not isinstance(mention.target, Value):
-            return None
-        text = "\n\n".join(values.paragraphs(mention.target, chunk, file))
-        return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), file.range(mention.token.span))
+        paragraphs, span = describe(file.position(params.position), chunk, file)
+        content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(paragraphs))
+        return types.Hover(content, span and file.range(span)) if paragraphs else None

@@ -2,7 +2,14 @@
 
 from lsprotocol import types
 
+from mlir_analysis.analyses.aliases import Aliases
 from mlir_analysis.analyses.references import definition, uses
+from mlir_analysis.dialects.tf import is_resource
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import Mention
+from mlir_analysis.ir.nodes import Value
+from mlir_analysis.ir.types import type_of
+from mlir_analysis.syntax.buffer import Span
 
 from ..server import LensServer
 
@@ -14,7 +21,9 @@ def register(server: LensServer) -> None:
         found = file.mention_at(params.position) if file else None
         if not file or not found or not (target := found[1].target):
             return None
-        spans = [token.span for token in uses(found[1], found[0])]
+        chunk, mention = found
+        through_aliases = accesses(mention, chunk) if server.settings.references_through_aliases else []
+        spans = through_aliases or [token.span for token in uses(mention, chunk)]
         if params.context.include_declaration:
             spans.insert(0, definition(target).span)
         return [file.location(span) for span in spans]
@@ -31,3 +40,10 @@ def register(server: LensServer) -> None:
             written,
             *(types.DocumentHighlight(file.range(t.span), types.DocumentHighlightKind.Read) for t in tokens),
         ]
+
+
+def accesses(mention: Mention, chunk: Chunk) -> list[Span]:
+    """Each op that reads, writes or uses a handle's variable, through any alias."""
+    if not isinstance(value := mention.target, Value) or not is_resource(type_of(value)):
+        return []
+    return [op.span for op, _ in chunk.solved(Aliases).accesses(value)]

@@ -1,18 +1,16 @@
 """Hover on a value."""
 
-import heapq
-
 from mlir_analysis.analyses.names import Names
+from mlir_analysis.analyses.references import namesakes
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import is_output
-from mlir_analysis.ir.nodes import Op, Value, position_of
+from mlir_analysis.ir.nodes import Value
 from mlir_analysis.ir.types import type_of
 
 from .. import markdown
 from ..open_file import OpenFile
 from . import aliases, shapes
-
-_MOST_USERS = 6
+from .links import statement_link, used_by
 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
@@ -25,13 +23,11 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     return [*found, _definition(value, file), _users(value, file)]
 
 
-def _op_link(op: Op, file: OpenFile) -> str:
-    return markdown.link(f"{markdown.code(op.name)} on line {op.line + 1}", file, op.span)
-
-
 def _definition(value: Value, file: OpenFile) -> str:
     if op := value.op:
-        return f"**Defined** by {_op_link(op, file)}" + (f", as result {value.index}" if len(op.results) > 1 else "")
+        return f"**Defined** by {statement_link(op, file)}" + (
+            f", as result {value.index}" if len(op.results) > 1 else ""
+        )
     owner, parent = value.owner, value.region.op
     if parent and (owner is parent or owner is value.region.items[0]):
         owner = parent
@@ -40,7 +36,6 @@ def _definition(value: Value, file: OpenFile) -> str:
 
 
 def _users(value: Value, file: OpenFile) -> str:
-    if not (users := set(value.users)):
-        return "**Unused**"
-    links = [_op_link(user, file) for user in heapq.nsmallest(_MOST_USERS, users, key=position_of)]
-    return f"**Used** by {markdown.listing(links, len(users))}" + (". It is an output" if is_output(value) else "")
+    # One name in `stablehlo.while` stands for an argument of each region.
+    users = {user for each in namesakes(value) if each.name == value.name for user in each.users}
+    return used_by(users, file) + (". It is an output" if is_output(value) else "")

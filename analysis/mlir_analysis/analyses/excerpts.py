@@ -1,0 +1,38 @@
+"""Short renderings of statements, for people to read. A large constant is summarised, never copied."""
+
+from collections.abc import Mapping
+
+from ..ir.nodes import Formed
+from .constants import constants
+
+_LONGEST_CONSTANT = 100
+
+
+def summarised(text: str, aliases: Mapping[str, str], limit: int, start: int = 0, end: int | None = None) -> str:
+    """A stretch of a text, with each long constant's body replaced by its size, and cut off at `limit`."""
+    end = len(text) if end is None else end
+    done = ""
+    while len(done) < limit and (constant := next(constants(text, aliases, start, min(end, start + limit)), None)):
+        if constant.end - constant.body <= _LONGEST_CONSTANT:
+            done += text[start : constant.end]
+        else:
+            size = f"{constant.elements:,} elements" if (constant.elements or 0) > 1 else "long value"
+            done += f"{text[start : constant.body]}…{size}…>"
+        start = constant.end
+    done += text[start : min(end, start + limit + 1)]
+    return done if len(done) <= limit else done[: limit - 1] + "…"
+
+
+def header(statement: Formed, limit: int) -> str:
+    """A statement as written, up to its first region."""
+    form = statement.form
+    end = form.cuts[0] - 1 if form.cuts else len(form.text)
+    holes = [offset for offset in form.holes[:limit] if offset < end]
+    starts, ends = [0, *(offset + 1 for offset in holes)], [*holes, end]
+    text = ""
+    for slot, (start, stop) in enumerate(zip(starts, ends, strict=True)):
+        text += summarised(form.text, form.aliases, limit, start, stop)
+        if len(text) > limit:
+            return text[: limit - 1] + "…"
+        text += statement.names[slot] if slot < len(holes) else ""
+    return text.rstrip(" (")

@@ -1,0 +1,54 @@
+"""Names values after their locations. A value whose location has no name keeps its own.
+
+Before:
+
+    func.func @f(%arg0: f32 loc("input")) {
+      %417 = arith.mulf %arg0, %arg0 : f32 loc("dense_1/MatMul")
+      %418 = arith.mulf %417, %417 : f32 loc("dense_1/MatMul")
+      %419 = arith.negf %418 : f32
+      return
+    }
+
+After:
+
+    func.func @f(%input: f32 loc("input")) {
+      %dense_1_MatMul = arith.mulf %input, %input : f32 loc("dense_1/MatMul")
+      %dense_1_MatMul_1 = arith.mulf %dense_1_MatMul, %dense_1_MatMul : f32 loc("dense_1/MatMul")
+      %419 = arith.negf %dense_1_MatMul_1 : f32
+      return
+    }
+"""
+
+import re
+
+from ..analyses.names import NameMapper, Names
+from ..ir.chunk import Chunk
+from ..ir.nodes import Value
+from .rewrite import Rewrite
+from .value_names import may_rename, rename_values
+
+_WORD = re.compile(r"[A-Za-z0-9]++")
+_LONGEST = 64
+
+
+def applies(value: Value, chunk: Chunk) -> bool:
+    stem = may_rename(value) and _stem(value, chunk.analysis(Names))
+    return bool(stem and not value.name.startswith(stem))
+
+
+def name_values(chunk: Chunk) -> Rewrite:
+    names = chunk.analysis(Names)
+    return rename_values(chunk, lambda value: _stem(value, names), lambda kept: NameMapper(kept, "_").unique)
+
+
+def _stem(value: Value, names: Names) -> str:
+    # Of a fused location, the first name. Of a long one, the end, which says most.
+    words = next(filter(None, map(_WORD.findall, names.location_name(value).split(";"))), None)
+    if not words:
+        return ""
+    stem = "_".join(words)
+    if len(stem) > _LONGEST:
+        stem = stem[-_LONGEST - 1 :].partition("_")[2] or stem[-_LONGEST:]
+    if (op := value.op) and op.form.syntax.last_result and value is op.results[-1] and value.index:
+        stem += "_control"
+    return f"%_{stem}" if stem[0].isdigit() else f"%{stem}"

@@ -1,0 +1,25 @@
+"""Similar names for one that nothing defines."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from lsprotocol import types
+
+from mlir_analysis.ir.cursor import mentions_in
+from mlir_analysis.rewrites.did_you_mean import replace, suggestions
+
+from . import Offer, Site
+
+
+def offers(site: Site) -> Iterator[Offer]:
+    """For the first such name only: titles must differ, and a selection may hold thousands."""
+    diagnostic = next((each for each in site.diagnostics if "undefined" in str(each.code)), None)
+    span = site.file.span(diagnostic.range) if diagnostic else site.span._replace(end=site.span.start)
+    unknown = [each for each in mentions_in(site.chunk, span) if not each.target]
+    if not unknown:
+        return
+    mention = min(unknown, key=lambda each: each.token.span)
+    names = suggestions(mention, site.chunk)
+    for name in names:
+        rewrite, fixes = partial(replace, mention, name), (diagnostic,) if diagnostic else ()
+        yield Offer(f"Did you mean {name}?", types.CodeActionKind.QuickFix, rewrite, fixes, len(names) == 1)

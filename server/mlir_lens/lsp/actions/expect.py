@@ -1,0 +1,28 @@
+"""Inserting an `expected-` comment for a diagnostic."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from lsprotocol import types
+
+from mlir_analysis.analyses.expectations import KINDS
+from mlir_analysis.ir.diagnostic import Severity
+from mlir_analysis.rewrites.expect import expect
+
+from . import Offer, Site
+
+_MOST_OFFERS = 5
+
+
+def offers(site: Site) -> Iterator[Offer]:
+    groups: dict[tuple[int, str], list[types.Diagnostic]] = {}
+    for diagnostic in site.diagnostics:
+        row, severity = diagnostic.range.start.line, Severity(diagnostic.severity or Severity.ERROR)
+        # A diagnostic that is expected already is a hint.
+        if severity is not Severity.HINT and diagnostic.code != "more" and site.chunk.start <= row < site.chunk.end:
+            groups.setdefault((row, KINDS[severity]), []).append(diagnostic)
+    has_many_rows = len({row for row, _ in groups}) > 1
+    for (row, kind), diagnostics in list(groups.items())[:_MOST_OFFERS]:
+        title = f"Insert an expected-{kind} comment" + (f" for line {row + 1}" if has_many_rows else "")
+        rewrite = partial(expect, site.chunk, row, kind, [each.message for each in diagnostics])
+        yield Offer(title, types.CodeActionKind.QuickFix, rewrite, tuple(diagnostics))

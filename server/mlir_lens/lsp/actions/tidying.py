@@ -1,0 +1,54 @@
+"""Naming values, and stripping names, locations and constants. Each rewrites the chunk under the cursor."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from lsprotocol import types
+
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import items_in
+from mlir_analysis.ir.nodes import Formed, Op, Statement
+from mlir_analysis.rewrites import elide_constants, name_values, strip_locations, strip_names
+from mlir_analysis.rewrites.rewrite import Rewrite
+
+from . import Offer, Site
+
+_SAMPLE = 40
+"""How many statements and values are looked at to see whether an action applies."""
+
+
+def offers(site: Site) -> Iterator[Offer]:
+    chunk = site.chunk
+    statements = list(islice(_statements(site), _SAMPLE))
+    values = [value for each in statements if isinstance(each, Formed) for value in each.defined[:_SAMPLE]]
+
+    def offer(title: str, action: Callable[[Chunk], Rewrite]) -> Offer:
+        def rewrite() -> Rewrite:
+            done = action(chunk)
+            return Rewrite(site.file.condensed(done.edits), done.refusals)
+
+        return Offer(title, types.CodeActionKind.RefactorRewrite, rewrite)
+
+    if any(name_values.applies(value, chunk) for value in values):
+        yield offer("Name values from their locations", name_values.name_values)
+    if any(map(strip_names.applies, values)):
+        yield offer("Strip value names", strip_names.strip_names)
+    if any(map(strip_locations.applies, statements)):
+        yield offer("Strip locations", strip_locations.strip_locations)
+    if any(elide_constants.applies(statement, chunk) for statement in statements):
+        yield offer("Elide large constants", elide_constants.elide_constants)
+
+
+def _statements(site: Site) -> Iterator[Statement]:
+    """Those that are selected or share a line with the cursor. An op's header stands for its regions too."""
+    first, last = site.span.start[0], site.span.end[0]
+    span = site.span._replace(start=(first, 0), end=(last, len(site.chunk.lines[last])))
+    regions = [site.chunk.body]
+    for region in regions:
+        for statement in items_in(region, span):
+            inner = statement.regions if isinstance(statement, Op) else ()
+            if not inner or first <= inner[0].open_at[0]:
+                yield statement
+                yield from (each for nested in inner for each in nested.walk())
+            else:
+                regions += inner

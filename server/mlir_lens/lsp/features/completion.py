@@ -1,0 +1,105 @@
+"""Completion of values, symbols, blocks, aliases and op names."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from mlir_analysis.analyses.candidates import Scope, op_names
+from mlir_analysis.analyses.excerpts import header, summarised
+from mlir_analysis.analyses.outline import Kind, kind_of
+from mlir_analysis.analyses.references import symbol_reference
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.document import Document
+from mlir_analysis.ir.types import type_of
+from mlir_analysis.syntax.buffer import Position, Span
+from mlir_analysis.syntax.lexical import STRING, SYMBOL, comment_start, unquote
+
+from .. import markdown
+from ..server import LensServer
+
+_MOST = 100
+"""A longer list is cut off and marked incomplete, so that the editor asks again as the user types."""
+_WIDTH = 120
+_LONGEST_LINE = 4096
+"""In a longer line, comments and strings are not told from code."""
+_WORD = re.compile(r'(?:%[\w$.\-]*+#?|[@^!#]|@")?[\w$.\-]*+$')
+_PATH = re.compile(rf"(?:{SYMBOL}::)++$")
+_IN_STRING = re.compile(rf'(?:[^"]++|{STRING})*+"')
+_BEFORE_OP = re.compile(r'(?:^|[{}]|\bwraps|\bapplies|(?:^|\{)\s*+%[^="(]*+=)\s*+"?$')
+_IN_LOCATION = re.compile(r"\bloc\(")
+_KINDS = {
+    Kind.MODULE: types.CompletionItemKind.Module,
+    Kind.FUNCTION: types.CompletionItemKind.Function,
+    Kind.GLOBAL: types.CompletionItemKind.Field,
+    Kind.BLOCK: types.CompletionItemKind.Reference,
+    Kind.TYPE: types.CompletionItemKind.Struct,
+    Kind.ATTRIBUTE: types.CompletionItemKind.Constant,
+}
+
+
+class _Choice(NamedTuple):
+    label: str
+    kind: types.CompletionItemKind
+    detail: str | None = None
+
+
+def register(server: LensServer) -> None:
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*"%@^!#."]))
+    def completion(params: types.CompletionParams) -> types.CompletionList | None:
+        file = server.files.get(params.text_document.uri)
+        chunk = file.document.chunk_at(params.position.line) if file else None
+        if not file or not chunk:
+            return None
+        row, column = position = file.position(params.position)
+        line = chunk.lines[row]
+        word = _WORD.search(line, max(0, column - _WIDTH), column)
+        assert word
+        before = line[max(0, word.start() - _LONGEST_LINE) : word.start()]
+        choices = list(islice(_choices(word[0], before, position, chunk, file.document), _MOST + 1))
+        typed = file.range(Span((row, word.start()), position))
+        items = [
+            types.CompletionItem(
+                label, kind=kind, detail=detail, sort_text=f"{rank:03}", text_edit=types.TextEdit(typed, label)
+            )
+            for rank, (label, kind, detail) in enumerate(choices[:_MOST])
+        ]
+        return types.CompletionList(is_incomplete=len(choices) > _MOST, items=items)
+
+
+def _choices(word: str, before: str, position: Position, chunk: Chunk, document: Document) -> Iterator[_Choice]:
+    is_whole = len(before) < _LONGEST_LINE
+    if is_whole and comment_start(before) < len(before):
+        return
+    sigil = word[:1] if word[:1] in "%@^!#" else ""
+    part = word.removeprefix(sigil).lstrip('"').lower()
+    if not sigil and _BEFORE_OP.search(before[-_WIDTH * 4 :]):
+        names = op_names(document, position)
+        yield from (_Choice(name, types.CompletionItemKind.Operator) for name in names if part in name.lower())
+    elif not (is_whole and _IN_STRING.match(before)) and (sigil or not word):
+        yield from _names(sigil, part, before, Scope(chunk, position))
+
+
+def _names(sigil: str, part: str, before: str, scope: Scope) -> Iterator[_Choice]:
+    if sigil in ("%", ""):
+        for value in scope.values(part):
+            type = type_of(value)
+            yield _Choice(value.name, types.CompletionItemKind.Variable, type and markdown.shorten(type, _WIDTH))
+    elif sigil == "^":
+        for block in scope.blocks():
+            if part in block.name.lower():
+                yield _Choice(block.name, _KINDS[Kind.BLOCK], header(block, _WIDTH))
+    elif sigil == "@":
+        path = _PATH.search(before[-_WIDTH * 4 :])
+        for name, op in scope.symbols([unquote(each[1:]) for each in re.findall(SYMBOL, path[0] if path else "")]):
+            if part in name.lower():
+                yield _Choice(symbol_reference(name), _KINDS[kind_of(op)], header(op, _WIDTH))
+    else:
+        wants_location = _IN_LOCATION.search(before[-_WIDTH:]) is not None
+        for alias in scope.aliases(sigil, wants_location):
+            if part in alias.name.lower():
+                yield _Choice(
+                    alias.name, _KINDS[kind_of(alias)], summarised(alias.text, {}, _WIDTH).partition("=")[2].strip()
+                )

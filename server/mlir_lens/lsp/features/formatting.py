@@ -1,0 +1,30 @@
+"""Formatting, which only mends indentation."""
+
+from lsprotocol import types
+
+from mlir_analysis.rewrites.indentation import indent
+
+from ..server import LensServer
+
+_WIDEST = 16
+
+
+def register(server: LensServer) -> None:
+    def edits(uri: str, options: types.FormattingOptions, rows: range | None) -> list[types.TextEdit] | None:
+        if not (file := server.files.get(uri)):
+            return None
+        unit = " " * max(1, min(options.tab_size, _WIDEST)) if options.insert_spaces else "\t"
+        chunks = [
+            each for each in file.document.chunks if not rows or (each.start < rows.stop and rows.start < each.end)
+        ]
+        return file.text_edits(file.condensed([edit for chunk in chunks for edit in indent(chunk, unit, rows).edits]))
+
+    @server.feature(types.TEXT_DOCUMENT_FORMATTING)
+    def format_document(params: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
+        return edits(params.text_document.uri, params.options, None)
+
+    @server.feature(types.TEXT_DOCUMENT_RANGE_FORMATTING)
+    def format_range(params: types.DocumentRangeFormattingParams) -> list[types.TextEdit] | None:
+        start, end = params.range.start, params.range.end
+        rows = range(start.line, max(start.line + 1, end.line + bool(end.character)))
+        return edits(params.text_document.uri, params.options, rows)

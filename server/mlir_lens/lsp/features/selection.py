@@ -1,0 +1,26 @@
+"""Selection ranges: from a name out through its brackets, op, block and region."""
+
+from lsprotocol import types
+
+from mlir_analysis.analyses.extents import selections
+from mlir_analysis.syntax.buffer import Span
+
+from ..open_file import OpenFile
+from ..server import LensServer
+
+
+def register(server: LensServer) -> None:
+    @server.feature(types.TEXT_DOCUMENT_SELECTION_RANGE)
+    def selection_ranges(params: types.SelectionRangeParams) -> list[types.SelectionRange] | None:
+        file = server.files.get(params.text_document.uri)
+        return [_selection(file, position) for position in params.positions] if file else None
+
+
+def _selection(file: OpenFile, at: types.Position) -> types.SelectionRange:
+    position = file.position(at)
+    chunk = file.document.chunk_at(position[0])
+    *inner, outermost = selections(chunk, position) if chunk else [Span(position, position)]
+    found = types.SelectionRange(file.range(outermost))
+    for span in reversed(inner):
+        found = types.SelectionRange(file.range(span), found)
+    return found

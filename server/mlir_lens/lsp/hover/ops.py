@@ -1,0 +1,74 @@
+"""Hover on an op's name, or on one of its constants."""
+
+from collections.abc import Sequence
+
+from mlir_analysis.analyses.constants import constants
+from mlir_analysis.analyses.excerpts import summarised
+from mlir_analysis.analyses.names import Names
+from mlir_analysis.analyses.outline import title_of
+from mlir_analysis.dialects.flow import callees
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import name_token
+from mlir_analysis.ir.nodes import Op, Value
+from mlir_analysis.ir.types import type_of
+from mlir_analysis.syntax.form import expand_aliases
+
+from .. import markdown
+from ..open_file import OpenFile
+
+_MOST_LISTED = 8
+_MOST_ATTRIBUTES = 16
+_WIDTH = 160
+
+
+def paragraphs(op: Op, chunk: Chunk, file: OpenFile) -> list[str]:
+    form = op.form
+    found = [markdown.block(f"{form.wrapper} wraps {op.name}" if form.wrapper else markdown.shorten(op.name, _WIDTH))]
+    names = [op.names[slot] for slot in form.operand_slots[:_MOST_LISTED]]
+    found += _values("Operands", op.operands, names)
+    found += _values("Results", op.results, [value.name or "_" for value in op.results[:_MOST_LISTED]])
+    found += _attributes(op, chunk)
+    if called := [each for each in callees(op) if each and each.form.symbol]:
+        links = [_symbol_link(each, file) for each in called[:_MOST_LISTED]]
+        found.append(f"**Calls** {markdown.listing(links, len(called))}")
+    if op.results and (name := chunk.analysis(Names).location_name(op.results[0])):
+        found.append(f"**Location** {markdown.code(name)}")
+    return found
+
+
+def constant_at(op: Op, offset: int) -> list[str]:
+    """A summary of the constant that an offset lies in."""
+    text, aliases = op.form.text, op.form.aliases
+    for constant in constants(text, aliases, 0, offset + len("dense_resource<")):
+        if constant.start <= offset < constant.end:
+            return [markdown.block(summarised(text, aliases, _WIDTH, constant.start, constant.end))]
+    return []
+
+
+def _symbol_link(op: Op, file: OpenFile) -> str:
+    return markdown.link(markdown.code(title_of(op)), file, name_token(op).span)
+
+
+def _values(title: str, values: Sequence[Value | None], names: list[str]) -> list[str]:
+    types = (value and type_of(value) for value in values)
+    lines = [f"{name} : {type}" if type else name for name, type in zip(names, types, strict=False)]
+    return _section(title, lines, len(values))
+
+
+def _attributes(op: Op, chunk: Chunk) -> list[str]:
+    form, aliases, lines = op.form, chunk.aliases.expansions, []
+    for name, entry in list(form.entries.items())[:_MOST_ATTRIBUTES]:
+        value = summarised(form.text, aliases, _WIDTH, entry.value, entry.end)
+        value = summarised(expand_aliases(value, aliases), aliases, _WIDTH)
+        lines.append(f"{name} = {' '.join(value.split())}" if value else name)
+    # A custom form may write its constant with no name.
+    if not lines and not op.regions and (constant := next(constants(form.text, aliases), None)):
+        return _section("Value", [summarised(form.text, aliases, _WIDTH, constant.start)], 1)
+    return _section("Attributes", lines, len(form.entries))
+
+
+def _section(title: str, lines: list[str], total: int) -> list[str]:
+    lines = [markdown.shorten(line, 2 * _WIDTH) for line in lines]
+    if total > len(lines):
+        lines.append(f"// and {total - len(lines):,} more")
+    return [f"**{title}**", markdown.block("\n".join(lines))] if lines else []

@@ -1,0 +1,77 @@
+"""Completion, over stdio."""
+
+import pytest
+
+TEXT = """
+    !handle = tensor<!tf_type.resource>
+    #map = affine_map<(d0) -> (d0)>
+    #loc1 = loc("a")
+    module @lib {{ func.func private @inner() }}
+    func.func @other(%theirs: i1) {{ return }}
+    func.func @main(%flag: i1) {{
+      %pair:2 = "my.seen"() : () -> (i8, f32)
+      scf.if %flag {{
+        %hidden = arith.constant 1 : i32
+      }}
+      %loop = scf.execute_region -> i1 {{
+        %near = arith.constant 1 : i64
+        {}
+        %later = arith.constant 1 : i32
+      ^exit:
+        scf.yield %flag : i1
+      }}
+      return
+    }}
+"""
+
+
+async def choices(editor, line):
+    await editor.open(TEXT.format(line))
+    return sorted((await editor.ask("completion")).items, key=lambda item: item.sort_text)
+
+
+@pytest.mark.parametrize(
+    "line", ["%new = arith.addi %¦", '%new = "my.op"(%¦', "%new = my.op ¦", "my.use %near, %¦ : i1"]
+)
+async def test_values_in_scope_come_nearest_first_with_their_types(editor, line):
+    found = [(item.label, item.detail) for item in await choices(editor, line)]
+    assert found == [("%near", "i64"), ("%pair", "i8"), ("%pair#1", "f32"), ("%flag", "i1")]
+
+
+@pytest.mark.parametrize(
+    ("line", "labels"),
+    [
+        ("my.use %AI¦", ["%pair", "%pair#1"]),
+        ("my.use %pair#¦", ["%pair#1"]),
+        ("my.use %pair#1¦", ["%pair#1"]),
+        ("func.call @¦", ["@lib", "@other", "@main"]),
+        ("my.launch @lib::@¦", ["@inner"]),
+        ("cf.br ^¦", ["^exit"]),
+        ("%new = my.op : !h¦", ["!handle"]),
+        ("my.op {m = #¦}", ["#map"]),
+        ("my.op loc(#l¦)", ["#loc1"]),
+        ("%new = my.s¦", ["my.seen"]),
+        ('"my.s¦', ["my.seen"]),
+        ("%a, %b = arith.addui¦", ["arith.addui_extended"]),
+        ("// my.use %¦", []),
+        ('my.op {s = "100%¦"}', []),
+        ("my.op {key = val¦}", []),
+    ],
+)
+async def test_what_is_offered(editor, line, labels):
+    assert [item.label for item in await choices(editor, line)] == labels
+
+
+async def test_a_choice_replaces_what_was_typed(editor):
+    [item] = await choices(editor, "my.use(%fl¦)")
+    assert "my.use(%flag)" in editor.preview([item.text_edit])
+
+
+async def test_a_long_list_is_cut_off_but_any_name_can_be_reached(editor):
+    await editor.open(
+        "%first = my.op\n" + "".join(f"%{n} = my.op\n" for n in range(1500)) + "my.use %¦\nmy.use %fi¦\nmy.use %1¦"
+    )
+    every, far, exact = [await editor.ask("completion", mark) for mark in range(3)]
+    assert (every.is_incomplete, len(every.items), every.items[0].label) == (True, 100, "%1499")
+    assert (far.is_incomplete, [item.label for item in far.items]) == (False, ["%first"])
+    assert exact.items[0].label == "%1"
