@@ -1,0 +1,32 @@
+import * as vscode from "vscode";
+import { registerBytecode } from "./bytecode";
+import { registerDumps } from "./dumps";
+import { registerExplanations } from "./explain";
+import { registerGraph } from "./graph";
+import { registerPromotion } from "./promotion";
+import { registerRun } from "./run";
+import { Server } from "./server";
+import { registerSlices } from "./slices";
+import { registerStatus } from "./status";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  server = new Server(context.extensionPath);
+  context.subscriptions.push(
+    server,
+    ...registerStatus(server),
+    ...registerExplanations(),
+    ...registerSlices(),
+    ...registerGraph(server, context.extensionUri),
+    ...registerPromotion(server),
+    ...registerRun(server),
+    ...registerDumps(),
+    ...registerBytecode(server),
+  );
+  server.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return server?.stop();
+}

@@ -1,0 +1,25 @@
+// What the server, the extension and the graph panel say to each other.
+
+export type View = "both" | "backward" | "forward" | "variable";
+
+type Position = { line: number; character: number };
+
+export type GraphNode = {
+  range: { start: Position; end: Position };
+  name: string;
+  op: string;
+  function: string;
+  role: string;
+  isStart: boolean;
+  isCut: boolean;
+};
+
+export type GraphEdge = { source: number; target: number; shape: string; isResource: boolean };
+
+export type Graph = { title: string; view: View; isHandle: boolean; nodes: GraphNode[]; edges: GraphEdge[] };
+
+/** `keepsPlace` is for a redrawing after an edit, which should not move what the user is looking at. */
+export type ToPanel = { graph: Graph; canGrow: boolean; keepsPlace: boolean } | { notice: string };
+
+export type FromPanel =
+  { kind: "ready" | "more" } | { kind: "view"; view: View } | { kind: "reveal" | "centre"; node: GraphNode };

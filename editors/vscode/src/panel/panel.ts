@@ -1,0 +1,80 @@
+// The graph panel's page: its buttons, zoom and clicks.
+import { FromPanel, GraphNode, ToPanel, View } from "../messages";
+import { draw } from "./drawing";
+
+const ZOOM_STEP = 1.25;
+/** A graph is shrunk to fit only as far as its text stays legible. */
+const SMALLEST_AT_FIRST = 0.8;
+
+const vscode = acquireVsCodeApi();
+const send = (message: FromPanel) => vscode.postMessage(message);
+const find = (selector: string) => document.querySelector<HTMLElement>(selector)!;
+const [main, footer, more] = ["main", "footer", "#more"].map(find);
+const views = [...document.querySelectorAll<HTMLButtonElement>("[data-view]")];
+let svg: SVGSVGElement | undefined;
+let scale = 1;
+
+function zoom(wanted: number): void {
+  if (!svg) return;
+  const { clientWidth, clientHeight, scrollLeft, scrollTop } = main;
+  const factor = Math.min(Math.max(wanted, 0.02), 3) / scale;
+  scale *= factor;
+  svg.style.width = `${svg.viewBox.baseVal.width * scale}px`;
+  const keepMiddle = (start: number, size: number) => (start + size / 2) * factor - size / 2;
+  main.scrollTo(keepMiddle(scrollLeft, clientWidth), keepMiddle(scrollTop, clientHeight));
+}
+
+function fittingScale(): number {
+  const { width = 1, height = 1 } = svg?.viewBox.baseVal ?? {};
+  return Math.min(1, main.clientWidth / width, (main.clientHeight - 1) / height);
+}
+
+function listen(element: SVGElement, node: GraphNode): void {
+  element.addEventListener("click", () => send({ kind: "reveal", node }));
+  element.addEventListener("dblclick", () => send({ kind: "centre", node }));
+  element.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") send({ kind: event.shiftKey ? "centre" : "reveal", node });
+  });
+}
+
+function show(message: ToPanel): void {
+  if ("notice" in message) {
+    svg = undefined;
+    main.replaceChildren(Object.assign(document.createElement("p"), { textContent: message.notice }));
+    footer.textContent = "";
+    more.hidden = true;
+    return;
+  }
+  const { graph, canGrow, keepsPlace } = message;
+  const isCut = graph.nodes.some((node) => node.isCut);
+  for (const button of views) {
+    button.ariaPressed = String(button.dataset.view === graph.view);
+    button.hidden = button.dataset.view === "variable" && !graph.isHandle;
+  }
+  more.hidden = !(isCut && canGrow);
+  footer.textContent = `Click a node for its line, double-click to start from it.${isCut ? " Dashed nodes lead further." : ""}`;
+
+  const [left, top, wasDrawn] = [main.scrollLeft, main.scrollTop, Boolean(svg)];
+  main.replaceChildren((svg = draw(graph, listen)));
+  if (keepsPlace && wasDrawn) {
+    zoom(scale);
+    main.scrollTo(left, top);
+  } else {
+    zoom(Math.max(fittingScale(), SMALLEST_AT_FIRST));
+    svg.querySelector(".start")?.scrollIntoView({ block: "center", inline: "center" });
+  }
+}
+
+for (const button of views) button.onclick = () => send({ kind: "view", view: button.dataset.view as View });
+more.onclick = () => send({ kind: "more" });
+find("#in").onclick = () => zoom(scale * ZOOM_STEP);
+find("#out").onclick = () => zoom(scale / ZOOM_STEP);
+find("#fit").onclick = () => zoom(fittingScale());
+main.onpointermove = (event) => event.buttons === 1 && main.scrollBy(-event.movementX, -event.movementY);
+main.onwheel = (event) => {
+  if (!event.ctrlKey && !event.metaKey) return;
+  event.preventDefault();
+  zoom(scale * Math.exp(-event.deltaY / 400));
+};
+window.addEventListener("message", (event: MessageEvent<ToPanel>) => show(event.data));
+send({ kind: "ready" });
