@@ -1,5 +1,8 @@
 """Settings arrive by each road, and apply at once."""
 
+import json
+from pathlib import Path
+
 import pytest
 import pytest_lsp
 from lsprotocol import types
@@ -71,3 +74,17 @@ async def test_what_the_editor_answers_is_laid_over_its_initialization_options(f
     fresh.workspace_did_change_configuration(types.DidChangeConfigurationParams(None))
     assert severities(await editor.diagnostics()) == {"symbol": "Warning", "value": "Hint"}
     assert [each.message for each in fresh.messages] == ["mlirLens.diagnostics.limit must be a whole number"]
+
+
+def test_the_extension_the_server_and_the_manual_agree():
+    root = Path(__file__).parent.parent
+    if not (package := root / "editors/vscode/package.json").exists():
+        pytest.skip("the sdist has no extension")
+    sections = json.loads(package.read_text("utf-8"))["contributes"]["configuration"]
+    declared = {name.removeprefix("mlirLens."): each for part in sections for name, each in part["properties"].items()}
+    assert parse(flatten({name: each["default"] for name, each in declared.items()})) == (Settings(), [])
+    # The server complains of nonsense in each setting that it reads.
+    unread = {name for name in declared if not parse({name: 0.5j})[1]}
+    assert unread == {"diagnostics.byCode", "run.path", "run.substitutions", "python.path", "server.path"}
+    manual = (root / "docs/editors.md").read_text("utf-8")
+    assert [name for name in declared if f"`{name}`" not in manual] == []
