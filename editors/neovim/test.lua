@@ -65,7 +65,7 @@ expect("the quick-fix applied", function()
   return text_of(buffer):find("tf.aliasing_output", 1, true) ~= nil and not text_of(buffer):find("VarHandleOp")
 end)
 
-go_to("%scaled :")
+go_to("%rows,")
 vim.cmd("normal! ax")
 expect("an error after an edit", function()
   return has_diagnostic("value")

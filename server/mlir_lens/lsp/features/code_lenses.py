@@ -1,0 +1,106 @@
+"""Code lenses, and the commands that work out what a click on one needs.
+
+A lens shows a diff or runs a program, which only the editor can do. So an editor gets the lenses whose
+commands it lists in its capability `experimental.commands.commands`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lsprotocol import types
+
+from mlir_analysis.ir.functions import functions_in, is_function, symbol_name
+from mlir_analysis.ir.nodes import Op
+from mlir_analysis.rewrites.promotion import can_offer, promote
+
+from ... import lit
+from .. import markdown
+from ..open_file import OpenFile
+from ..server import LensServer
+
+_PROMOTE, _RUN, _COMPARE = "mlirLens.promote", "mlirLens.run", "mlirLens.compareDumps"
+
+
+def register(server: LensServer) -> None:
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    async def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
+        uri, settings = params.text_document.uri, server.settings
+        known = ((server.client_capabilities.experimental or {}).get("commands") or {}).get("commands") or ()
+        kinds = [
+            (_RUN, settings.run_lenses, _run_lenses),
+            (_COMPARE, settings.dump_lenses, _dump_lenses),
+            (_PROMOTE, settings.promote_lenses, _promote_lenses),
+        ]
+        makers = [make for command, is_on, make in kinds if is_on and command in known]
+        if makers and (file := server.files.get(uri)):
+            await server.analysed(file)
+        file = server.files.get(uri)
+        return [lens for make in makers for lens in make(file)] if file else []
+
+    @server.command("mlir-lens.promotion")
+    async def promotion(uri: str, position: types.Position) -> dict[str, Any] | None:
+        """The edits that promote the function at a position and the text that they give, or else the refusals."""
+        if file := server.files.get(uri):
+            await server.analysed(file)
+        file = server.files.get(uri)
+        chunk = file.document.chunk_at(position.line) if file else None
+        statement = chunk.statement_at(file.position(position)) if file and chunk else None
+        around = [statement, *statement.ancestors()] if statement else []
+        function = next((op for op in around if isinstance(op, Op) and is_function(op)), None)
+        if not file or not chunk or not function:
+            return None
+        rewrite, buffer = promote(chunk, function), file.document.buffer
+        return {
+            "function": symbol_name(function),
+            "version": file.version,
+            "edits": file.text_edits(rewrite.edits),
+            "text": buffer.preview(rewrite.edits).replace("\n", buffer.newline) if rewrite.edits else None,
+            "refusals": [{"range": file.range(each.span), "message": each.message} for each in rewrite.refusals],
+        }
+
+    @server.command("mlir-lens.runScript")
+    def run_script(uri: str, line: int | None, substitutions: dict[str, str]) -> dict[str, Any] | None:
+        """The script for a file's RUN lines. With a line, also the text of that line's chunk, to run it on."""
+        if not (file := server.files.get(uri)) or not any(lit.run_lines(lines := file.document.lines)):
+            return None
+        chunk = None if line is None else file.document.chunk_at(line)
+        text = lit.only_between(lines, chunk.start, chunk.end) if chunk else None
+        return {"script": lit.script(lines, substitutions, text), "text": text}
+
+
+def _lens(file: OpenFile, line: int, title: str, command: str, *arguments: object) -> types.CodeLens:
+    start = types.Position(line, 0)
+    return types.CodeLens(types.Range(start, start), types.Command(title, command, arguments=[file.uri, *arguments]))
+
+
+def _promote_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
+    for chunk in file.document.chunks:
+        for function in filter(can_offer, functions_in(chunk.body)):
+            yield _lens(file, function.line, "Promote resources…", _PROMOTE, file.lsp_position(function.position))
+
+
+def _run_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
+    chunks = file.document.chunks
+    if not chunks or not (runs := list(lit.run_lines(file.document.lines))):
+        return
+    yield _lens(file, runs[0].line, "Run this file", _RUN)
+    # Only where a RUN line splits the file are its chunks tests of their own.
+    if len(chunks) > 1 and any("split-input-file" in run.command for run in runs):
+        for chunk in chunks:
+            if items := chunk.body.items:
+                yield _lens(file, items[0].line, "Run this chunk", _RUN, items[0].line)
+
+
+def _dump_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
+    """A log prints a function after a function's pass, so what came before it may be a part of a module's dump."""
+    latest: dict[str, dict[str, Any]] = {}
+    for chunk in file.document.chunks:
+        if chunk.dump is None or not (ops := chunk.body.ops):
+            continue
+        subject, whole = symbol_name(ops[0]) or ops[0].name, {"start": chunk.start + 1, "end": chunk.end}
+        title = {"title": markdown.shorten(chunk.dump, 80)}
+        if before := latest.get(subject):
+            yield _lens(file, chunk.start, "Compare with the dump before", _COMPARE, before, title | whole)
+        for function in functions_in(chunk.body):
+            latest[symbol_name(function)] = title | {"start": function.line, "end": function.end[0] + 1}
+        latest[subject] = title | whole
