@@ -192,6 +192,11 @@ def test_an_arguments_attributes(text):
     assert [argument_attribute(value(chunk, name), "my.id") for name in ("%a", "%b")] == [None, 7]
 
 
+def test_keyword_clauses_are_found_past_a_large_constant():
+    [op] = read(f'%c = my.constant dense<"0x{"AB" * 200_000}">, dims = [1, 2] : i1').body.ops
+    assert op.form.attribute("dims") == [1, 2]
+
+
 def test_quantized_scales_are_spelt_as_mlir_prints_them():
     assert respell("tensor<2x!quant.uniform<i8:f32, 0.5:0>>") == "tensor<2x!quant.uniform<i8:f32, 5.000000e-01>>"
     assert (

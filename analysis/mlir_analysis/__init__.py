@@ -1,11 +1,21 @@
-"""Reads and analyses MLIR text of any dialect."""
+"""Reads and analyses MLIR text of any dialect. The names in `__all__` are the public API."""
 
-from .dialects import SYNTAX
+from .api import PromotionError, diagnostics, parse, promote, values
+from .facts import ValueFacts
+from .ir.diagnostic import Diagnostic, Severity
 from .ir.document import Document
+from .syntax.buffer import Span, TextEdit
 
-__all__ = ["Document", "parse"]
-
-
-def parse(text: str, split: bool = True) -> Document:
-    """Never fails: what is wrong with the text is in the document's diagnostics."""
-    return Document(text, SYNTAX, split)
+__all__ = [
+    "Diagnostic",
+    "Document",
+    "PromotionError",
+    "Severity",
+    "Span",
+    "TextEdit",
+    "ValueFacts",
+    "diagnostics",
+    "parse",
+    "promote",
+    "values",
+]

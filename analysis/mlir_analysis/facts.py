@@ -1,6 +1,6 @@
 """All that is known of a chunk, as the JSON objects that `mlir-lens facts` prints."""
 
-from typing import Any
+from typing import Any, NotRequired, TypedDict, cast
 
 from .analyses.aliases.records import alias_fields
 from .analyses.names import Names
@@ -15,12 +15,28 @@ from .syntax.buffer import Position
 Record = dict[str, Any]
 
 
+class ValueFacts(TypedDict):
+    """`docs/command-line.md` explains each field."""
+
+    at: Position
+    index: NotRequired[int]
+    op: NotRequired[str]
+    type: str | None
+    uses: list[Position]
+    output: bool
+    name: str
+    shape: NotRequired[list[int | str] | None]
+    contents: NotRequired[list[int | str] | None]
+    origins: NotRequired[list[Position] | None]
+    alias: NotRequired[str]
+
+
 def diagnostic_record(diagnostic: Diagnostic) -> Record:
     severity = diagnostic.severity.name.lower()
     return {"at": diagnostic.span.start, "severity": severity, "code": diagnostic.code, "message": diagnostic.message}
 
 
-def value_records(chunk: Chunk) -> list[Record]:
+def value_records(chunk: Chunk) -> list[ValueFacts]:
     """One for each written name and result number, in the order of the text."""
     names = chunk.solved(Names).all()
     records: dict[Value, Record] = {}
@@ -39,7 +55,7 @@ def value_records(chunk: Chunk) -> list[Record]:
                     records[value] = record
                 else:
                     first["uses"] += record["uses"]
-    return list(records.values())
+    return cast(list[ValueFacts], list(records.values()))
 
 
 def _uses(value: Value) -> list[Position]:

@@ -37,6 +37,10 @@ class Document:
         self._start_over(text)
 
     @property
+    def text(self) -> str:
+        return self.buffer.text
+
+    @property
     def lines(self) -> list[str]:
         return self.buffer.lines
 
