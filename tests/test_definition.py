@@ -197,7 +197,14 @@ async def test_accesses_through_aliases(editor):
         }
     """)
     handle, _, copied, write, read, used = editor.marks
+    assert starts(await editor.ask("implementation")) == [write, read]
     assert await references(editor) == [handle, copied, used]
     editor.configure({"references": {"throughAliases": True}})
     assert await references(editor) == [handle, write, read]
     assert len(await references(editor, 1)) == 2
+
+
+async def test_a_function_that_is_dumped_alone_leads_to_its_callee_as_it_last_looked(editor):
+    bodies = "func.func private @f()", "func.func private ¦@f()", "func.call ¦@f() : () -> ()", "func.func private @f()"
+    await editor.open("".join(f"// -----// IR Dump After CSE (cse) //----- //\n{body}\n" for body in bodies))
+    assert starts(await editor.ask("definition", 1)) == editor.marks[:1]

@@ -48,18 +48,18 @@ async def test_a_loops_argument_has_the_users_of_both_regions(editor):
     assert "`my.b` on line 6" in await editor.hover()
 
 
-@pytest.mark.parametrize("body", [f'"0x{"AB" * 2000}"', str([171] * 500)], ids=["hex", "list"])
+@pytest.mark.parametrize("body", [f'"0x{"AB" * 200_000}"', str([171] * 50_000)], ids=["hex", "list"])
 async def test_a_huge_constant_is_summarised(editor, body):
-    constant = f"dense<{body}> : tensor<500xi32>"
+    constant = f"dense<{body}> : tensor<50000xi32>"
     await editor.open(f"""
         ¦#w = {constant}
-        memref.global ¦@g : memref<500xi32> = dense<{body}>
-        %0 = ¦arith.constant de¦nse<{body}> : tensor<500xi32>
-        %1 = ¦"tf.Const"() <{{value = {constant}}}> : () -> tensor<500xi32>
+        memref.global ¦@g : memref<50000xi32> = dense<{body}>
+        %0 = ¦arith.constant de¦nse<{body}> : tensor<50000xi32>
+        %1 = ¦"tf.Const"() <{{value = {constant}}}> : () -> tensor<50000xi32>
     """)
     for mark in range(len(editor.marks)):
         hover = await editor.hover(mark)
-        assert "dense<…500 elements…>" in hover
+        assert "dense<…50,000 elements…>" in hover
         assert len(hover) < 400
 
 
@@ -76,3 +76,10 @@ async def test_the_users_text_stays_text(editor):
     assert '````mlir\ns = "``` [x](command:evil)"\n````' in hover
     assert "`` `[y](z) ``" in hover
     assert "`[a](b).py:1`" in hover
+
+
+async def test_an_island_stands_for_the_op_that_it_wraps(editor):
+    await editor.open('%0, %c = ¦tf_executor.island wraps "tf.N¦oOp"() : () -> i1 loc("model.py":3:1)')
+    assert await editor.hover() == await editor.hover(1)
+    assert "tf_executor.island wraps tf.NoOp" in await editor.hover()
+    assert "`model.py:3`" in await editor.hover()

@@ -3,6 +3,8 @@
 from lsprotocol import types
 
 from editor import capabilities, session, span
+from mlir_analysis import parse
+from mlir_analysis.analyses.extents import folds
 
 MODULE = """
     !t = i32
@@ -174,3 +176,9 @@ async def test_semantic_tokens_mark_resources_and_unused_values():
         "%pair#1 variable resource",
         "^next label",
     ]
+
+
+def test_past_the_editors_limit_the_longest_folds_are_kept():
+    chunks = parse("".join(f"\n// -----\n{function('f', *['my.op'] * size)}" for size in (1, 5, 1))).chunks
+    assert sorted(last - first for first, last, _ in folds(chunks, 3)) == [4, 6, 8]
+    assert len(folds(chunks, None)) == 6

@@ -12,8 +12,10 @@ from .references import symbol_uses
 
 def caller_of(statement: Statement) -> Op | None:
     """The nearest op that defines a symbol: the statement itself, or one around it. Else the outermost op."""
-    ops = [statement, *statement.ancestors()] if isinstance(statement, Op) else list(statement.ancestors())
-    return next((op for op in ops if op.form.symbol and true_definer(op) is op), ops[-1] if ops else None)
+    op = statement if isinstance(statement, Op) else statement.parent.op
+    while op and op.parent.op and not (op.form.symbol and true_definer(op) is op):
+        op = op.parent.op
+    return op
 
 
 def incoming(callee: Op, chunk: Chunk) -> dict[Op, list[Token]]:

@@ -7,11 +7,14 @@ op is compared with how it last looked in any dump.
 import re
 from typing import NamedTuple
 
-from ..ir.binder import Change
-from ..ir.chunk import Analysis, Chunk
+from ..ir.chunk import Chunk
+from ..ir.cursor import Mention
 from ..ir.functions import is_function, symbol_name
-from ..ir.nodes import Op
+from ..ir.nodes import Op, position_of
 from ..syntax.form import expand_aliases
+from ..syntax.lexical import unquote
+from .memo import remembered
+from .references import definers
 
 _HEADER = re.compile(r"(Before|After)?\s*(.*?)\s*(\(\s*'.*)?$")
 
@@ -27,35 +30,29 @@ class Dump(NamedTuple):
     is_unchanged: bool
 
 
-class _Prints(Analysis):
-    """A hash of the text of the op that was dumped, and of each function and module within it."""
+@remembered
+def _hashes(chunk: Chunk) -> list[tuple[Key, int]]:
+    """Of the text of the op that was dumped, and of each function and module within it."""
+    hashes = []
+    # What follows the first op is the tool's other output.
+    ops = chunk.body.ops[:1]
+    for op in ops:
+        nested = [] if is_function(op) else [each for region in op.regions for each in region.ops if each.regions]
+        nested = [each for each in nested if each.form.symbol or each.name == "builtin.module"]
+        hashes.append((_key(op), _hash(op, nested, chunk)))
+        ops += nested
+    return hashes
 
-    def __init__(self, chunk: Chunk) -> None:
-        super().__init__(chunk)
-        self.hashes: list[tuple[Key, int]] = []
 
-    def update(self, change: Change) -> None:
-        self.hashes = []
-
-    def advance(self, deadline: float) -> bool:
-        # What follows the first op is the tool's other output.
-        ops = [] if self.hashes else self.chunk.body.ops[:1]
-        for op in ops:
-            nested = [] if is_function(op) else [each for region in op.regions for each in region.ops if each.regions]
-            nested = [each for each in nested if each.form.symbol or each.name == "builtin.module"]
-            self.hashes.append((_key(op), self._hash(op, nested)))
-            ops += nested
-        return True
-
-    def _hash(self, op: Op, nested: list[Op]) -> int:
-        """Of its own lines, with no more than the names of the nested ops."""
-        lines, row, own = self.chunk.lines, op.line, list[str]()
-        for each in nested:
-            own += [*lines[row : each.line], *_key(each)]
-            row = each.end[0] + 1
-        text = "\n".join(map(str.strip, own + lines[row : op.end[0] + 1]))
-        # A module is printed with aliases, and a function alone without.
-        return hash(expand_aliases(text, self.chunk.aliases.expansions))
+def _hash(op: Op, nested: list[Op], chunk: Chunk) -> int:
+    """Of its own lines, with no more than the names of the nested ops."""
+    row, own = op.line, list[str]()
+    for each in nested:
+        own += [*chunk.lines[row : each.line], *_key(each)]
+        row = each.end[0] + 1
+    text = "\n".join(map(str.strip, own + chunk.lines[row : op.end[0] + 1]))
+    # A module is printed with aliases, and a function alone without.
+    return hash(expand_aliases(text, chunk.aliases.expansions))
 
 
 def _key(op: Op) -> Key:
@@ -70,12 +67,12 @@ def dumps(chunks: list[Chunk]) -> dict[Chunk, Dump]:
     for chunk in chunks:
         if chunk.dump is None or not (header := _HEADER.match(chunk.dump)):
             continue
-        hashes = chunk.solved(_Prints).hashes
+        hashes = _hashes(chunk)
         seen: set[Key] = set()
         for key, _ in hashes:
             (ambiguous if key in seen else seen).add(key)
         # Where two modules each have an `@f`, a dump of `@f` alone could be either.
-        is_same = all(key not in ambiguous and latest.get(key) == print for key, print in hashes)
+        is_same = all(key not in ambiguous and latest.get(key) == digest for key, digest in hashes)
         is_same = bool(hashes) and (is_same or (len(hashes) > 1 and hashes == latest_whole))
         latest.update(hashes)
         latest_whole = hashes
@@ -85,3 +82,18 @@ def dumps(chunks: list[Chunk]) -> dict[Chunk, Dump]:
         title = f"Before {name}" if when == "Before" else name
         found[chunk] = Dump(title or "IR Dump", f"@{symbol}" if symbol else op, is_unchanged)
     return found
+
+
+def in_earlier_dump(mention: Mention, chunk: Chunk, chunks: list[Chunk]) -> Op | None:
+    """A function that is dumped alone calls others that are not there. This is how such a one last looked."""
+    if chunk.dump is None or not mention.text.startswith("@"):
+        return None
+    name = unquote(mention.text[1:])
+    return next(
+        (
+            min(ops, key=position_of)
+            for each in reversed(chunks[: chunks.index(chunk)])
+            if (ops := definers(name, each))
+        ),
+        None,
+    )

@@ -1,16 +1,19 @@
 """The stretches of text that fold, and those that a selection grows through."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Literal, NamedTuple
+from operator import itemgetter
+from typing import Literal
 
 from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at, offset_at, text_of
-from ..ir.nodes import Block, Formed, Op, Region, Statement, Token
+from ..ir.nodes import Block, Formed, Op, Statement, Token
 from ..syntax.buffer import Position, Span
 from ..syntax.lexical import ANY_STRING, BLANK
 from .census import Census
+from .memo import remembered
 
 _LONGEST_WITH_COMMENTS = 20_000
 """A longer chunk is a dump. Looking for its comments would cost more than all else."""
@@ -21,24 +24,44 @@ _BRACKET = re.compile(rf"{ANY_STRING}|->|[<>]=|[()\[\]{{}}<>]")
 _WORD = re.compile(r"[!#]?[\w$.]++")
 
 
-class Fold(NamedTuple):
-    first: int
-    last: int
-    kind: Literal["region", "comment", "imports"] | None = None
+FoldKind = Literal["region", "comment", "imports"] | None
+Fold = tuple[int, int, FoldKind]
+"""Its first line and its last."""
 
 
-def folds(chunk: Chunk) -> list[Fold]:
-    """In no order. A region's `}` stays in sight."""
+def folds(chunks: list[Chunk], limit: int | None) -> list[Fold]:
+    """Those of the editor's `limit` that are longest. A region's `}` stays in sight."""
+    lists = [(chunk.start, _folds(chunk)) for chunk in chunks]
+    lengths = sorted([fold[0] for _, own in lists for fold in own])
+    shortest = lengths[-limit] if limit and limit < len(lengths) else 0
+    room = (limit or len(lengths)) - (len(lengths) - bisect_right(lengths, shortest))
+    found = []
+    for start, own in lists:
+        for length, first, kind in own:
+            if length < shortest or (length == shortest and (room := room - 1) < 0):
+                break
+            found.append((start + first, start + first + length, kind))
+    return found
+
+
+@remembered
+def _folds(chunk: Chunk) -> list[tuple[int, int, FoldKind]]:
+    """The length of each, its first line within the chunk, and its kind. The longest come first."""
     found = [*_aliases(chunk), *_comments(chunk)]
     if _has_separator(chunk):
-        found.append(Fold(chunk.start, last_line(chunk), "region"))
+        found.append((chunk.start, last_line(chunk), "region"))
     for statement in chunk.solved(Census).tall:
         if isinstance(statement, Op) and statement.regions:
             for region in statement.regions:
-                found += _region(region)
+                last = region.close.line - 1 if region.close else region.end[0]
+                found.append((region.open_at[0], last, None))
+                if (labels := region.labels) and (len(labels) > 1 or labels[0] is not region.items[0]):
+                    ends = [*(label.line - 1 for label in labels[1:]), last]
+                    found += [(label.line, end, None) for label, end in zip(labels, ends, strict=True)]
         else:
-            found.append(Fold(statement.line, statement.end[0]))
-    return [fold for fold in found if fold.last > fold.first]
+            found.append((statement.line, statement.end[0], None))
+    relative = [(last - first, first - chunk.start, kind) for first, last, kind in found if last > first]
+    return sorted(relative, key=itemgetter(0), reverse=True)
 
 
 def _has_separator(chunk: Chunk) -> bool:
@@ -50,22 +73,13 @@ def last_line(chunk: Chunk) -> int:
     return next((row for row in range(chunk.end - 1, chunk.start, -1) if chunk.lines[row].strip()), chunk.start)
 
 
-def _region(region: Region) -> list[Fold]:
-    last = region.close.line - 1 if region.close else region.end[0]
-    labels = region.labels
-    found = [Fold(region.open_at[0], last)]
-    if len(labels) > 1 or (labels and labels[0] is not region.items[0]):
-        found += map(Fold, [label.line for label in labels], [*(label.line - 1 for label in labels[1:]), last])
-    return found
-
-
 def _aliases(chunk: Chunk) -> Iterator[Fold]:
     """What lies between the ops of the top level."""
     for kind, run in groupby(chunk.body.items, type):
         if not issubclass(kind, Formed):
             first, *rest = run
             if rest:
-                yield Fold(first.line, rest[-1].end[0], "imports")
+                yield first.line, rest[-1].end[0], "imports"
 
 
 def _comments(chunk: Chunk) -> Iterator[Fold]:
@@ -76,7 +90,7 @@ def _comments(chunk: Chunk) -> Iterator[Fold]:
     rows = [row for row, line in lines if "//" in line and line.lstrip(BLANK).startswith("//")]
     for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
         pairs = list(run)
-        yield Fold(pairs[0][1], pairs[-1][1], "comment")
+        yield pairs[0][1], pairs[-1][1], "comment"
 
 
 def selections(chunk: Chunk, position: Position) -> list[Span]:

@@ -11,6 +11,7 @@ from ..ir.nodes import Alias, Block, Op, Statement, position_of
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Span
 from .census import Census
+from .memo import remembered
 from .references import symbol_reference
 
 _DEEPEST = 32
@@ -69,6 +70,7 @@ def kind_of(statement: Op | Block | Alias) -> Kind:
     return Kind.FUNCTION if statement.regions else Kind.GLOBAL
 
 
+@remembered
 def outline(chunk: Chunk) -> list[Entry]:
     """Location aliases are left out: a dump has thousands."""
     census = chunk.solved(Census)

@@ -6,10 +6,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..syntax import forms
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Position, Span
 from ..syntax.form import SymbolName
-from ..syntax.lexical import ANY_STRING, SYMBOL, unquote
 from . import symbols
 from .alias_table import alias_uses
 from .chunk import Chunk
@@ -18,9 +18,6 @@ from .nodes import Alias, Block, Formed, Op, Region, Statement, Token, Value, Ve
 
 Target = Value | Op | Block | Alias
 """An `Op` stands for the symbol that it defines."""
-
-_REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
-_SYMBOL = re.compile(SYMBOL)
 
 
 class Mention(NamedTuple):
@@ -168,8 +165,7 @@ def symbol_references(statement: Statement) -> tuple[tuple[SymbolName, ...], ...
         return statement.form.references
     if not isinstance(statement, Alias) or "@" not in statement.text:
         return ()
-    paths = [_SYMBOL.finditer(statement.text, *each.span()) for each in _REFERENCE.finditer(statement.text) if each[1]]
-    return tuple(tuple(SymbolName(unquote(part[0][1:]), *part.span()) for part in path) for path in paths)
+    return tuple(forms.symbol_references(statement.text))
 
 
 def symbols_meant(reference: tuple[SymbolName, ...], statement: Statement, chunk: Chunk) -> set[Op | None]:

@@ -66,9 +66,14 @@ def location_at(statement: Statement, offset: int) -> str:
     if not isinstance(statement, Formed):
         return ""
     form = statement.form
-    if offset > len(form.text) or form.name_start <= offset <= form.name_end:
+    if offset > len(form.text) or is_on_name(form, offset):
         return statement.trailer
     return next((form.text[start:end] for start, end in argument_locations(form) if start <= offset < end), "")
+
+
+def is_on_name(form: Form, offset: int) -> bool:
+    """Whether an offset lies in an op's name, or in the `tf_executor.island wraps` before it."""
+    return (form.text.find(form.wrapper) if form.wrapper else form.name_start) <= offset <= form.name_end
 
 
 def argument_locations(form: Form) -> list[tuple[int, int]]:

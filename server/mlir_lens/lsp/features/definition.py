@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from mlir_analysis.analyses.dumps import in_earlier_dump
 from mlir_analysis.analyses.references import definition
 from mlir_analysis.ir.cursor import mention_at, offset_at
 from mlir_analysis.ir.locations import location_at
@@ -26,4 +27,6 @@ def register(server: LensServer) -> None:
             stack = sources.frames(location_at(statement, offset_at(statement, position)), chunk, file, server)
             if found := sources.locations(stack, file, server):
                 return found
+        if mention and not target:
+            target = in_earlier_dump(mention, chunk, file.document.chunks)
         return [file.location(definition(target).span)] if target else None

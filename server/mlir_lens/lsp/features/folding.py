@@ -15,7 +15,5 @@ def register(server: LensServer) -> None:
         await server.read(file)
         document = server.client_capabilities.text_document
         limit = document.folding_range.range_limit if document and document.folding_range else None
-        found = [fold for chunk in file.document.chunks for fold in folds(chunk)]
-        # Past the editor's limit, the longest are worth most.
-        found.sort(key=lambda fold: (fold.first - fold.last, fold.first))
-        return [types.FoldingRange(start_line=first, end_line=last, kind=kind) for first, last, kind in found[:limit]]
+        found = folds(file.document.chunks, limit)
+        return [types.FoldingRange(start_line=first, end_line=last, kind=kind) for first, last, kind in found]

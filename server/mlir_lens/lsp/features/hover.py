@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import mention_at, offset_at
-from mlir_analysis.ir.locations import location_at
+from mlir_analysis.ir.locations import is_on_name, location_at
 from mlir_analysis.ir.nodes import Alias, Op, Value
 from mlir_analysis.syntax.buffer import Position, Span
 
@@ -34,10 +34,10 @@ def register(server: LensServer) -> None:
         if not isinstance(statement, Op):
             return found, None
         form = statement.form
-        if form.name and form.name_start <= offset <= form.name_end:
+        if form.name and is_on_name(form, offset):
             if form.symbol and statement.regions:
                 return definitions.paragraphs(statement, chunk, file) + found, statement.span
-            return ops.paragraphs(statement, chunk, file) + found, statement.span
+            return ops.paragraphs(statement, chunk, file) + found, None if form.wrapper else statement.span
         return found or ops.constant_at(statement, offset), None
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)

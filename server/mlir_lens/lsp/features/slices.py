@@ -2,6 +2,7 @@
 
 The protocol has no request for slices, so they answer those that editors can list: a value's
 implementation and its supertypes are what it depends on, and its subtypes are what depends on it.
+A resource handle's implementation is the accesses to its variable instead.
 """
 
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from mlir_analysis.ir.nodes import Value
 
 from ..open_file import OpenFile
 from ..server import LensServer
+from .references import accesses
 
 LIMIT = 1_000
 
@@ -39,6 +41,9 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_IMPLEMENTATION)
     def implementation(params: types.ImplementationParams) -> list[types.Location]:
+        file = server.files.get(params.text_document.uri)
+        if file and (at := file.mention_at(params.position)) and (spans := accesses(at[1], at[0])):
+            return [file.location(span) for span in spans]
         found = listed(backward_slice, params.text_document.uri, params.position)
         return [types.Location(each.uri, each.range) for each in found]
 
