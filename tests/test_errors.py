@@ -32,6 +32,7 @@ def errors(text):
         ("syntax-op", '%x = "my.op"(%a) : ¦() -> i32'),
         ("syntax-op", '¦%x, %y = "my.op"() : () -> i32'),
         ("syntax-op", "%x = arith.addi %a¦,"),
+        ("syntax-op", "scf.yield %a, %¦b"),
         ("syntax-type", '%x = "my.op"() : () -> ¦tensr<f32>'),
         ("syntax-limit", "¦%x:999999999 = my.op"),
         ("value-undefined", "%x = my.op ¦%nowhere, %a : i32"),

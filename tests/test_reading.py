@@ -156,6 +156,10 @@ def test_a_function_on_one_line():
     assert [is_public(op) for op in chunk.body.ops] == [True, False]
 
 
+def test_a_bare_op_after_a_generic_one_on_its_line():
+    assert users(in_function('%b = "my.op"() : () -> i32  return %b : i32'), "%b") == ["func.return"]
+
+
 def test_a_symbol_may_end_in_a_keyword():
     assert len(read("module @no_attributes {\n  my.op\n}").body.ops[0].regions) == 1
 

@@ -84,7 +84,7 @@ Attribute: TypeAlias = (
 )
 
 _INTEGER_TYPE = re.compile(r"([su]?)i(\d{1,4})|index")
-_SIMPLE = re.compile(rf"{STRING}|(-?\d{{1,19}})(?: : i\d+)?")
+_SIMPLE = re.compile(rf"{STRING}|(-?\d{{1,19}})(?: : i\d+)?|@([A-Za-z_][\w$.]*)", re.ASCII)
 _BODY_START = re.compile(rf"{ANY_STRING}|(?:tensor|memref|vector)\s*<|[\w$.\-]*+(<)|\bloc(\()|\w++")
 
 _GRAMMAR = rf"""
@@ -187,7 +187,7 @@ def _build(tree: Any, bodies: list[str]) -> Any:
 
 def _parse(text: str) -> Attribute | None:
     if simple := _SIMPLE.fullmatch(text):  # Most small files need no more, and so never import Lark.
-        return int(simple[1]) if simple[1] else unquote(text)
+        return int(simple[1]) if simple[1] else SymbolRef((simple[2],)) if simple[2] else unquote(text)
     from lark import LarkError
 
     short, bodies = _cut_bodies(text)

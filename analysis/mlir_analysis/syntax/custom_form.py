@@ -63,7 +63,8 @@ def read_custom(form: Form, uses: Collection[int]) -> Fault | None:
         form.parameters = tuple(each._replace(type=each.type or given) for each, given in pairs)
     if form.is_known and dangles(form.mask):
         return Fault("syntax-op", "The op is unfinished", len(form.text) - 1)
-    if syntax.needs_type and not (clause.inputs or clause.outputs is not None):
+    lacks_types = syntax.operands == "inputs" and slots and ":" not in form.mask
+    if lacks_types or (syntax.needs_type and not (clause.inputs or clause.outputs is not None)):
         return Fault("syntax-op", "Expected `:` and the op's type", len(form.text))
     return None
 

@@ -61,7 +61,9 @@ class Forms:
         key = "\0".join(parts[::2])
         if _NAME_IN_STRING.match(key):
             return None
-        found = self.lines(dialect)[key] = self.get((key[indent:],), dialect, None), indent
+        if (form := self.get((key[indent:],), dialect, None)).fault:
+            return None
+        found = self.lines(dialect)[key] = form, indent
         return found
 
     def specialise(self, form: Form, aliases: Mapping[str, str], uses: Collection[int]) -> Form:

@@ -59,7 +59,8 @@ class Scanner:
         self.row, self.column = row, column
         self._first_row = row
         self.indent = boundaries.indent_of(lines[row])
-        self._inline = column > self.indent
+        # Another op may follow on the line. After a generic op, no bare word could be its own.
+        self._inline = column > self.indent or boundaries.is_generic(lines[row], column)
         self._is_label = lines[row][column] == "^"
         self._segments: list[str] = []
         self._pieces: list[str] = []
