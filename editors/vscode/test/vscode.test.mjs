@@ -9,6 +9,7 @@ const COUNTER = readFileSync(new URL("../../../examples/counter.mlir", import.me
 const constant = (name, value) => `func.func @${name}() {\n  %c = arith.constant ${value} : i32\n  return\n}\n`;
 const FILES = {
   "counter.mlir": COUNTER,
+  "copy.mlir": COUNTER,
   "it's a test.mlir": `// RUN: mlir-lens opt -split-input-file %s | grep -c func.func\n${constant("a", 1)}// -----\n${constant("b", 2)}`,
   "passes.mlir": ["One", "Two"]
     .map((pass, n) => `// -----// IR Dump After ${pass} //----- //\n${constant("f", 40 + n)}`)
@@ -71,7 +72,6 @@ describe("in a trusted workspace", () => {
   });
 
   test("the lens previews a promotion, and applies it", async () => {
-    bench.write("copy.mlir", COUNTER);
     await bench.open("copy.mlir");
     await bench.click(LENS, "Promote");
     await bench.see(".tab.active", "Promote @main");
