@@ -1,6 +1,7 @@
 // The language server's life: start, restart, settings and commands.
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { asText } from "./commands";
 import { linkToExplanation } from "./explain";
 import { serverCommand, SetupError } from "./python";
 import { program, SECTION, serverSettings } from "./settings";
@@ -17,6 +18,11 @@ class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
     params.capabilities.experimental = { commands: { commands: LENS_COMMANDS } };
+  }
+
+  /** A failure to start gets one message, from `Server`, which says what to do. */
+  override error(message: string, data?: unknown, show?: boolean | "force"): void {
+    super.error(message, data, this.initializeResult ? show : false);
   }
 }
 
@@ -97,6 +103,12 @@ export class Server implements vscode.Disposable {
         initializationOptions: serverSettings,
         middleware: {
           workspace: { configuration: (params) => params.items.map(serverSettings) },
+          // A rewrite may refuse only once it is picked, and VS Code would keep the reason to itself.
+          resolveCodeAction: (action, token, next) =>
+            Promise.resolve(next(action, token)).catch((error: Error) => {
+              if (error instanceof lsp.ResponseError) void vscode.window.showWarningMessage(asText(error.message));
+              return action;
+            }),
           handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToExplanation)),
         },
       },

@@ -10,6 +10,7 @@ const constant = (name, value) => `func.func @${name}() {\n  %c = arith.constant
 const FILES = {
   "counter.mlir": COUNTER,
   "copy.mlir": COUNTER,
+  "refused.mlir": COUNTER.replace("@main", "@step").replace("tf.AssignVariableOp", "my.unknown"),
   "it's a test.mlir": `// RUN: mlir-lens opt -split-input-file %s | grep -c func.func\n${constant("a", 1)}// -----\n${constant("b", 2)}`,
   "passes.mlir": ["One", "Two"]
     .map((pass, n) => `// -----// IR Dump After ${pass} //----- //\n${constant("f", 40 + n)}`)
@@ -25,6 +26,13 @@ const FILES = {
 const PROBLEM = ".markers-panel .monaco-list-row";
 const LENS = ".codelens-decoration a";
 const NOTICE = ".notification-list-item";
+
+async function quickFix(bench) {
+  await bench.goTo(4, 5);
+  await bench.page.keyboard.press("Control+.");
+  await bench.see(".action-widget .monaco-list-row.focused", "Promote resources to arguments");
+  await bench.page.keyboard.press("Enter");
+}
 
 describe("in a trusted workspace", () => {
   let bench;
@@ -62,10 +70,7 @@ describe("in a trusted workspace", () => {
   test("the quick-fix is one undo step", async () => {
     await bench.open("counter.mlir");
     await bench.see(LENS, "Promote");
-    await bench.goTo(4, 5);
-    await bench.page.keyboard.press("Control+.");
-    await bench.see(".action-widget .monaco-list-row.focused", "Promote resources to arguments");
-    await bench.page.keyboard.press("Enter");
+    await quickFix(bench);
     await bench.gone(".view-line", "VarHandleOp");
     await bench.page.keyboard.press("Control+z");
     await bench.gone(".tab.dirty", "counter.mlir");
@@ -79,6 +84,16 @@ describe("in a trusted workspace", () => {
     await bench.gone(".tab", "Promote @main");
     await bench.command("File: Save All");
     await bench.until(() => bench.read("copy.mlir").includes("tf.aliasing_output"));
+  });
+
+  test("a refused promotion says why, from the quick-fix and from the lens", async () => {
+    await bench.open("refused.mlir");
+    await bench.see(LENS, "Promote");
+    await quickFix(bench);
+    await bench.see(NOTICE, /Line 12.*my\.unknown/);
+    await bench.click(LENS, "Promote");
+    await bench.click(".quick-input-list .monaco-list-row", "my.unknown");
+    await bench.see(".statusbar-item", "Ln 12,");
   });
 
   test("the graph has shapes, goes to a line, and follows edits", async () => {

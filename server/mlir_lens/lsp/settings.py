@@ -1,5 +1,6 @@
 """The user's settings. `docs/editors.md` lists them, and the extension's `package.json` declares them."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -13,7 +14,7 @@ SECTION = "mlirLens"
 
 _KINDS = "syntax", "value", "symbol", "alias", "shape", "promote", "opt"
 _SEVERITIES: dict[str, Severity | None] = {**{each.name.lower(): each for each in Severity}, "off": None}
-_BY_CODE = "diagnostics.byCode."
+_BY_CODE = re.compile(r"diagnostics\.byCode\.([\w-]+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,7 @@ def parse(given: Mapping[str, Any]) -> tuple[Settings, list[str]]:
         return get(name, default, "true or false", lambda value: type(value) is bool)
 
     names = {kind: f"diagnostics.{kind}" for kind in _KINDS}
-    names |= {name.removeprefix(_BY_CODE): name for name in given if name.startswith(_BY_CODE)}
+    names |= {match[1]: name for name in given if (match := _BY_CODE.fullmatch(name))}
     choices = ["default", *_SEVERITIES]
     words = {
         code: get(name, "default", f"one of {', '.join(choices)}", choices.__contains__) for code, name in names.items()

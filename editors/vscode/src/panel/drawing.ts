@@ -32,7 +32,10 @@ export function draw(graph: Graph, listen: (element: SVGElement, node: GraphNode
     svg.append(element("path", { class: edge.isResource ? "edge resource" : "edge", d: curve(route.points) }));
   }
   for (const { edge, route } of routes) {
-    if (edge.shape) svg.append(element("text", { class: "shape", x: route.x, y: route.y }, edge.shape));
+    if (!edge.shape) continue;
+    const { x, y, width, height } = route;
+    const backing = element("rect", { x: x - width / 2, y: y - height / 2, width, height });
+    svg.append(element("g", { class: "shape" }, backing, element("text", { x, y }, edge.shape)));
   }
   graph.nodes.forEach((node, index) => {
     const box = drawNode(node, placed.node(String(index)), home);
