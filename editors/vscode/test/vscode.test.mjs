@@ -10,6 +10,7 @@ const constant = (name, value) => `func.func @${name}() {\n  %c = arith.constant
 const FILES = {
   "counter.mlir": COUNTER,
   "copy.mlir": COUNTER,
+  "broken.mlir": '"my.op"(%nowhere) : (i32) -> ()',
   "refused.mlir": COUNTER.replace("@main", "@step").replace("tf.AssignVariableOp", "my.unknown"),
   "it's a test.mlir": `// RUN: mlir-lens opt -split-input-file %s | grep -c func.func\n${constant("a", 1)}// -----\n${constant("b", 2)}`,
   "passes.mlir": ["One", "Two"]
@@ -40,23 +41,22 @@ describe("in a trusted workspace", () => {
   after(() => bench?.stop());
   afterEach((t) => bench.reset(t.name));
 
-  test("the alias diagnostic is shown, links to its entry, and obeys its setting", async () => {
+  test("the alias diagnostic is shown, and obeys its setting", async () => {
     await bench.open("counter.mlir");
     await bench.command("View: Focus Problems");
     const problem = await bench.see(PROBLEM, /alias-/);
-    const code = await problem.locator("a.monaco-link").textContent();
-    await problem.locator("a.monaco-link").click();
-    await bench.webview.locator(`#${code}`).waitFor();
-    await bench.until(() =>
-      bench.webview.locator(`#${code}`).evaluate((heading) => {
-        const { top } = heading.getBoundingClientRect();
-        return top > -5 && top < innerHeight;
-      }),
-    );
     bench.configure({ "mlirLens.diagnostics.alias": "off" });
     await problem.waitFor({ state: "hidden" });
     bench.configure({});
     await problem.waitFor();
+  });
+
+  test("a diagnostic's code opens the manual at its entry", async () => {
+    await bench.open("broken.mlir");
+    await bench.command("View: Focus Problems");
+    await bench.click(`${PROBLEM} a`, "value-undefined");
+    const heading = bench.webview.locator("#value-undefined");
+    await bench.until(() => heading.evaluate((element) => Math.abs(element.getBoundingClientRect().top) < 50));
   });
 
   test("an inlay hint and a hover", async () => {
@@ -133,7 +133,7 @@ describe("in a trusted workspace", () => {
   test("a dump is compared with the one before", async () => {
     await bench.open("passes.mlir");
     await bench.click(LENS, "Compare");
-    await bench.see(".tab.active", "After One ↔ After Two");
+    await bench.see(".tab.active", "One ↔ Two");
     await bench.see(".monaco-diff-editor .original .view-line", "40");
     await bench.see(".monaco-diff-editor .modified .view-line", "41");
   });

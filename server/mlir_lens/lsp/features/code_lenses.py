@@ -9,6 +9,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from mlir_analysis.analyses.dumps import dumps
 from mlir_analysis.ir.functions import functions_in, is_function, symbol_name
 from mlir_analysis.ir.nodes import Op
 from mlir_analysis.rewrites.promotion import can_offer, promote
@@ -17,6 +18,7 @@ from ... import lit
 from .. import markdown
 from ..open_file import OpenFile
 from ..server import LensServer
+from ..waiting import until_read, until_solvable
 
 _PROMOTE, _RUN, _COMPARE = "mlirLens.promote", "mlirLens.run", "mlirLens.compareDumps"
 
@@ -32,17 +34,13 @@ def register(server: LensServer) -> None:
             (_PROMOTE, settings.promote_lenses, _promote_lenses),
         ]
         makers = [make for command, is_on, make in kinds if is_on and command in known]
-        if makers and (file := server.files.get(uri)):
-            await server.analysed(file)
-        file = server.files.get(uri)
+        file = await until_read(server, uri) if makers else None
         return [lens for make in makers for lens in make(file)] if file else []
 
     @server.command("mlir-lens.promotion")
     async def promotion(uri: str, position: types.Position) -> dict[str, Any] | None:
         """The edits that promote the function at a position and the text that they give, or else the refusals."""
-        if file := server.files.get(uri):
-            await server.analysed(file)
-        file = server.files.get(uri)
+        file = await until_solvable(server, uri, position.line)
         chunk = file.document.chunk_at(position.line) if file else None
         statement = chunk.statement_at(file.position(position)) if file and chunk else None
         around = [statement, *statement.ancestors()] if statement else []
@@ -94,13 +92,12 @@ def _run_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
 def _dump_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
     """A log prints a function after a function's pass, so what came before it may be a part of a module's dump."""
     latest: dict[str, dict[str, Any]] = {}
-    for chunk in file.document.chunks:
-        if chunk.dump is None or not (ops := chunk.body.ops):
-            continue
-        subject, whole = symbol_name(ops[0]) or ops[0].name, {"start": chunk.start + 1, "end": chunk.end}
-        title = {"title": markdown.shorten(chunk.dump, 80)}
-        if before := latest.get(subject):
-            yield _lens(file, chunk.start, "Compare with the dump before", _COMPARE, before, title | whole)
+    for chunk, dump in dumps(file.document.chunks).items():
+        title = markdown.shorten(dump.title, 80)
+        whole = {"title": title, "start": chunk.start + 1, "end": chunk.end}
+        if before := latest.get(dump.subject):
+            label = "Compare with the dump before" + " (no change)" * dump.is_unchanged
+            yield _lens(file, chunk.start, label, _COMPARE, before, whole)
         for function in functions_in(chunk.body):
-            latest[symbol_name(function)] = title | {"start": function.line, "end": function.end[0] + 1}
-        latest[subject] = title | whole
+            latest[f"@{symbol_name(function)}"] = {"title": title, "start": function.line, "end": function.end[0] + 1}
+        latest[dump.subject] = whole

@@ -7,6 +7,7 @@ from lsprotocol import types
 from mlir_analysis.analyses.graph import View, graph, is_handle
 
 from ..server import LensServer
+from ..waiting import until_solvable
 from .slices import start_at
 
 _MOST_NODES = 1_000
@@ -16,9 +17,7 @@ def register(server: LensServer) -> None:
     @server.command("mlir-lens.graph")
     async def draw(uri: str, position: types.Position, view: View, limit: int) -> dict[str, Any] | None:
         """Null where no value or op stands. A value that has no variable gets its slice."""
-        if file := server.files.get(uri):
-            await server.analysed(file)
-        if not (start := start_at(server.files.get(uri), position)):
+        if not (start := start_at(await until_solvable(server, uri, position.line), position)):
             return None
         file, chunk, item = start
         if view is View.VARIABLE and not is_handle(item):

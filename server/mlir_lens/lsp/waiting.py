@@ -1,0 +1,25 @@
+"""Waits for no more of the background work than a request needs. A pass log's analysis may take many seconds.
+
+Each gives the file as it is afterwards, or None if it is not open.
+"""
+
+import asyncio
+
+from .open_file import OpenFile
+from .server import SMALL_FILE, LensServer
+
+_POLL = 0.02
+
+
+async def until_read(server: LensServer, uri: str) -> OpenFile | None:
+    while (file := server.files.get(uri)) and not all(chunk.is_read for chunk in file.document.chunks):
+        await asyncio.sleep(_POLL)
+    return file
+
+
+async def until_solvable(server: LensServer, uri: str, line: int) -> OpenFile | None:
+    """Until `Chunk.solved` on the chunk at a line would not hold up other requests."""
+    file = server.files.get(uri)
+    if file and (chunk := file.document.chunk_at(line)) and chunk.end - chunk.start > SMALL_FILE:
+        await server.analysed(file)
+    return server.files.get(uri)
