@@ -1,6 +1,5 @@
 """Which values reach which, through calls, branches and loops. No analysis lists such ops itself."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -127,16 +126,13 @@ def _routes(op: Op, control: Control) -> list[Transfer] | None:
 
 
 def _replicate(op: Op) -> list[Transfer] | None:
-    form, count = op.form, op.form.attribute("n")
+    count = op.form.attribute("n")
     if len(op.regions) != 1 or not isinstance(count, int) or count < 1:
         return None
     arguments = op.regions[0].arguments
-    if form.generic:  # `count` operands for each replicated argument, then one for each packed argument.
-        replicated = (len(op.operands) - len(arguments)) // max(1, count - 1)
-        numbers = [max(number // count, number - replicated * (count - 1)) for number in range(len(op.operands))]
-    else:  # `[%a, %b] as %argument`
-        slots = [argument.slot for argument in arguments]
-        numbers = [bisect_left(slots, slot) for slot in form.operand_slots]
+    # `count` operands for each replicated argument, then one for each packed argument.
+    replicated = (len(op.operands) - len(arguments)) // max(1, count - 1)
+    numbers = [max(number // count, number - replicated * (count - 1)) for number in range(len(op.operands))]
     found = [Transfer(op, [each], arguments[at : at + 1]) for each, at in zip(op.operands, numbers, strict=True)]
     replicas = range(min(count, len(op.results)))
     return found + [
@@ -156,11 +152,10 @@ def _parallel(op: Op) -> list[Transfer] | None:
 
 def _jumps(op: Op) -> list[Transfer] | None:
     """`cf.br` and its kin. The generic form does not say which operands go where, so they are counted off."""
-    labels = {label.name: label for label in reversed(op.parent.labels)}
     successors = op.form.successors
-    if any(successor.label not in labels for successor in successors):
+    blocks = [block for successor in successors if (block := op.parent.label(successor.label))]
+    if len(blocks) < len(successors):
         return None
-    blocks = [labels[successor.label] for successor in successors]
     first = len(op.operands) - sum(len(block.arguments) for block in blocks)
     if any(successor.operands is None for successor in successors) and (first < 0 or not op.name.startswith("cf.")):
         return None

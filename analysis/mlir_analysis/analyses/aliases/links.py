@@ -182,10 +182,9 @@ def _site_of(op: Op) -> _Site:
     site = _Site([], own, [*op.regions, *called, *[op.parent] * bool(op.form.successors)])
     transfers = handle_transfers(op)
     if transfers is None:
-        labels = {successor.label for successor in op.form.successors}
         lost: list[Node] = [Actual(op, each) for body in called for each in body.arguments if is_resource(each.type)]
-        for block in op.parent.labels if labels else ():
-            lost += [each for each in block.arguments if block.name in labels and is_resource(each.type)]
+        for block in filter(None, (op.parent.label(successor.label) for successor in op.form.successors)):
+            lost += [each for each in block.arguments if is_resource(each.type)]
         site.edges.extend((node, Edge(None, op)) for node in lost)
         return site
     is_call = bool(flow.callees(op))

@@ -94,6 +94,6 @@ class Builder:
     def one_minus(self, value: Tensor) -> Tensor:
         if not self._one:
             element = value.type.element
-            one = "(1.0, 0.0)" if element.startswith("complex") else "1.0" if "f" in element else "1"
+            one = "(1.0, 0.0)" if element.startswith("complex") else "1.0"
             self._one = self.constant(one, TensorType((), element))
         return self._one - value

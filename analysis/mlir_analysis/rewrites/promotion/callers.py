@@ -3,6 +3,7 @@
 from ...analyses.aliases import UNKNOWN, Kind, Variable
 from ...dialects import flow
 from ...dialects.dialect import Control
+from ...dialects.tf import is_resource
 from ...ir.nodes import Op
 from . import passages
 from .builder import Builder, NewOp
@@ -30,6 +31,8 @@ def can_adapt(call: Op, plan: Plan, root: Frame, entry: Entry) -> bool:
     made = {each: is_chosen for each, is_chosen in plan.reached.items() if each.kind is not Kind.ARGUMENT}
     for operand, argument in zip(call.operands, root.body.region.arguments, strict=True):
         is_chosen = argument in root.held
+        if is_chosen and not (operand and is_resource(operand.type)):
+            return False
         for origin in plan.aliases.origins(operand) if operand and operand in plan.aliases.handles else ():
             if origin is UNKNOWN or (origin in made and (is_chosen or made[origin])):
                 return False

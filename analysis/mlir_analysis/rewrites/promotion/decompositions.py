@@ -4,6 +4,7 @@ A formula takes a builder and the op's operands, with each variable's value in p
 It gives the op's result, or else the variables' new values.
 """
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from .tensor_types import TensorType, tensor_type
 Formula = Callable[..., list[Tensor]]
 
 _RESULT = -1
+_ANY = re.compile(".*", re.DOTALL)
+_FLOATS = re.compile(r"b?f16|f32|f64|complex<f(?:32|64)>")
+_NUMBERS = re.compile(rf"{_FLOATS.pattern}|u?i(?:8|16|32|64)")
 _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
 
@@ -28,9 +32,11 @@ class Decomposition(NamedTuple):
     """How many of the first operands are handles."""
     reads: bool = True
     writes: bool = True
+    elements: re.Pattern[str] = _ANY
+    """The element types for which the pure ops exist, and give the same."""
 
     def suits(self, op: Op) -> bool:
-        """Whether an op is well formed."""
+        """Whether an op is well formed, and of a type that the formula is right for."""
         form = op.form
         if (suits := form.cache.get(Decomposition)) is None:
             operands, results = len(flow.data_operands(op)), len(flow.data_results(op))
@@ -38,6 +44,9 @@ class Decomposition(NamedTuple):
                 (operands, results) == (self.formula.__code__.co_argcount - 1, 0 if self.writes else 1)
                 and all(map(tensor_type, form.operand_types[:operands] + form.result_types[:results]))
                 and ("batch_dims" not in form.text or _batch_dims(op).isdecimal())
+                and (
+                    self.like is None or bool((shown := self.type_shown(op)) and self.elements.fullmatch(shown.element))
+                )
             )
         return bool(suits)
 
@@ -167,29 +176,41 @@ def _rms_prop(
     return [var - mom, ms, mom]
 
 
+def _reader(formula: Formula, like: int | None, has_shape: bool) -> Decomposition:
+    return Decomposition(formula, like, has_shape, writes=False)
+
+
+def _update(name: str) -> Decomposition:
+    return Decomposition(lambda b, var, value: [b.op(name, var.type, var, value)], 1, elements=_NUMBERS)
+
+
+def _optimiser(formula: Formula, handles: int, gradient: int) -> Decomposition:
+    return Decomposition(formula, gradient, handles=handles, elements=_FLOATS)
+
+
 _TABLE = {
-    "ReadVariableOp": Decomposition(lambda b, var: [b.cast(var, _result_type(b))], _RESULT, writes=False),
-    "VariableShape": Decomposition(lambda b, var: [b.op("Shape", _result_type(b), var)], None, writes=False),
-    "ResourceGather": Decomposition(_gather, _RESULT, has_shape=False, writes=False),
-    "ResourceGatherNd": Decomposition(
-        lambda b, var, indices: [b.op("GatherNd", _result_type(b), var, indices)], _RESULT, False, writes=False
-    ),
+    "ReadVariableOp": _reader(lambda b, var: [b.cast(var, _result_type(b))], _RESULT, True),
+    "VariableShape": _reader(lambda b, var: [b.op("Shape", _result_type(b), var)], None, False),
+    "ResourceGather": _reader(_gather, _RESULT, False),
+    "ResourceGatherNd": _reader(lambda b, var, at: [b.op("GatherNd", _result_type(b), var, at)], _RESULT, False),
     "AssignVariableOp": Decomposition(lambda b, var, value: [value], 1, reads=False),
-    "AssignAddVariableOp": Decomposition(lambda b, var, value: [b.op("AddV2", var.type, var, value)], 1),
-    "AssignSubVariableOp": Decomposition(lambda b, var, value: [b.op("Sub", var.type, var, value)], 1),
+    "AssignAddVariableOp": _update("AddV2"),
+    "AssignSubVariableOp": _update("Sub"),
     "ResourceStridedSliceAssign": Decomposition(_slice_assign, 4, has_shape=False),
-    "ResourceApplyGradientDescent": Decomposition(lambda b, var, alpha, delta: [var - delta * alpha], 2),
-    "ResourceApplyMomentum": Decomposition(_momentum, 3, handles=2),
-    "ResourceApplyKerasMomentum": Decomposition(_keras_momentum, 3, handles=2),
-    "ResourceApplyAdam": Decomposition(_adam, 9, handles=3),
-    "ResourceApplyAdagrad": Decomposition(_adagrad, 3, handles=2),
-    "ResourceApplyAdagradV2": Decomposition(_adagrad_v2, 4, handles=2),
-    "ResourceApplyRMSProp": Decomposition(_rms_prop, 7, handles=3),
+    "ResourceScatterMul": Decomposition(_scatter_product("Mul"), 2, has_shape=False, elements=_NUMBERS),
+    # A product of integer divisors could overflow where dividing by each in turn does not.
+    "ResourceScatterDiv": Decomposition(_scatter_product("Div"), 2, has_shape=False, elements=_FLOATS),
+    "ResourceApplyGradientDescent": _optimiser(lambda b, var, alpha, delta: [var - delta * alpha], 1, gradient=2),
+    "ResourceApplyMomentum": _optimiser(_momentum, 2, gradient=3),
+    "ResourceApplyKerasMomentum": _optimiser(_keras_momentum, 2, gradient=3),
+    "ResourceApplyAdam": _optimiser(_adam, 3, gradient=9),
+    "ResourceApplyAdagrad": _optimiser(_adagrad, 2, gradient=3),
+    "ResourceApplyAdagradV2": _optimiser(_adagrad_v2, 2, gradient=4),
+    "ResourceApplyRMSProp": _optimiser(_rms_prop, 3, gradient=7),
+} | {
+    f"{prefix}{how}": Decomposition(formula(f"TensorScatter{how}"), 2, has_shape=False)
+    for prefix, formula in (("ResourceScatter", _scatter), ("ResourceScatterNd", _scatter_nd))
+    for how in ("Update", "Add", "Sub", "Min", "Max")
 }
-for _how in "Update", "Add", "Sub", "Min", "Max":
-    _TABLE[f"ResourceScatter{_how}"] = Decomposition(_scatter(f"TensorScatter{_how}"), 2, has_shape=False)
-    _TABLE[f"ResourceScatterNd{_how}"] = Decomposition(_scatter_nd(f"TensorScatter{_how}"), 2, has_shape=False)
-for _how in "Mul", "Div":
-    _TABLE[f"ResourceScatter{_how}"] = Decomposition(_scatter_product(_how), 2, has_shape=False)
 
 DECOMPOSITIONS = {f"tf.{name}": entry for name, entry in _TABLE.items()}
