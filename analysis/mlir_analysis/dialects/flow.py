@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..ir import symbols
 from ..ir.functions import body_of, exits
 from ..ir.nodes import Op, Region, Value
-from ..syntax.attributes import SymbolRef
 from . import FLOW
 from .dialect import Control, Flow
 from .tf import CONTROL_TOKEN
@@ -51,9 +50,9 @@ def _callee_paths(op: Op, flow: Flow) -> Iterator[tuple[str, ...]]:
         yield tuple(part.name for part in form.references[0])
         return
     for name in flow.callees:
-        attribute = form.attribute(name)
-        for each in attribute if isinstance(attribute, list) else [attribute]:
-            yield each.path if isinstance(each, SymbolRef) else ()
+        entry = form.entries.get(name)
+        named = [each for each in form.references if entry and entry.value <= each[0].start < entry.end]
+        yield from [tuple(part.name for part in each) for each in named] or [()]
 
 
 def bodies(op: Op) -> list[Region] | None:

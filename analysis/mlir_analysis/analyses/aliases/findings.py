@@ -101,11 +101,13 @@ def _several(value: Value, solver: Solver) -> Diagnostic:
     )
 
 
-def about_call(op: Op, solver: Solver) -> Iterator[Diagnostic]:
+def about_call(op: Op, solver: Solver, links: Links) -> Iterator[Diagnostic]:
     """A callee that gets one variable twice cannot see that it does."""
     seen: dict[Term, Value] = {}
-    for number, operand in enumerate(op.operands if flow.flow_of(op) else ()):
-        if operand and operand in solver.facts and len(terms := solver.terms(operand)) == 1 and terms != ANY:
+    parameters = (each for body in flow.bodies(op) or () for each in body.arguments)
+    passed = {edge.source for each in parameters for edge in links.incoming.get(Actual(op, each), ())}
+    for number, operand in enumerate(op.operands):
+        if operand and operand in passed and len(terms := solver.terms(operand)) == 1 and terms != ANY:
             [term] = terms
             if first := seen.get(term):
                 message = f"{op.name} is given {_describe(term)} twice: as {first.name} and as {operand.name}"

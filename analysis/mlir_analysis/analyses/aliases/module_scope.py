@@ -126,10 +126,12 @@ class Aliases(Analysis):
         if isinstance(node, Value):
             callers = sorted(self._links.callers.get(node, ()), key=position_of)
             yield from (Actual(op, node) for op in callers)
-        for source, op, is_return in self._links.incoming.get(node, ()):
+        for source, op, is_return in sorted(self._links.incoming.get(node, ()), key=lambda edge: edge.op.position):
             if source and is_return:
                 terms = self.terms(source)
-                yield from (Actual(op, term) for term in terms if isinstance(term, Value))
+                yield from (
+                    Actual(op, each) for each in sorted((it for it in terms if isinstance(it, Value)), key=order)
+                )
                 yield from [source] * any(isinstance(term, Variable) for term in terms)
             elif source:
                 yield source
@@ -160,7 +162,7 @@ class Aliases(Analysis):
                 self._record(node, found)
         elif self._calls:
             op = self._calls.pop()
-            self._record(op, list(findings.about_call(op, solver)) if op.alive else [])
+            self._record(op, list(findings.about_call(op, solver, self._links)) if op.alive else [])
 
     def _record(self, key: object, found: list[Diagnostic]) -> None:
         if found:

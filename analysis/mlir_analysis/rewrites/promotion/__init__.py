@@ -62,8 +62,12 @@ def promote(chunk: Chunk, function: Op, only: Variable | None = None) -> Rewrite
 
 
 def carry_out(plan: Plan, as_tensorflow: bool = False) -> Rewrite:
-    from .writer import write  # Checking a file needs none of the code that writes.
+    from .lists import MalformedError  # Checking a file needs none of the code that writes.
+    from .writer import write
 
     if plan.obstacles or not plan.root:
         return Rewrite(refusals=plan.obstacles.diagnostics(as_tensorflow))
-    return Rewrite(write(plan, plan.root) if plan.sources else [])
+    try:
+        return Rewrite(write(plan, plan.root) if plan.sources else [])
+    except MalformedError as error:
+        return Rewrite(refusals=[error.refusal])

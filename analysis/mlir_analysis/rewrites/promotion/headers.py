@@ -47,6 +47,7 @@ def rearrange_label(
 
 
 def rearrange_function(function: Op, signature: Signature, edits: list[TextEdit]) -> None:
+    """Raises `MalformedError` where the header does not match the body."""
     lists, types, seen = Lists(function, edits), signature.types, set[Variable]()
 
     def argument_attributes(variable: Variable) -> Attributes:
@@ -79,7 +80,7 @@ def _rearrange_custom(lists: Lists, signature: Signature, attributes: Callable[[
     def result(variable: Variable, old: str) -> str:
         return retyped(old or "none", str(types[variable]), signature.result_attributes(variable))
 
-    start, close = lists.inside(form.mask.index("(", form.symbol.end))
+    start, close = lists.inside(form.mask.find("(", form.symbol.end))
     if signature.inputs.changes:
         lists.rearrange(start, close, signature.inputs, argument)
     arrow = skip_blanks(form.mask, close + 1)
@@ -88,15 +89,18 @@ def _rearrange_custom(lists: Lists, signature: Signature, attributes: Callable[[
         end = group_end(form.mask, start) if form.mask[start] == "(" else type_end(form.mask, start)
         lists.rearrange_results(start, end, signature.outputs, result)
     elif signature.outputs.changes:
+        lists.expect(not signature.outputs.size)
         lists.put(close + 1, close + 1, f" -> {result_list(signature.outputs.apply([], result))}")
 
 
 def _rearrange_generic(lists: Lists, signature: Signature, attributes: Callable[[Variable], Attributes]) -> None:
+    lists.expect("function_type" in lists.form.entries)
     entry = lists.form.entries["function_type"]
     lists.rearrange_type(entry.value, signature.inputs, signature.outputs, lambda each, _: str(signature.types[each]))
     sides = ("arg_attrs", signature.inputs, attributes), ("res_attrs", signature.outputs, signature.result_attributes)
     for name, layout, changes in sides:
         olds = lists.attribute_list(name)
+        lists.expect(not olds or len(olds) == layout.size)
         texts = layout.apply(olds or ["{}"] * layout.size, _dictionary(changes))
         if olds is not None:
             lists.set_attribute(name, f"[{', '.join(texts)}]")

@@ -2,15 +2,25 @@
 
 from bisect import bisect_left
 
+from ...dialects.tf import CONTROL_TOKEN
 from ...ir.nodes import Formed
 from ...syntax.buffer import Span, TextEdit
 from ...syntax.form import dictionary_entries
 from ...syntax.lexical import flatten, group_end, mask, split_list
 from ...syntax.type_clause import skip_blanks, type_end
+from .obstacles import refusal
 from .steps import Layout, Render
 
 Attributes = dict[str, str | None]
 """Entries to set, by their text, and with None those to remove."""
+
+
+class MalformedError(Exception):
+    """A list is missing, or does not have the length that the ops around it call for."""
+
+    def __init__(self, statement: Formed) -> None:
+        message = f"the types written for {statement.name} do not match its operands, arguments or results"
+        self.refusal = refusal("errors", message, statement)
 
 
 def elements(text: str, start: int, end: int) -> list[tuple[int, int]]:
@@ -61,11 +71,18 @@ class Lists:
         return "".join([*pieces, self.form.text[start:end]])
 
     def inside(self, opening: int) -> tuple[int, int]:
+        """What lies in the parentheses that open at an offset."""
+        self.expect(opening >= 0 and self.form.text.startswith("(", opening))
         return opening + 1, group_end(self.form.text, opening) - 1
+
+    def expect(self, holds: bool) -> None:
+        if not holds:
+            raise MalformedError(self.statement)
 
     def rearrange(self, start: int, end: int, layout: Layout, render: Render, first: int = 0) -> None:
         """Applies a layout to a list from its element `first` on. What stays is not touched."""
         spans = elements(self.form.text, start, end)
+        self.expect(first + layout.size <= len(spans))
         layout = layout.within(first, len(spans))
         olds = [self.source(*span) for span in spans]
         previous, inserted = -1, list[str]()
@@ -86,7 +103,9 @@ class Lists:
         """The types after a `->`, which need parentheses unless there is just one."""
         is_list = self.form.text.startswith("(", start)
         spans = elements(self.form.text, start + is_list, end - is_list)
-        texts = layout.within(0, len(spans)).apply([self.source(*span) for span in spans], render)
+        olds = [self.source(*span) for span in spans]
+        self.expect(len(olds) - olds.count(CONTROL_TOKEN) == layout.size)
+        texts = layout.within(0, len(olds)).apply(olds, render)
         if is_list and (spans or len(texts) != 1):
             self.rearrange(start + 1, end - 1, layout, render)
         else:
@@ -96,8 +115,10 @@ class Lists:
         """The function type that starts at an offset."""
         text = self.form.text
         opening, close = self.inside(start)
-        results = skip_blanks(text, text.index("->", close) + 2)
-        end = group_end(text, results) if text[results] == "(" else results + type_end(mask(text[results:]), 0)
+        arrow = skip_blanks(text, close + 1)
+        self.expect(text.startswith("->", arrow))
+        results = skip_blanks(text, arrow + 2)
+        end = group_end(text, results) if text.startswith("(", results) else results + type_end(mask(text[results:]), 0)
         if inputs.changes:
             self.rearrange(opening, close, inputs, render, first)
         if outputs.changes:
@@ -105,7 +126,9 @@ class Lists:
 
     def type_start(self) -> int:
         """Where the types after an op's last `:` begin."""
-        return skip_blanks(self.form.mask, flatten(self.form.mask).rindex(":") + 1)
+        colon = flatten(self.form.mask).rfind(":")
+        self.expect(colon > self.form.name_start)
+        return skip_blanks(self.form.mask, colon + 1)
 
     def attribute_list(self, name: str) -> list[str] | None:
         text = self.form.attribute_text(name) or ""

@@ -60,7 +60,7 @@ def rearrange_op(
     lists, form, how = Lists(op, edits), op.form, flow.flow_of(op)
     first = how.first_operand or 0 if how else 0
     if inputs.changes:
-        opening = form.mask.index("(", form.name_end)
+        opening = form.mask.find("(", form.name_end)
         lists.rearrange(*lists.inside(opening), inputs, lambda variable, _: values[variable], first)
     if form.generic or not op.regions:
         _rearrange_type(lists, op, inputs, outputs, types, first)
@@ -86,7 +86,7 @@ def _rearrange_type(lists: Lists, op: Op, inputs: Layout, outputs: Layout, types
         return str(types[variable])
 
     form, start = op.form, lists.type_start()
-    if form.text[start] == "(":
+    if not form.text.startswith("!", start):
         lists.rearrange_type(start, inputs, outputs, render, first)
         return
     # An alias stands for the whole function type.
@@ -106,7 +106,7 @@ def rearrange_terminator(
         return
     lists, form = Lists(op, edits), op.form
     if form.generic:
-        opening = form.mask.index("(", form.name_end)
+        opening = form.mask.find("(", form.name_end)
         lists.rearrange(*lists.inside(opening), layout, lambda variable, _: values[variable], first)
         _rearrange_type(lists, op, layout, UNCHANGED, types, first)
         return

@@ -13,6 +13,7 @@ from .builder import Builder, Tensor
 from .entry import Labels, bound_inputs_last
 from .function_text import FunctionText, defined_names
 from .headers import Signature, rearrange_function
+from .lists import MalformedError
 from .obstacles import Obstacles, refusal
 from .operations import UNCHANGED
 from .plan import is_promotable
@@ -47,7 +48,10 @@ def promote_handles(chunk: Chunk, function: Op) -> Rewrite:
     signature = Signature(
         inputs, UNCHANGED, names, types, lambda each, _: labels.of(each), labels.of, lambda each: each.name
     )
-    rearrange_function(function, signature, text.edits)
+    try:
+        rearrange_function(function, signature, text.edits)
+    except MalformedError as error:
+        return Rewrite(refusals=[error.refusal])
     return Rewrite(text.finish())
 
 

@@ -13,6 +13,7 @@ from mlir_analysis.rewrites.promotion.check import targets
 from mlir_analysis.rewrites.promotion.obstacles import refusal
 from mlir_analysis.rewrites.promotion.plan import Plan
 from mlir_analysis.rewrites.promotion.var_handles import promote_handles
+from mlir_analysis.rewrites.rewrite import Rewrite
 from mlir_analysis.syntax.buffer import Span, TextEdit
 
 from . import Outcome
@@ -31,7 +32,8 @@ def resources_to_arguments(chunk: Chunk, options: Mapping[str, str]) -> Outcome:
     start = Place(Span((chunk.start, 0), (chunk.start, 0)))
     found = [Diagnostic("promote-function", Severity.WARNING, f"no function is called @{it}", start) for it in missing]
     if len(plans) <= 1:
-        return Outcome([edit for plan in plans for edit in carry_out(plan).edits], found)
+        rewrite = carry_out(plans[0]) if plans else Rewrite()
+        return Outcome(rewrite.edits, found + rewrite.refusals)
     # One promotion may change what the next has to do, so each works on the text that the last one left.
     whole = Span((chunk.start, 0), (chunk.end - 1, len(chunk.lines[chunk.end - 1])))
     text = "\n".join(chunk.lines[chunk.start : chunk.end])
