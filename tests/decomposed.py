@@ -55,8 +55,13 @@ CASES = [
     Case("ResourceGather", 1, [("3xi32", [3, 0, 3])], result="3x2xf32"),
     Case("ResourceGather", 1, [("4x1xi32", [1, 0, 0, 1])], "batch_dims = 1 : i64", "4x1xf32"),
     Case("ResourceGatherNd", 1, [("2x2xi32", [3, 0, 1, 1])], result="2xf32"),
-    Case("ResourceStridedSliceAssign", 1, [("1xi32", [2]), ("1xi32", [4]), ("1xi32", [2]), ("2x2xf32", numbers(4, 3))], MASKS),
-    Case("ResourceScatterUpdate", 1, [("2xi32", [2, 0]), ("2x2xf32", numbers(4, 5))]),
+    Case(
+        "ResourceStridedSliceAssign",
+        1,
+        [("1xi32", [2]), ("1xi32", [4]), ("1xi32", [2]), ("2x2xf32", numbers(4, 3))],
+        MASKS,
+    ),
+    Case("ResourceScatterUpdate", 1, [("2xi64", [2, 0]), ("2x2xf32", numbers(4, 5))]),
     *(Case("ResourceScatterUpdate", 1, operands) for operands in SCATTERS[2:]),
     *(Case(f"ResourceScatter{how}", 1, it) for how in ("Add", "Sub", "Mul", "Div", "Min", "Max") for it in SCATTERS),
     *(
@@ -68,6 +73,9 @@ CASES = [
     *(Case("ResourceApplyKerasMomentum", 2, [*scalars(0.1), GRADIENT, *scalars(0.9)], flag) for flag in NESTEROV),
     *(Case("ResourceApplyAdam", 3, [*scalars(0.5, 0.6, 0.1, 0.8, 0.9, 0.05), GRADIENT], flag) for flag in NESTEROV),
     *(Case("ResourceApplyAdagrad", 2, [*scalars(0.1), GRADIENT], flag) for flag in ("", "update_slots = false")),
-    *(Case("ResourceApplyAdagradV2", 2, [*scalars(0.1, 0.05), GRADIENT], flag) for flag in ("", "update_slots = false")),
+    *(
+        Case("ResourceApplyAdagradV2", 2, [*scalars(0.1, 0.05), GRADIENT], flag)
+        for flag in ("", "update_slots = false")
+    ),
     Case("ResourceApplyRMSProp", 3, [*scalars(0.1, 0.8, 0.9, 0.05), GRADIENT]),
 ]

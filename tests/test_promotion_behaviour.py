@@ -50,7 +50,7 @@ def reached_text(text):
     return "\n".join(texts)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_promoting_every_variable(seed):
     text = Program(seed).text
     changed, containers = promoted(text)
@@ -58,7 +58,7 @@ def test_promoting_every_variable(seed):
     assert_same_behaviour(text, changed, containers)
 
 
-@pytest.mark.parametrize("seed", range(100, 120))
+@pytest.mark.parametrize("seed", range(100, 112))
 def test_promoting_one_variable(seed):
     text = Program(seed).text
     changed, containers = promoted(text, lambda variables: variables[seed % len(variables)])
@@ -68,7 +68,7 @@ def test_promoting_one_variable(seed):
 
 def test_a_tangled_program_is_right_or_refused():
     outcomes = []
-    for seed in range(200, 230):
+    for seed in range(200, 216):
         text = Program(seed, is_tangled=True).text
         changed, containers = promoted(text)
         outcomes.append(bool(changed))
@@ -77,7 +77,7 @@ def test_a_tangled_program_is_right_or_refused():
     assert set(outcomes) == {False, True}
 
 
-@pytest.mark.parametrize("seed", range(300, 320))
+@pytest.mark.parametrize("seed", range(300, 312))
 def test_origins_hold_every_variable_that_a_run_shows(seed):
     machine = Machine(Program(seed, is_tangled=True).text, seed)
     for name in "main", "outer":

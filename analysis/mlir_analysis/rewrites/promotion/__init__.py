@@ -5,6 +5,7 @@ the reasons up to date in the editor.
 """
 
 from ...analyses.aliases import Aliases, Variable
+from ...analyses.aliases.links import mentioned_functions
 from ...analyses.aliases.variables import given_variable
 from ...analyses.trampoline import finish
 from ...dialects.resources import MAKERS, VARIABLE
@@ -23,19 +24,23 @@ _VARIABLE_MAKERS = {name for name, maker in MAKERS.items() if maker.family == VA
 
 
 def can_offer(function: Op) -> bool:
-    """Whether a function has a resource argument, or makes a variable's handle."""
+    """Whether a function has a resource argument, or it or a function that it names makes a variable's handle."""
     body = body_of(function)
     if not body or function.name != "func.func":
         return False
     if any(is_resource(each.type) for each in body.arguments):
         return True
-    regions = [body]
+    regions, seen = [body], {function}
     for region in regions:
         for op in region.items:
-            if isinstance(op, Op):
-                if op.form.name in _VARIABLE_MAKERS:
-                    return True
-                regions += op.regions
+            if type(op) is not Op:
+                continue
+            if (form := op.form).name in _VARIABLE_MAKERS:
+                return True
+            if not form.plain:
+                callees = [each for each in mentioned_functions(op) if each not in seen]
+                seen.update(callees)
+                regions += [inner for each in (op, *callees) for inner in each.regions]
     return False
 
 

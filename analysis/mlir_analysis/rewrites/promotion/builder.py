@@ -44,7 +44,8 @@ class Tensor:
 
 
 class Builder:
-    def __init__(self, op: Op, fresh: Callable[[], str]) -> None:
+    def __init__(self, op: Op, fresh: Callable[[str], str]) -> None:
+        """`fresh` names a new value, given the name that suits it best, if any."""
         self.source = op
         self.ops: list[NewOp] = []
         self._fresh = fresh
@@ -67,7 +68,7 @@ class Builder:
         dictionary = f" {{{', '.join(sorted(attributes + placement))}}}" if attributes or placement else ""
         names, types = (", ".join(each[part] for each in operands) for part in (0, 1))
         text = f'"tf.{name}"({names}){dictionary} : ({types}) -> {result or "()"}'
-        self.ops.append(NewOp(self._fresh() if result else "", text))
+        self.ops.append(NewOp(self._fresh("%cst" if name == "Const" else "") if result else "", text))
         return self.ops[-1].result
 
     def op(self, name: str, type: TensorType, *operands: Tensor, attributes: list[str] | None = None) -> Tensor:

@@ -49,7 +49,7 @@ def adapt(call: Op, plan: Plan, entry: Entry, text: FunctionText) -> None:
     }
     bases = {each: stem(handles[each][0] if each in handles else each.name) for each in plan.sources}
     base = ""
-    before, after = Builder(call, lambda: text.fresh(base)), Builder(call, str)
+    before, after = Builder(call, lambda _: text.fresh(base)), Builder(call, str)
     for variable in dict.fromkeys([*entry.inputs.variables, *entry.outputs.variables]):
         if variable not in handles:
             source = plan.sources[variable]

@@ -14,9 +14,9 @@ from ...dialects.resources import GRAPH
 from ...ir.binder import Change
 from ...ir.chunk import Analysis, Chunk
 from ...ir.diagnostic import Diagnostic, Severity
-from ...ir.functions import body_of, functions_in, is_public, symbol_name
+from ...ir.functions import functions_in, is_public, symbol_name
 from ...ir.nodes import Block, Op, Region, Statement, Value
-from .decompositions import DECOMPOSITIONS
+from .decompositions import decomposition_of
 from .graphs import ROUTERS
 from .plan import Plan, untyped_handles
 from .steps import Access
@@ -126,15 +126,14 @@ class PromotionCheck(Analysis):
 
     def _twin_key(self, op: Op) -> Hashable:
         """None unless it is an access that could be swapped for any other with the same key."""
-        how = DECOMPOSITIONS.get(op.name)
-        if not how or op.form.references or op.regions or not how.suits(op):
+        if not (how := decomposition_of(op)):
             return None
         handles = tuple(op.operands[: how.handles])
         if not (self._delicate.isdisjoint(handles) and self._handles.isdisjoint(op.operands[how.handles :])):
             return None
         if how.writes and op.parent.op and op.parent.op.name == GRAPH:
             return None
-        return op.parent, handles, how.type_shown(op), how.writes and op.parent not in self._entries
+        return op.parent, handles, how.shown, how.writes and op.parent not in self._entries
 
     def _enlist(self, op: Op, key: Hashable) -> None:
         if key is None:
@@ -177,8 +176,9 @@ def targets(chunk: Chunk, names: list[str]) -> list[Op]:
     if names:
         return [each for name in dict.fromkeys(names) for each in functions if symbol_name(each) == name]
     modules: dict[Region, list[Op]] = {}
-    for function in filter(body_of, functions):
-        modules.setdefault(function.parent, []).append(function)
+    for function in functions:
+        if function.regions:
+            modules.setdefault(function.parent, []).append(function)
     found = (
         [it for it in each if symbol_name(it) == "main"] or [*filter(is_public, each)] for each in modules.values()
     )

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...dialects import flow
+from ...dialects.tf import is_resource
 from ...ir.nodes import Op
 from .builder import Builder, Tensor
 from .tensor_types import TensorType, tensor_type
@@ -34,28 +35,37 @@ class Decomposition(NamedTuple):
     writes: bool = True
     elements: re.Pattern[str] = _ANY
     """The element types for which the pure ops exist, and give the same."""
+    shown: TensorType | None = None
+    """What one op's own types say of its variables. `decomposition_of` fills it in."""
 
-    def suits(self, op: Op) -> bool:
-        """Whether an op is well formed, and of a type that the formula is right for."""
-        form = op.form
-        if (suits := form.cache.get(Decomposition)) is None:
-            operands, results = len(flow.data_operands(op)), len(flow.data_results(op))
-            suits = form.cache[Decomposition] = (
-                (operands, results) == (self.formula.__code__.co_argcount - 1, 0 if self.writes else 1)
-                and all(map(tensor_type, form.operand_types[:operands] + form.result_types[:results]))
-                and ("batch_dims" not in form.text or _batch_dims(op).isdecimal())
-                and (
-                    self.like is None or bool((shown := self.type_shown(op)) and self.elements.fullmatch(shown.element))
-                )
-            )
-        return bool(suits)
 
-    def type_shown(self, op: Op) -> TensorType | None:
-        """What the op's own types say of its variables."""
-        if self.like is None:
-            return None
-        shown = tensor_type(op.form.result_types[0] if self.like == _RESULT else op.form.operand_types[self.like])
-        return shown if self.has_shape or not shown else TensorType(None, shown.element)
+def decomposition_of(op: Op) -> Decomposition | None:
+    """None for any other op, for a malformed one, and for a type that the formula is not right for."""
+    cache = op.form.cache
+    if Decomposition not in cache:
+        cache[Decomposition] = _fitted(how, op) if (how := _DECOMPOSITIONS.get(op.name)) else None
+    found: Decomposition | None = cache[Decomposition]
+    return found
+
+
+def _fitted(how: Decomposition, op: Op) -> Decomposition | None:
+    form = op.form
+    operands, results = (
+        form.operand_types[: len(flow.data_operands(op))],
+        form.result_types[: len(flow.data_results(op))],
+    )
+    if (len(operands), len(results)) != (how.formula.__code__.co_argcount - 1, 0 if how.writes else 1):
+        return None
+    types = [type for type in map(tensor_type, operands + results) if type]
+    if len(types) < len(operands + results) or form.cuts or form.references or not _batch_dims(op).isdecimal():
+        return None
+    # A variable that holds handles could hide any other.
+    if not all(map(is_resource, operands[: how.handles])) or any(map(is_resource, operands[how.handles :] + results)):
+        return None
+    if how.like is None:
+        return how
+    shown = types[how.like] if how.has_shape else TensorType(None, types[how.like].element)
+    return how._replace(shown=shown) if how.elements.fullmatch(shown.element) else None
 
 
 def _result_type(b: Builder) -> TensorType:
@@ -213,4 +223,4 @@ _TABLE = {
     for how in ("Update", "Add", "Sub", "Min", "Max")
 }
 
-DECOMPOSITIONS = {f"tf.{name}": entry for name, entry in _TABLE.items()}
+_DECOMPOSITIONS = {f"tf.{name}": entry for name, entry in _TABLE.items()}

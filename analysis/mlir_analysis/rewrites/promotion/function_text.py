@@ -12,7 +12,7 @@ from .builder import NewOp
 from .lists import Lists
 from .steps import Layout
 
-_NO_OP = NewOp("", '"tf.NoOp"() : () -> ()')
+NO_OP = NewOp("", '"tf.NoOp"() : () -> ()')
 _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_]+")
 
 
@@ -133,7 +133,7 @@ class FunctionText:
         """Each new op gets an island. The last keeps the control token, so that the graph's order stays."""
         waits = ", ".join(self.name(each) for each in op.operands[len(op.operands) - op.form.controls :])
         token, texts = op.results[-1], []
-        new = new or [_NO_OP] * bool(token.users)
+        new = new or [NO_OP] * bool(token.users)
         for each in new:
             control = self.own_name(token) if each is new[-1] else self.fresh("%control")
             names = f"{each.result}, {control}" if each.result else control

@@ -2,14 +2,12 @@
 
 from ...dialects import FLOW
 from ...dialects.dialect import Control
-from ...ir.nodes import Op, Region
+from ...ir.nodes import Op
+from .obstacles import Obstacles
+from .steps import Access, Body, Passage, Removal
 
 ROUTERS = frozenset(name for name, how in FLOW.items() if how.control in (Control.SWITCH, Control.MERGE, Control.FEED))
 """With these, some ops of a graph may not run, or run many times."""
-
-
-def first_router(graph: Region) -> Op | None:
-    return next((op for op in graph.items if isinstance(op, Op) and op.form.name in ROUTERS), None)
 
 
 class Fetches:
@@ -20,7 +18,16 @@ class Fetches:
         """The ops along each way to a fetch that was found."""
         self.unfetched: set[Op] = set()
 
-    def reach(self, op: Op) -> bool:
+    def check(self, graph: Body, obstacles: Obstacles) -> None:
+        if router := next((op for op in graph.region.ops if op.form.name in ROUTERS), None):
+            obstacles.control(router, "with it, the order of the text is not the order in which ops run")
+            return
+        for step in graph.steps:
+            if _writes(step) and not self._reach(step.op):
+                message = f"the graph's fetch does not wait for {step.op.name}, so its write may or may not happen"
+                obstacles.add("control", message, step.op, ())
+
+    def _reach(self, op: Op) -> bool:
         graph, previous, stack = op.parent, {op: op}, [op]
         self.fetched.update(last for last in graph.items[-1:] if isinstance(last, Op))
         while stack:
@@ -40,3 +47,21 @@ class Fetches:
                     stack.append(node)
         self.unfetched.update(previous)
         return False
+
+
+def _writes(step: Removal | Access | Passage) -> bool:
+    if isinstance(step, Passage):
+        return any(body.writes for body in step.bodies)
+    return isinstance(step, Access) and step.decomposition.writes
+
+
+def held_by_handles(graph: Body) -> list[Op]:
+    """The islands that only the users of their promoted handles wait for, and that may do or wait for more."""
+    found = []
+    for step in graph.steps:
+        op = step.op
+        used = [each for each in op.results if each.users]
+        may_do_more = op.form.controls or (isinstance(step, Passage) and step.bodies)
+        if may_do_more and used and all(each in graph.frame.held for each in used) and op.results[-1] not in used:
+            found.append(op)
+    return found

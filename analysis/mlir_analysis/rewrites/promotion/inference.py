@@ -25,7 +25,7 @@ class Inference:
             (self._declared if is_source else self._shown).setdefault(variable, {}).setdefault(subtype, handle)
 
     def see_access(self, variable: Variable, op: Op, how: Decomposition) -> None:
-        if shown := how.type_shown(op):
+        if shown := how.shown:
             (self._shown if how.has_shape else self._elements).setdefault(variable, {}).setdefault(shown, op)
         if not how.reads:
             self._reassigned.add(variable)

@@ -118,12 +118,18 @@ class Obstacles:
                     message = f"{variable} may or may not be {other}, since only one of them names its device"
                     notes = [Note("The other handle", self._sources[other])]
                     self.add("ambiguous", message, self._sources[variable], [variable, other], notes)
-        for argument in self._function.regions[0].arguments if by_name else ():
-            name, container = (written_attribute(argument, f"tf.resource_{part}") for part in ("name", "container"))
-            for (each, its_container), variable in by_name.items() if name else ():
-                if each == name and container in (None, its_container):
-                    message = f"{argument.name} already has the tf.resource_name of {variable}"
-                    self.add("ambiguous", message, self._sources[variable], [variable], [Note("It is here", argument)])
+        given = {
+            (
+                name,
+                it if isinstance(it := written_attribute(argument, "tf.resource_container"), str) else None,
+            ): argument
+            for argument in (self._function.regions[0].arguments if by_name else ())
+            if isinstance(name := written_attribute(argument, "tf.resource_name"), str)
+        }
+        for (name, container), variable in by_name.items():
+            if argument := given.get((name, container)) or given.get((name, None)):
+                message = f"{argument.name} already has the tf.resource_name of {variable}"
+                self.add("ambiguous", message, self._sources[variable], [variable], [Note("It is here", argument)])
 
     def path(self, handle: Value, variable: Variable) -> list[Note]:
         first, *rest = self._aliases.path(handle, variable)

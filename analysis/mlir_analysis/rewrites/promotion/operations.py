@@ -14,6 +14,8 @@ from .steps import Layout, Render
 from .tensor_types import TensorType
 
 Types = Mapping[Variable, TensorType]
+_Written = Mapping[Variable, object]
+"""Types that need only be written out."""
 
 UNCHANGED = Layout((), 0)
 
@@ -81,7 +83,7 @@ def rearrange_op(
         lists.set_attribute(name, f"{original} : i64")
 
 
-def _rearrange_type(lists: Lists, op: Op, inputs: Layout, outputs: Layout, types: Types, first: int) -> None:
+def _rearrange_type(lists: Lists, op: Op, inputs: Layout, outputs: Layout, types: _Written, first: int) -> None:
     def render(variable: Variable, old: str) -> str:
         return str(types[variable])
 
@@ -100,7 +102,7 @@ def _rearrange_type(lists: Lists, op: Op, inputs: Layout, outputs: Layout, types
 
 
 def rearrange_terminator(
-    op: Op, layout: Layout, first: int, values: Mapping[Variable, str], types: Types, edits: list[TextEdit]
+    op: Op, layout: Layout, first: int, values: Mapping[Variable, str], types: _Written, edits: list[TextEdit]
 ) -> None:
     if not layout.changes:
         return

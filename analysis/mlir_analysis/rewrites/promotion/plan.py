@@ -18,7 +18,7 @@ from ...ir.diagnostic import Note
 from ...ir.functions import body_of, enclosing_function, function_of, symbol_name
 from ...ir.nodes import Op, Value
 from . import graphs, passages
-from .decompositions import DECOMPOSITIONS, Decomposition
+from .decompositions import Decomposition, decomposition_of
 from .inference import Inference
 from .obstacles import Obstacles, malformed
 from .steps import Access, Body, Frame, Held, Layout, Passage, Removal
@@ -130,7 +130,7 @@ class Plan:
             elif has_handles and not form.fault:
                 self._step(op, body)
         if body.is_touched and region.op and region.op.name == GRAPH:
-            self._check_graph(body)
+            self.fetches.check(body, self.obstacles)
 
     def _define(self, values: Iterable[Value], frame: Frame) -> bool:
         """Notes which of some values are promoted handles. Says whether any is."""
@@ -174,21 +174,20 @@ class Plan:
 
     def _step(self, op: Op, body: Body) -> None:
         """An op without regions or callees."""
-        frame, operands = body.frame, flow.data_operands(op)
+        frame, operands, how = body.frame, flow.data_operands(op), decomposition_of(op)
+        is_clear = frame.held.keys().isdisjoint
         for operand in untyped_handles(op):
             if operand not in self.aliases.handles:
                 self._unknown.append(operand)
                 self.involved.add(op)
-        how = DECOMPOSITIONS.get(op.name)
-        if how and how.suits(op) and not any(each in frame.held for each in operands[how.handles :]):
-            if any(each in frame.held for each in operands):
+        if how and is_clear(operands[how.handles :]):
+            if not is_clear(operands):
                 self._access(op, how, body)
-            self._define(op.results, frame)
             return
         made = made_variable(op.results[0]) if op.results and is_resource(op.results[0].type) else None
         if made and self._admit(made, op.results[0]) and made.kind is Kind.LOCAL:
             body.locals.add(made)
-        if not self._define(op.results, frame) and frame.held.keys().isdisjoint(operands):
+        if not self._define(op.results, frame) and is_clear(operands):
             return
         body.is_touched = True
         self.involved.add(op)
@@ -281,17 +280,6 @@ class Plan:
                     "uninitialized", message, op, [variable], [Note("It is made here", self.sources[variable])]
                 )
 
-    def _check_graph(self, body: Body) -> None:
-        if router := graphs.first_router(body.region):
-            self.obstacles.control(router, "with it, the order of the text is not the order in which ops run")
-        for step in () if router else body.steps:
-            writes = step.decomposition.writes if isinstance(step, Access) else False
-            if (writes or (isinstance(step, Passage) and any(each.writes for each in step.bodies))) and not (
-                self.fetches.reach(step.op)
-            ):
-                message = f"the graph's fetch does not wait for {step.op.name}, so its write may or may not happen"
-                self.obstacles.add("control", message, step.op, ())
-
     def _leave_root(self, root: Frame) -> None:
         last = root.body.region.items[-1]
         if isinstance(last, Op) and not root.held.keys().isdisjoint(last.operands):
@@ -308,8 +296,8 @@ class Plan:
 
 def untyped_handles(op: Op) -> list[Value]:
     """The operands that only this op's own types show to be handles."""
-    pairs = zip(op.operands, op.form.operand_types, strict=True)
-    return [each for each, written in pairs if each and each.type is None and is_resource(written)]
+    types = op.form.operand_types
+    return [each for at, each in enumerate(op.operands) if each and each.type is None and is_resource(types[at])]
 
 
 def is_promotable(variable: Variable, makers: Sequence[Value]) -> bool:

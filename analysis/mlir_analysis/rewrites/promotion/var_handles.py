@@ -1,7 +1,5 @@
 """Turns a function's `tf.VarHandleOp`s into resource arguments, and leaves its reads and writes as they are."""
 
-from functools import partial
-
 from ...analyses.aliases import Aliases, Kind, Variable
 from ...analyses.aliases.variables import made_variable
 from ...ir.chunk import Chunk
@@ -37,11 +35,11 @@ def promote_handles(chunk: Chunk, function: Op) -> Rewrite:
     for variable, name in names.items():
         for handle in handles[variable]:
             assert handle.op
-            b = Builder(handle.op, partial(text.own_name, handle))
+            b = Builder(handle.op, str)
             b.cast(Tensor(b, name, types[variable]), tensor_type(handle.type) or types[variable])
             if not b.ops:
                 text.renames[handle] = name
-            text.replace(handle.op, b.ops)
+            text.replace(handle.op, [cast._replace(result=text.own_name(handle)) for cast in b.ops])
     ports = bound_inputs_last(function, [*map(Port, range(count)), *(Port(None, each) for each in types)])
     labels = Labels(function, list(types))
     inputs = Layout(tuple(ports), count)

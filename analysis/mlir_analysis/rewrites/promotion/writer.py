@@ -1,20 +1,25 @@
 """Turns a plan without obstacles into text edits, following each variable's latest value through each block."""
 
-from ...analyses.aliases import Variable
+from collections.abc import Mapping
+
+from ...analyses.aliases import Kind, Variable
 from ...analyses.trampoline import Task, finish
 from ...dialects import flow
 from ...dialects.dialect import Control
+from ...dialects.resources import GRAPH
+from ...dialects.tf import CONTROL_TOKEN
 from ...ir.functions import enclosing_function
 from ...ir.nodes import Op, Region
 from ...syntax.buffer import TextEdit
 from . import callers, passages
 from .builder import Builder, Tensor
 from .entry import OF_HANDLES, Entry
-from .function_text import FunctionText, stem
+from .function_text import NO_OP, FunctionText, stem
+from .graphs import held_by_handles
 from .headers import Signature, rearrange_function, rearrange_label
 from .operations import UNCHANGED, rearrange_op, rearrange_terminator, retarget
 from .plan import Plan
-from .steps import Access, Body, Frame, Layout, Passage
+from .steps import Access, Body, Frame, Layout, Passage, Port
 from .tensor_types import tensor_type
 from .versions import Versions
 
@@ -67,20 +72,27 @@ class _Writer:
         return text.finish()
 
     def _body(self, body: Body, text: FunctionText, values: Values, outputs: Layout, first: int) -> Task[None]:
+        is_graph = body.region.op is not None and body.region.op.name == GRAPH
+        stranded = dict.fromkeys(held_by_handles(body) if is_graph else ())
         for step in body.steps:
             if isinstance(step, Access):
                 self._access(step, body.frame, text, values)
             elif isinstance(step, Passage):
                 yield self._passage(step, body.frame, text, values)
             else:
-                text.replace(step.op, [])
+                text.replace(step.op, [NO_OP] * (step.op in stranded))
+        types: Mapping[Variable, object] = self._types
+        if stranded:  # The fetch now waits for them itself, or they could be pruned.
+            tokens = {Variable(Kind.LOCAL, key=op): text.name(op.results[-1]) for op in stranded}
+            outputs = outputs._replace(ports=(*outputs.ports, *(Port(None, each) for each in tokens)))
+            values, types = values | tokens, self._types | dict.fromkeys(tokens, CONTROL_TOKEN)
         if last := passages.terminator(body):
-            rearrange_terminator(last, outputs, first, values, self._types, text.edits)
+            rearrange_terminator(last, outputs, first, values, types, text.edits)
 
     def _access(self, access: Access, frame: Frame, text: FunctionText, values: Values) -> None:
         op, how, variables = access
         first = next(each for each in variables if each)
-        b, type = Builder(op, lambda: text.fresh(_base(frame, first))), self._types[first]
+        b, type = Builder(op, lambda best: text.fresh(best or _base(frame, first))), self._types[first]
         written = [(text.name(each), str(its)) for each, its in zip(op.operands, op.form.operand_types, strict=True)]
         operands = []
         for number, (name, its) in enumerate(written[: len(flow.data_operands(op))]):
