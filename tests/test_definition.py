@@ -200,6 +200,7 @@ async def test_accesses_through_aliases(editor):
     assert starts(await editor.ask("implementation")) == [write, read]
     assert await references(editor) == [handle, copied, used]
     editor.configure({"references": {"throughAliases": True}})
+    await editor.diagnostics()
     assert await references(editor) == [handle, write, read]
     assert len(await references(editor, 1)) == 2
 

@@ -46,6 +46,19 @@ RENAMES = {
     "generic symbol": ('"func.func"() <{sym_name = "¦OLD"}> ({}) : () -> ()\n%0 = my.op @OLD', "f", "g", "g"),
     "quoted symbol": ("func.func private ¦@OLD()\n%0 = my.op @OLD", "f", '"層 1"', '"層 1"'),
     "symbol in an alias": ("#a = [@OLD]\nmodule {\n  func.func private ¦@OLD()\n  my.op #a\n}", "f", "g", "g"),
+    "unknown op with a region": (
+        "my.machine {\n  my.state ¦@OLD {\n    my.go @OLD guard { my.end }\n  }\n}",
+        "a",
+        "b",
+        "b",
+    ),
+    "symbol in a block's type": (
+        "func.func private ¦@OLD()\nmy.op {\n^bb0(%s: !my.state<@OLD>):\n  my.end\n}",
+        "f",
+        "g",
+        "g",
+    ),
+    "export": ("my.library @l {\n  my.export @OLD\n  module { func.func private ¦@OLD() }\n}", "f", "g", "g"),
     "type alias": ("!OLD = i1\n!u = tuple<!OLD, !t.x>\nfunc.func private @f(¦!OLD)", "t", "bit", "bit"),
     "location alias": ('my.op loc(¦#OLD)\n#OLD = loc("#loc")\n#loc1 = loc(fused[#OLD])', "loc", "#here", "here"),
 }
@@ -85,6 +98,8 @@ REFUSALS = [
     ("module @m { func.func private ¦@f() }\n%0 = my.op @m::@g", "g", "would change its meaning"),
     ("module @m { func.func private ¦@f() }\n%0 = my.op @f in @m", "g", "not certain whether `@f` on line 2"),
     *(("func.func private ¦@f()", name, "not a valid name") for name in ("a b", "a-b", "0", '""', '"a"b"', '"\\q"')),
+    ('my.circuit "top" {\n  my.module ¦@top() {\n  }\n}', "g", 'not certain whether `"top"` on line 1'),
+    ("my.library @l {\n  my.export ¦@f\n}", "l", "would change its meaning"),
     ("¦!a = i1\n!b = i8", "b", "already defined"),
     ("¦#a = 1\nmy.op #b", "b", "would change its meaning"),
     ("¦#a = 1", "my.a", "not a valid name"),

@@ -78,6 +78,11 @@ async def test_stripping_keeps_ports_and_follows_implied_names(editor):
     assert stripped == clean(text).replace("¦", "").replace("%q", "%0").replace("%x", "%arg0")
 
 
+async def test_stripping_does_not_capture_a_tied_name_that_nothing_defines(editor):
+    text = "¦%a = my.op : i1\n%b = my.fill %a : i1 -> %0 as i1"
+    assert await result(editor, "Strip value names", text) == "%1 = my.op : i1\n%2 = my.fill %1 : i1 -> %0 as i1"
+
+
 async def test_names_are_not_changed_while_one_is_undefined(editor):
     with pytest.raises(JsonRpcException, match="`%0` is not defined"):
         await result(editor, "Strip value names", "¦%a = my.op %0 : i1")

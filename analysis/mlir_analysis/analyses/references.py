@@ -93,8 +93,8 @@ def symbol_reference(name: str) -> str:
 
 def paths_to(name: str, chunk: Chunk) -> Iterator[tuple[Statement, tuple[SymbolName, ...]]]:
     """Each reference that has `@name` in it, as far as that part."""
-    aliases = [each for each in chunk.solved(Census).symbolic if type(each) is Alias]
-    for user in [*chunk.symbols.mentioning(name), *aliases]:
+    others = [each for each in chunk.solved(Census).symbolic if type(each) is not Op]
+    for user in [*chunk.symbols.mentioning(name), *others]:
         for reference in symbol_references(user):
             yield from ((user, reference[:depth]) for depth, part in enumerate(reference, 1) if part.name == name)
 

@@ -177,17 +177,20 @@ def symbols_meant(reference: tuple[SymbolName, ...], statement: Statement, chunk
 def true_definer(op: Op) -> Op:
     """`some.op @name` of an unknown dialect reads as a definition. It is a use if the module has a likelier one."""
     name, region, found = symbol_name(op), op.parent, op
-    while may_only_refer(found):
+    while doubt_about(found):
         if rivals := region.symbols.get(name):
-            found = min(rivals, key=may_only_refer)
+            found = min([*rivals, found], key=doubt_about)
         if region.body is Body.MODULE or not region.op:
             break
         region = region.op.parent
     return found
 
 
-def may_only_refer(op: Op) -> bool:
-    return not (op.form.is_known or op.regions or is_function(op))
+def doubt_about(op: Op) -> int:
+    """How doubtful it is that an op defines its `@name`, and does not merely refer to it: 0, 1 or 2."""
+    if op.form.is_known or is_function(op) or any(region.symbols for region in op.regions):
+        return 0
+    return 1 if op.regions else 2
 
 
 def standpoints(statement: Statement, chunk: Chunk) -> list[Statement]:

@@ -20,18 +20,18 @@ from ..ir.chunk import Chunk
 from ..ir.cursor import (
     Mention,
     Target,
-    may_only_refer,
     name_token,
     standpoints,
     statements_writing,
     symbols_meant,
+    true_definer,
     values_by_slot,
 )
 from ..ir.diagnostic import Diagnostic, Located, Severity
 from ..ir.functions import symbol_name
 from ..ir.nodes import Alias, Block, Op, Region, Statement, Token, Value
 from ..syntax.buffer import Span, TextEdit
-from ..syntax.lexical import IDENTIFIER, SUFFIX, unquote
+from ..syntax.lexical import IDENTIFIER, SUFFIX, quote, unquote
 from .rewrite import Rewrite
 from .value_names import name_edit
 
@@ -157,11 +157,31 @@ def _rename_symbol(op: Op, written: str, chunk: Chunk) -> Rewrite:
     new = unquote(written)
     if new == symbol_name(op):
         return Rewrite()
-    tokens = [name_token(op), *references.symbol_uses(op, chunk)]
-    if obstacle := next(_symbol_obstacles(op, new, chunk), None):
+    ops = _tied_to(op, chunk)
+    if obstacle := next((each for op in ops for each in _symbol_obstacles(op, new, chunk)), None):
         return _refuse(*obstacle)
+    tokens = {token for op in ops for token in [name_token(op), *references.symbol_uses(op, chunk)]}
     reference, string = references.symbol_reference(new), written if written[0] == '"' else f'"{new}"'
     return Rewrite([TextEdit(each.span, reference if Mention(each, op).text[0] == "@" else string) for each in tokens])
+
+
+def _tied_to(op: Op, chunk: Chunk) -> list[Op]:
+    """An unknown op may stand for a symbol of its own name in a table around or within its own, as IREE's exports do.
+
+    Renaming both keeps the meaning whether it does or not.
+    """
+    others, tied = {true_definer(each) for each in references.definers(symbol_name(op), chunk)} - {op}, [op]
+    for each in tied:
+        found = [
+            other for other in others if not (each.form.is_known and other.form.is_known) and _are_nested(each, other)
+        ]
+        others.difference_update(found)
+        tied += found
+    return tied
+
+
+def _are_nested(first: Op, second: Op) -> bool:
+    return bool(first.ancestor_in(second.parent) or second.ancestor_in(first.parent))
 
 
 def _symbol_obstacles(op: Op, new: str, chunk: Chunk) -> Obstacles:
@@ -184,8 +204,11 @@ def _symbol_obstacles(op: Op, new: str, chunk: Chunk) -> Obstacles:
         if is_captured:
             yield _captured(f"@{new}", Token(user, path[-1].start, path[-1].end))
     for rival in references.definers(new, chunk):
-        if rival.ancestor_in(table) and may_only_refer(rival):
+        if not (op.form.is_known and rival.form.is_known) and _are_nested(op, rival):
             yield _captured(f"@{new}", name_token(rival))
+    # `firrtl.circuit "Top"` names its main module so.
+    if table.op and not table.op.form.is_known and quote(old) in table.op.form.text:
+        yield f"It is not certain whether `{quote(old)}` on line {table.op.line + 1} means this symbol", table.op
 
 
 def _defined_between(name: str, user: Statement, table: Region, chunk: Chunk) -> Op | None:

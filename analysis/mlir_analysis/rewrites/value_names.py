@@ -76,6 +76,8 @@ def _pick_names(statements: list[Formed], stem_of: Callable[[Value], str], namer
         if len(slots) + len(form.operand_slots) < len(statement.names):
             slots.update(form.operand_slots)
             kept.update(name for slot, name in enumerate(statement.names) if slot not in slots)
+        if isinstance(statement, Op) and None in statement.operands:
+            kept.update(statement.names[slot] for slot, value in values_by_slot(statement).items() if not value)
     # `%x.ctl` is implied by `%x`, so it takes that name as well.
     unique = namer(kept | {name.partition(".")[0] for name in kept})
     picked = {(statement, slot): unique(stem) for statement, slot, stem in stems}
