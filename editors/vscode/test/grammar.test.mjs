@@ -63,6 +63,7 @@ const CASES = {
     // «TILE:|keyword.other.filecheck» x
     // «fast-NEXT:|keyword.other.filecheck» x
     //« TODO: no check|comment»`,
+  "an unclosed CHECK variable": `// CHECK: [[A:${"[a]".repeat(50)} «{{.*}}|string.regexp»`,
   "expected diagnostics": `%a = foo // «expected-error|keyword.other» «@+1|constant.numeric» «{{bad "op}}|string»`,
   chunks: `// «-----|markup.heading»\n// -----// «IR Dump After CSE (cse)|markup.heading» //----- //`,
 };
