@@ -14,7 +14,7 @@ from .shapes import Shapes
 from .shapes.facts import declared
 from .slices import Item, Link, Slice, backward_slice, describe, flow_among, forward_slice, place_of
 
-_LONGEST_LABEL = 60
+_LONGEST_LABEL = 100
 
 
 class View(StrEnum):

@@ -5,7 +5,7 @@ import { FromPanel, Graph, ToPanel, View } from "./messages";
 import { Server } from "./server";
 
 // Nodes in each direction. Beyond the most, the layout takes seconds and the picture says nothing.
-const FIRST_LIMIT = 12;
+const FIRST_LIMIT = 6;
 const MOST = 200;
 const REDRAW_DELAY = 300;
 

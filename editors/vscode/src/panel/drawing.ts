@@ -8,6 +8,8 @@ const FONT = 12;
 const SMALL_FONT = 11;
 const PADDING = 8;
 const NODE_HEIGHT = 38;
+/** A longer shape would push the nodes apart, so the rest of it goes in a tooltip. */
+const LONGEST_SHAPE = 28;
 
 export function draw(graph: Graph, listen: (element: SVGElement, node: GraphNode) => void): SVGSVGElement {
   const measure = measurer();
@@ -20,7 +22,7 @@ export function draw(graph: Graph, listen: (element: SVGElement, node: GraphNode
   });
   const ends = (edge: GraphEdge, index: number) => ({ v: `${edge.source}`, w: `${edge.target}`, name: `${index}` });
   graph.edges.forEach((edge, index) => {
-    const size = edge.shape ? { width: measure(edge.shape, SMALL_FONT) + 4, height: SMALL_FONT + 3 } : {};
+    const size = edge.shape ? { width: measure(label(edge), SMALL_FONT) + 4, height: SMALL_FONT + 3 } : {};
     placed.setEdge(ends(edge, index), { ...size, labelpos: "c" });
   });
   layout(placed);
@@ -35,7 +37,15 @@ export function draw(graph: Graph, listen: (element: SVGElement, node: GraphNode
     if (!edge.shape) continue;
     const { x, y, width, height } = route;
     const backing = element("rect", { x: x - width / 2, y: y - height / 2, width, height });
-    svg.append(element("g", { class: "shape" }, backing, element("text", { x, y }, edge.shape)));
+    svg.append(
+      element(
+        "g",
+        { class: "shape" },
+        backing,
+        element("text", { x, y }, label(edge)),
+        element("title", {}, edge.shape),
+      ),
+    );
   }
   graph.nodes.forEach((node, index) => {
     const box = drawNode(node, placed.node(String(index)), home);
@@ -43,6 +53,10 @@ export function draw(graph: Graph, listen: (element: SVGElement, node: GraphNode
     svg.append(box);
   });
   return svg;
+}
+
+function label({ shape }: GraphEdge): string {
+  return shape.length > LONGEST_SHAPE ? `${shape.slice(0, LONGEST_SHAPE - 1)}…` : shape;
 }
 
 function caption(node: GraphNode, home?: string): string {
