@@ -104,7 +104,7 @@ def _shape(value: Item, shapes: Shapes) -> str:
         return ""
     type = type_of(value)
     if is_resource(type):
-        return "resource"
+        return ""  # Its edge has a colour of its own.
     if not (said := declared(type)).is_shaped:
         return _shorten(type or "")
     shape = shapes.shape_text(value) or (

@@ -8,8 +8,9 @@ const FONT = 12;
 const SMALL_FONT = 11;
 const PADDING = 8;
 const NODE_HEIGHT = 38;
-/** A longer shape would push the nodes apart, so the rest of it goes in a tooltip. */
+// Longer texts would push the nodes apart, so the rest of each goes in a tooltip.
 const LONGEST_SHAPE = 28;
+const LONGEST_FUNCTION = 16;
 
 export function draw(graph: Graph, listen: (element: SVGElement, node: GraphNode) => void): SVGSVGElement {
   const measure = measurer();
@@ -22,7 +23,9 @@ export function draw(graph: Graph, listen: (element: SVGElement, node: GraphNode
   });
   const ends = (edge: GraphEdge, index: number) => ({ v: `${edge.source}`, w: `${edge.target}`, name: `${index}` });
   graph.edges.forEach((edge, index) => {
-    const size = edge.shape ? { width: measure(label(edge), SMALL_FONT) + 4, height: SMALL_FONT + 3 } : {};
+    const size = edge.shape
+      ? { width: measure(clip(edge.shape, LONGEST_SHAPE), SMALL_FONT) + 4, height: SMALL_FONT + 3 }
+      : {};
     placed.setEdge(ends(edge, index), { ...size, labelpos: "c" });
   });
   layout(placed);
@@ -42,7 +45,7 @@ export function draw(graph: Graph, listen: (element: SVGElement, node: GraphNode
         "g",
         { class: "shape" },
         backing,
-        element("text", { x, y }, label(edge)),
+        element("text", { x, y }, clip(edge.shape, LONGEST_SHAPE)),
         element("title", {}, edge.shape),
       ),
     );
@@ -55,13 +58,13 @@ export function draw(graph: Graph, listen: (element: SVGElement, node: GraphNode
   return svg;
 }
 
-function label({ shape }: GraphEdge): string {
-  return shape.length > LONGEST_SHAPE ? `${shape.slice(0, LONGEST_SHAPE - 1)}…` : shape;
+function clip(text: string, longest: number): string {
+  return text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
 }
 
 function caption(node: GraphNode, home?: string): string {
   const access = node.role === "op" || node.role === "argument" ? "" : node.role;
-  const elsewhere = node.function && node.function !== home ? `@${node.function}` : "";
+  const elsewhere = node.function && node.function !== home ? `@${clip(node.function, LONGEST_FUNCTION)}` : "";
   return [node.name, access, elsewhere, `line ${node.range.start.line + 1}`].filter(Boolean).join(" · ");
 }
 
@@ -74,6 +77,7 @@ function drawNode(node: GraphNode, { x, y, width }: Point & { width: number }, h
     element("rect", { ...size, rx: node.role === "argument" ? 14 : 3 }),
     element("text", { y: -7 }, node.op),
     element("text", { y: 9, class: "caption" }, caption(node, home)),
+    element("title", {}, node.function && `In @${node.function}`),
   );
 }
 
