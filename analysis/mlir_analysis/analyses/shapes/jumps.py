@@ -10,12 +10,26 @@ from .facts import NOTHING, Fact, declared, join_all
 from .frames import Frame
 from .plans import plan_of
 
+Arrivals = dict[Value, list[Fact]]
+
+
+class _Meeting:
+    """A block's arguments, or a merge's result."""
+
+    def __init__(self, ahead: Arrivals, awaited: list[tuple[Value, Value]]) -> None:
+        self.ahead = ahead
+        """What comes from above."""
+        self.awaited = awaited
+        """Each of its values, with one under which facts come back to it."""
+        self.all = {value: list(facts) for value, facts in ahead.items()}
+        self.assumed: dict[Value, Fact] = {}
+
 
 class Jumps:
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
-        self._arriving: dict[Value, list[Fact]] = {}
-        self._assumed: dict[Block | Op, dict[Value, Fact]] = {}
+        self._passed: Arrivals = {}
+        self._meetings: dict[Block | Op, _Meeting] = {}
 
     def leave(self, op: Op) -> None:
         """Notes what a branch, or the end of a graph's loop, passes on."""
@@ -23,27 +37,34 @@ class Jumps:
         if blocks and all(declared(value.type).is_closed for block in blocks for value in block.arguments):
             return
         for transfer in flow.transfers(op) or [flow.Transfer(op, (), block.arguments) for block in blocks]:
-            gather(self._arriving, transfer, self._frame)
+            gather(self._passed, transfer, self._frame)
 
     def arrive(self, at: Block | Op) -> dict[Value, Fact]:
-        """The facts of a block's arguments or a merge's result, from what was met so far."""
-        self._assumed[at] = facts = self._joined(at)
-        return facts
-
-    def hold(self) -> bool:
-        return all(facts == self._joined(at) for at, facts in self._assumed.items())
-
-    def _joined(self, at: Block | Op) -> dict[Value, Fact]:
-        frame = self._frame
         if isinstance(at, Block):
-            arriving = {value: self._arriving[value] for value in at.arguments if value in self._arriving}
+            ahead = {value: self._passed.pop(value) for value in at.arguments if value in self._passed}
+            awaited = [(value, value) for value in at.arguments]
         else:
             sources = [source for transfer in flow.transfers(at) or () for source in transfer.sources]
-            facts = [
-                self._arriving.get(each, []) if each and _is_fed(each) else [frame.seen(each, at)] for each in sources
-            ]
-            arriving = {result: [fact for some in facts for fact in some] for result in at.results[:1]}
-        return join_all(arriving, frame.depth, frame.depth)
+            fed = [each for each in sources if each and _is_fed(each)]
+            ahead = {to: [self._frame.seen(each, at) for each in sources if each not in fed] for to in at.results[:1]}
+            awaited = [(to, each) for to in at.results[:1] for each in fed]
+        # What came back to a loop is beside the point once the loop starts from something else.
+        if not (meeting := self._meetings.get(at)) or meeting.ahead != ahead:
+            meeting = self._meetings[at] = _Meeting(ahead, awaited)
+        meeting.assumed = self._joined(meeting)
+        return meeting.assumed
+
+    def end_round(self) -> bool:
+        """True if all that was assumed still holds."""
+        for meeting in self._meetings.values():
+            for value, source in meeting.awaited:
+                if source in self._passed:
+                    meeting.all.setdefault(value, []).extend(self._passed[source])
+        self._passed = {}
+        return all(meeting.assumed == self._joined(meeting) for meeting in self._meetings.values())
+
+    def _joined(self, meeting: _Meeting) -> dict[Value, Fact]:
+        return join_all(meeting.all, self._frame.depth, self._frame.depth)
 
 
 def _is_fed(value: Value) -> bool:
@@ -51,7 +72,7 @@ def _is_fed(value: Value) -> bool:
     return any(plan_of(user).control is Control.FEED for token in tokens for user in token.users)
 
 
-def gather(arriving: dict[Value, list[Fact]], transfer: flow.Transfer, frame: Frame) -> None:
+def gather(arriving: Arrivals, transfer: flow.Transfer, frame: Frame) -> None:
     """Adds what a transfer brings to each of its targets, from the frame that its sources are in."""
     sources = transfer.sources
     for number, target in enumerate(transfer.targets):

@@ -45,12 +45,14 @@ class Solver:
         return True
 
     def _sweep(self, frame: Frame) -> Iterator[None]:
-        jumps: Jumps | None = Jumps(frame)
-        for round in range(_ROUNDS + 1):
-            yield from self._walk(frame, jumps := jumps if round < _ROUNDS else None)
-            if not jumps or jumps.hold():
+        jumps = Jumps(frame)
+        for _ in range(2 * _ROUNDS):
+            yield from self._walk(frame, jumps)
+            if jumps.end_round():
                 break
             self._store.clear(frame)
+        else:
+            yield from self._walk(frame, None)
         frame.sweep, frame.is_swept = None, True
 
     def _walk(self, frame: Frame, jumps: Jumps | None) -> Iterator[None]:
