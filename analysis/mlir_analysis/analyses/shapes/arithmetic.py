@@ -30,7 +30,15 @@ from .expressions import (
 
 def differ(first: Dim, second: Dim) -> bool:
     """Whether they are proved unequal."""
-    return first != second and equal(first, second) == 0
+    if first == second or first is UNKNOWN or second is UNKNOWN or bounds(first)[0] == bounds(second)[0] != -inf:
+        return False
+    return _cannot_be_zero(first - second)
+
+
+def _cannot_be_zero(dim: Dim) -> bool:
+    low, high = bounds(dim)
+    common = gcd(*(count for factors, count in terms(dim).items() if factors))
+    return low > 0 or high < 0 or bool(common and terms(dim).get((), 0) % common)
 
 
 def is_size(dim: Dim) -> bool:
@@ -131,15 +139,10 @@ def less(first: Dim, second: Dim) -> Dim:
 
 
 def equal(first: Dim, second: Dim) -> Dim:
-    low, high = bounds(gap := first - second)
-    if low > 0 or high < 0 or low == high:
-        return int(low == high == 0)
-    if leads_negative(gap):
-        return equal(-gap, 0)
-    common = gcd(*(count for factors, count in terms(gap).items() if factors))
-    if terms(gap).get((), 0) % common:
-        return 0
-    gap //= common
+    gap = first - second
+    if _cannot_be_zero(gap) or bounds(gap) == (0, 0):
+        return int(bounds(gap) == (0, 0))
+    gap = (-gap if leads_negative(gap) else gap) // gcd(*terms(gap).values())
     if isinstance(gap, Expr) and all(_is(atom, *TESTS) for factors in terms(gap) for atom in factors):
         test = next(iter(terms(gap)))[0]
         return select(test, equal(substitute(gap, {test: 1}), 0), equal(substitute(gap, {test: 0}), 0))

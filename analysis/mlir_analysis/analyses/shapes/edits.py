@@ -35,7 +35,7 @@ def note_change(change: Change, store: Store, symbols: Symbols) -> None:
             continue
         form, is_label = statement.form, isinstance(statement, Block)
         is_structural = is_label or bool(statement.regions)
-        store.calls_changed |= bool(form.references or form.symbol) or is_structural
+        store.calls_changed |= bool(form.references or form.symbol)
         for frame in frames_at(statement.parent):
             frame.demands_are_stale |= is_structural
             has_blocks = frame.has_jumps or len(statement.parent.labels) > 1

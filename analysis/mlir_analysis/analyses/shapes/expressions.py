@@ -115,13 +115,12 @@ _made: WeakValueDictionary[object, Expr] = WeakValueDictionary()
 
 
 def symbol(value: Value, index: int, depth: int, is_element: bool = False, least: int = 0) -> Expr:
-    """A dimension is at least `least`. An element may be anything, unless it is a truth value."""
-    is_truth = is_element and (value.type or "").rstrip(">").endswith("i1")
-    if (made := _made.get(identity := (id(value), index, depth, is_element, is_truth, least))) is None:
+    """A dimension is at least `least`. An element may be anything."""
+    if (made := _made.get(identity := (id(value), index, depth, is_element, least))) is None:
         name = value.name
         made = _made[identity] = Symbol(f"{depth:02}{len(name):03}{name}{is_element:d}{index:02}", 1, depth)
         made.value, made.index, made.is_element = value, index, is_element
-        made.bounds = (0, 1) if is_truth else (-inf if is_element else least, inf)
+        made.bounds = -inf if is_element else least, inf
     return made
 
 
@@ -178,10 +177,12 @@ def total(dims: Iterable[Dim]) -> Dim:
 
 
 def product(dims: Iterable[Dim]) -> Dim:
-    result: Dim = 1
+    result: Terms = {(): 1}
     for dim in dims:
-        result *= dim
-    return result
+        if dim is UNKNOWN or len(result) > MAX_SIZE:
+            return UNKNOWN
+        result = _times(result, terms(dim))
+    return from_terms(result)
 
 
 def atoms_in(dim: Dim) -> Iterator[Expr]:
@@ -222,7 +223,15 @@ def bounds(dim: Dim) -> Bounds:
     if not isinstance(dim, Expr):
         return dim, dim
     if dim.bounds is None:
-        dim.bounds = _least(terms(dim), _CASES), -_least(_plus({}, terms(dim), -1), _CASES)
+        parts = terms(dim)
+        if all(
+            count > 0 and atom.bounds == (0, inf) and isinstance(atom, Symbol)
+            for f, count in parts.items()
+            for atom in f
+        ):
+            dim.bounds = parts.get((), 0), inf
+        else:
+            dim.bounds = _least(parts, _CASES), -_least(_plus({}, parts, -1), _CASES)
     return dim.bounds
 
 
@@ -272,9 +281,11 @@ def _times(first: Terms, second: Terms) -> Terms:
     result: Terms = {}
     for left, a in first.items():
         for right, b in second.items():
-            # A truth value is its own square.
-            more = [atom for atom in right if atom not in left or atom.bounds != (0, 1)]
-            factors = tuple(sorted([*left, *more], key=key_of))
+            factors = left + right
+            if left and right:
+                # A truth value is its own square.
+                more = [atom for atom in right if atom not in left or atom.bounds != (0, 1)]
+                factors = tuple(sorted([*left, *more], key=key_of))
             result[factors] = result.get(factors, 0) + a * b
     return result
 
@@ -282,6 +293,8 @@ def _times(first: Terms, second: Terms) -> Terms:
 def _floor(dividend: Dim, divisor: Dim) -> Dim:
     if dividend is UNKNOWN or divisor is UNKNOWN or divisor == 0:
         return UNKNOWN
+    if divisor == 1:
+        return dividend
     if (exact := exact_quotient(dividend, divisor)) is not None:
         return exact
     if leads_negative(divisor):

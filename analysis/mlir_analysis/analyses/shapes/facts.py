@@ -7,7 +7,7 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 
 from ...ir.nodes import Value
-from .expressions import UNKNOWN, Dim, Expr, symbol
+from .expressions import UNKNOWN, Dim, Expr, Function, Sum, symbol
 
 MAX_ELEMENTS = 32
 """The contents of larger tensors are not followed."""
@@ -85,25 +85,26 @@ def conform(fact: Fact, type: Declared) -> Fact:
     if type.is_closed:
         return type.fact
     shape, written = fact.shape, type.fact.shape
-    if written is not None and (shape is None or len(shape) != len(written)):
+    if shape is None or (written is not None and len(shape) != len(written)):
         shape = written
-    elif shape is not None:
+    elif shape != written:
         pairs = zip(shape, written or (UNKNOWN,) * len(shape), strict=True)
-        shape = tuple(dim if size is UNKNOWN and not _is_absurd(dim) else size for dim, size in pairs)
+        shape = tuple(
+            [dim if size is UNKNOWN and (isinstance(dim, Expr) or 0 <= dim < 1 << 63) else size for dim, size in pairs]
+        )
     if not type.element:
         return Fact(shape, fact.contents, fact.parts)
     if not type.bits or (count := element_count(shape)) is None:
         return Fact(shape, None, fact.parts)
-    if fact.contents is None or len(fact.contents) != count:
-        return Fact(shape, (UNKNOWN,) * count)
-    low, high = (0, 2) if type.bits == 1 else (-1 << type.bits - 1, 1 << type.bits - 1)
+    contents = fact.contents if fact.contents is not None and len(fact.contents) == count else (UNKNOWN,) * count
+    if type.bits == 1:  # An unknown truth value gets no symbol: to choose by it is to lose the size anyway.
+        return Fact(
+            shape, contents if all(each in (0, 1) or isinstance(each, Sum | Function) for each in contents) else None
+        )
+    limit = 1 << type.bits - 1
     return Fact(
-        shape, tuple(each if isinstance(each, Expr) or low <= each < high else UNKNOWN for each in fact.contents)
+        shape, tuple([each if isinstance(each, Expr) or -limit <= each < limit else UNKNOWN for each in contents])
     )
-
-
-def _is_absurd(dim: Dim) -> bool:
-    return isinstance(dim, int) and not 0 <= dim < 1 << 63
 
 
 def is_open(fact: Fact) -> bool:
@@ -128,6 +129,11 @@ def own_fact(value: Value, depth: int) -> Fact:
 
 def join(facts: Sequence[Fact], depth: int) -> Fact:
     """What holds whichever of them is so, without the symbols of frames deeper than `depth`."""
+    first = facts[0] if facts else NOTHING
+    if facts.count(first) == len(facts) and not first.parts:
+        dims = (*(first.shape or ()), *(first.contents or ()))
+        if all(isinstance(dim, int) or dim.depth <= depth for dim in dims):
+            return first
 
     def agreed(rows: list[Shape | None]) -> Shape | None:
         known = [row for row in rows if row is not None]
@@ -155,6 +161,9 @@ def join_all(arriving: dict[Value, list[Fact]], keep: int, depth: int) -> dict[V
             joined[value] = type.fact
             continue
         bare = conform(join(facts, keep), type)
+        if not is_open(bare):
+            joined[value] = bare
+            continue
         fact = with_symbols(bare, value, depth)
         shapes = [each.shape for each in facts if each.shape and len(each.shape) == len(bare.shape or ())]
         if bare.shape and fact.shape and UNKNOWN in bare.shape and len(shapes) == len(facts) > 0:

@@ -30,6 +30,7 @@ class Jumps:
         self._frame = frame
         self._passed: Arrivals = {}
         self._meetings: dict[Block | Op, _Meeting] = {}
+        self._restarted: set[object] = set()
 
     def leave(self, op: Op) -> None:
         """Notes what a branch, or the end of a graph's loop, passes on."""
@@ -50,21 +51,32 @@ class Jumps:
             awaited = [(to, each) for to in at.results[:1] for each in fed]
         # What came back to a loop is beside the point once the loop starts from something else.
         if not (meeting := self._meetings.get(at)) or meeting.ahead != ahead:
+            if meeting and awaited and isinstance(at, Op):
+                self._restarted.add(_loop_of(at))
             meeting = self._meetings[at] = _Meeting(ahead, awaited)
         meeting.assumed = self._joined(meeting)
         return meeting.assumed
 
     def end_round(self) -> bool:
         """True if all that was assumed still holds."""
+        stale = [at for at in self._meetings if isinstance(at, Op) and _loop_of(at) in self._restarted]
+        for at in stale:
+            del self._meetings[at]
         for meeting in self._meetings.values():
             for value, source in meeting.awaited:
                 if source in self._passed:
                     meeting.all.setdefault(value, []).extend(self._passed[source])
-        self._passed = {}
-        return all(meeting.assumed == self._joined(meeting) for meeting in self._meetings.values())
+        self._passed, self._restarted = {}, set()
+        return not stale and all(meeting.assumed == self._joined(meeting) for meeting in self._meetings.values())
 
     def _joined(self, meeting: _Meeting) -> dict[Value, Fact]:
         return join_all(meeting.all, self._frame.depth, self._frame.depth)
+
+
+def _loop_of(merge: Op) -> object:
+    """The merges of one loop are switched by one condition."""
+    users = (user for result in merge.results[:1] for user in result.users if plan_of(user).control is Control.SWITCH)
+    return next((user.operands[1] for user in users if len(user.operands) > 1), merge)
 
 
 def _is_fed(value: Value) -> bool:

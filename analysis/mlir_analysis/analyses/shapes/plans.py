@@ -7,10 +7,12 @@ from ...dialects import flow
 from ...dialects.dialect import Control
 from ...ir.functions import is_function
 from ...ir.nodes import Op
-from .expressions import UNKNOWN, Expr, Symbol
+from .expressions import UNKNOWN, Expr, Function, Sum
 from .facts import NOTHING, Declared, Fact, conform, declared, is_open
 from .ops import rule_for
 from .site import Demand, Mismatch, MismatchError, Rule, Site, UnknownError
+
+_COMPOUND = (Sum, Function)
 
 
 class Remark(NamedTuple):
@@ -69,8 +71,8 @@ class Plan:
         try:
             found = self.rule(site)
             inferred = found if isinstance(found, list) else [found] * len(self.results)
-            inferred = [*inferred, *[NOTHING] * len(self.results)][: len(self.results)]
-            for fact, type in zip(inferred, self.results, strict=True):
+            inferred += [NOTHING] * (len(self.results) - len(inferred))
+            for fact, type in zip(inferred, self.results, strict=False):
                 _compare(site, fact, type)
         except MismatchError as error:
             inferred, site.demands, mismatch = [NOTHING] * len(self.results), [], error.mismatch
@@ -78,15 +80,14 @@ class Plan:
             # The last three are an op with too few operands, or with attributes that do not fit them.
             inferred, site.demands = [NOTHING] * len(self.results), []
         results = tuple(map(conform, inferred, self.results))
-        computed = tuple(
+        computed = [
             (number, dim)
             for number, result in enumerate(results)
             for dim in result.shape or ()
-            if isinstance(dim, Expr) and not dim.depth and dim is not UNKNOWN and not isinstance(dim, Symbol)
-            if not any(dim in (fact.shape or ()) for fact in facts)
-        )
+            if isinstance(dim, _COMPOUND) and not dim.depth and not any(dim in (fact.shape or ()) for fact in facts)
+        ]
         has_remark = mismatch or computed or site.demands
-        remark = Remark(mismatch, computed, frozenset(site.demands)) if has_remark else None
+        remark = Remark(mismatch, tuple(computed), frozenset(site.demands)) if has_remark else None
         return Outcome(results, any(map(is_open, results)), remark)
 
 

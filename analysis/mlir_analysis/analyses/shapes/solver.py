@@ -17,6 +17,8 @@ from .store import MAX_DEPTH, Store
 
 _ROUNDS = 6
 """If a loop has not come to rest after so many, nothing is assumed of what it carries."""
+_SWEEPS = 24
+"""The same for all the loops of a body with jumps, which come to rest one after another."""
 _MOST_OUTCOMES = 20_000
 
 
@@ -46,7 +48,7 @@ class Solver:
 
     def _sweep(self, frame: Frame) -> Iterator[None]:
         jumps = Jumps(frame)
-        for _ in range(2 * _ROUNDS):
+        for _ in range(_SWEEPS):
             yield from self._walk(frame, jumps)
             if jumps.end_round():
                 break
@@ -59,7 +61,7 @@ class Solver:
         """Yields when time is up, and when an op waits for a deeper frame. Edits may come at either."""
         self._bind_arguments(frame)
         stack: list[tuple[Op | None, Iterator[Statement]]] = [(None, iter(frame.region.items.copy()))]
-        idle, read = 0, frame.__getitem__
+        idle, read, calls = 0, frame.__getitem__, dict[tuple[object, ...], Op]()
         while stack:
             for op in stack[-1][1]:
                 if type(op) is not Op:
@@ -87,12 +89,27 @@ class Solver:
                     self._bind_regions(frame, op, plan)
                     stack.append((op, chain(*[region.items.copy() for region in op.regions])))
                     break
+                key = (plan, op.parent, *map(read, op.operands))
+                if (twin := calls.get(key)) and self._repeat(frame, op, twin):
+                    continue
                 while op.alive and not self._evaluate(frame, op, plan):
                     yield
+                if not op.regions and all(type.is_closed for type in plan.results):
+                    calls[key] = op
             else:
                 done = stack.pop()[0]
                 while done and not self._evaluate(frame, done, plan_of(done)):
                     yield
+
+    def _repeat(self, frame: Frame, op: Op, twin: Op) -> bool:
+        """A static model calls a few small functions thousands of times. False if an edit has touched `twin`."""
+        if twin in frame.dirty or twin not in frame.entered:
+            return False
+        for inner in frame.held.get(twin, ()):
+            self._store.hold(frame, op, inner)
+        frame.entered[op] = frame.entered[twin]
+        self._store.note(frame, op, frame.remarks.get(twin))
+        return True
 
     def _revisit(self, frame: Frame) -> None:
         if len(frame.queue) != len(frame.dirty):
@@ -148,8 +165,8 @@ class Solver:
 
     def _bind_regions(self, frame: Frame, op: Op, plan: Plan) -> None:
         arriving: dict[Value, list[Fact]] = {}
-        for transfer in _transfers(op, plan):
-            if transfer.op is op and transfer.targets[0].region.op is op:
+        for transfer in (plan.control and flow.transfers(op)) or ():
+            if transfer.op is op and transfer.targets and transfer.targets[0].region.op is op:
                 gather(arriving, transfer, frame)
         given = join_all(arriving, frame.depth, frame.depth)
         for region in op.regions:
@@ -171,10 +188,11 @@ class Solver:
             self._apply(frame, op, plan, (plan, *[frame.seen(value, op) for value in flow.data_operands(op)]))
             self._assign_all(frame, op.results[len(plan.results) :], {})
             return True
-        transfers, inner = _transfers(op, plan), dict[Region, Frame]()
+        found = flow.transfers(op) if plan.control else None
+        transfers, inner = [each for each in found or () if each.targets], dict[Region, Frame]()
         if plan.control and not plan.walks and not plan.jumps:
             regions = flow.bodies(op) if frame.depth < MAX_DEPTH else None
-            if regions is None or flow.transfers(op) is None:
+            if regions is None or found is None:
                 regions, transfers = [], []
             if not self._enter(frame, op, plan, regions, transfers, inner):
                 return False
@@ -224,13 +242,6 @@ class Solver:
         store.calls_changed |= frame.is_swept and frame.entered.get(op) != list(inner.values())
         frame.entered[op] = list(inner.values())
         return True
-
-
-def _transfers(op: Op, plan: Plan) -> list[flow.Transfer]:
-    """Those within an op that lead somewhere."""
-    if not plan.control:
-        return []
-    return [transfer for transfer in flow.transfers(op) or () if transfer.targets]
 
 
 def _parameters(region: Region) -> Sequence[Value]:

@@ -5,8 +5,9 @@ from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
 from ...ir.chunk import Chunk
-from ...ir.functions import body_of, enclosing_function, functions_in, is_public
+from ...ir.functions import body_of, enclosing_function, functions_in, is_public, symbol_name
 from ...ir.nodes import Op, Region, Value
+from ...ir.symbols import resolve
 from . import entry
 from .facts import NOTHING, Fact, join_all
 from .frames import Frame, home_of
@@ -59,8 +60,9 @@ class Views:
         callees: dict[Region, list[Region]] = {}
         for function in functions_in(top):
             if body := body_of(function):
-                callers[body] = [] if is_public(function) else [op for op, _ in self._chunk.symbols.uses(function)]
-                around = {outer.regions[0] for op in callers[body] if (outer := enclosing_function(op))}
+                callers[body] = [] if is_public(function) else self._users(function)
+                samples = {op.parent: op for op in callers[body]}.values()
+                around = {outer.regions[0] for op in samples if (outer := enclosing_function(op))}
                 waits_for[body] = len(around)
                 for each in around:
                     callees.setdefault(each, []).append(body)
@@ -80,6 +82,13 @@ class Views:
             self._store.release(frame, None)
         self._held, self._store.remarks_changed = needed, True
 
+    def _users(self, function: Op) -> list[Op]:
+        """Ops of one form in one region mean the same by a name, so it is looked up once for them all."""
+        users = self._chunk.symbols.mentioning(symbol_name(function))
+        samples = {(op.form, op.parent): op for op in users}
+        real = {key for key, op in samples.items() if any(resolve(each, op) is function for each in op.form.references)}
+        return [op for op in users if (op.form, op.parent) in real]
+
     def _frame(self, body: Region, arguments: tuple[Fact, ...], depth: int, needed: set[Frame]) -> Frame:
         frame = self._store.frame(body, arguments, depth)
         frame.holders.add(None)
@@ -88,12 +97,13 @@ class Views:
         return frame
 
     def _called(self, body: Region, callers: list[Op], needed: set[Frame]) -> View | None:
-        frames: dict[Frame, None] = {}
+        frames: set[Frame] = set()
+        homes = {region: self.frame_of(region) for region in {op.parent for op in callers}}
         for op in callers:
-            outer = self.frame_of(op.parent)
+            outer = homes[op.parent]
             if not (entered := [each for each in (outer.entered.get(op, ()) if outer else ()) if each.region is body]):
                 return None
-            frames |= dict.fromkeys(entered)
+            frames.update(entered)
         if not frames:
             return None
         depth, arguments = min(frame.depth for frame in frames), next(iter(frames)).arguments

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from .. import arithmetic
 from ..expressions import UNKNOWN, Dim, bounds, product
-from ..facts import NOTHING, Fact, Shape, declared
+from ..facts import NOTHING, Fact, Shape, declared, element_count
 from ..site import MismatchError, Rule, Site, UnknownError, ranked
 from .layout import broadcast_to
 
@@ -24,6 +24,8 @@ COMPARISONS: dict[str, Scalar] = {
 
 def broadcast_shapes(shapes: Sequence[Shape]) -> Shape:
     """As NumPy does it. An open dimension may always be 1."""
+    if len(distinct := set(shapes) - {()}) < 2:
+        return distinct.pop() if distinct else ()
     rank = max(map(len, shapes))
     return tuple(map(broadcast_dims, zip(*[(1,) * (rank - len(shape)) + shape for shape in shapes], strict=True)))
 
@@ -81,9 +83,9 @@ def convert(op: Site) -> Fact:
 
 
 def _mapped(op: Site, shape: Shape | None, scalar: Scalar | None) -> Fact:
-    if scalar is None or shape is None or any(fact.contents is None for fact in op.facts):
+    if scalar is None or op[-1].contents is None or shape is None or (count := element_count(shape)) is None:
         return Fact(shape)
-    columns = [broadcast_to(fact, shape).contents or () for fact in op.facts]
+    columns = [broadcast_to(fact, shape).contents or (UNKNOWN,) * count for fact in op.facts]
     try:
         return Fact(shape, tuple(map(scalar, *columns)))
     except (TypeError, ZeroDivisionError, UnknownError):  # The first is an op with too few or too many operands.

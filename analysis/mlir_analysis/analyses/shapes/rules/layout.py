@@ -84,27 +84,26 @@ def broadcast_to(fact: Fact, shape: Shape, axes: Sequence[int] | None = None) ->
 
 
 def reshape(fact: Fact, shape: Sequence[Dim]) -> Fact:
-    before, after = UNKNOWN if fact.shape is None else product(fact.shape), product(shape)
-    if differ(before, after):
+    if fact.shape not in (None, shape) and differ(before := product(ranked(fact)), after := product(shape)):
         raise MismatchError("{} elements cannot be reshaped into {}", before, after)
     return Fact(tuple(shape), fact.contents)
 
 
 def reshape_inferring(fact: Fact, wanted: Sequence[Dim]) -> Fact:
     """One size may be -1, and is then whatever is left."""
-    count = UNKNOWN if fact.shape is None else product(fact.shape)
     doubtful = [axis for axis, dim in enumerate(wanted) if not is_size(dim)]
     if certain := [axis for axis in doubtful if wanted[axis] == -1]:
         doubtful = certain
     shape = [UNKNOWN if axis in doubtful else dim for axis, dim in enumerate(wanted)]
-    if len(doubtful) == 1:
+    if len(doubtful) == 1 and fact.shape is not None:
+        count = product(fact.shape)
         # If it is not -1 after all, it must still be what is left.
         rest = product(dim for axis, dim in enumerate(wanted) if axis not in doubtful)
         if isinstance(count, int) and isinstance(rest, int) and rest and count % rest:
             raise MismatchError("{} elements cannot be reshaped into a multiple of {}", count, rest)
         shape[doubtful[0]] = UNKNOWN if rest == 0 else count // rest
         return Fact(tuple(shape), fact.contents)
-    return reshape(fact, shape)
+    return reshape(fact, tuple(shape))
 
 
 def transpose(fact: Fact, permutation: Sequence[int]) -> Fact:
