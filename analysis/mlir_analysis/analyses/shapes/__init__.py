@@ -53,6 +53,7 @@ class Shapes(Analysis):
             if store.calls_changed:
                 store.calls_changed, self._refresh, self._naming = False, self.views.refresh(), None
             if not self._refresh:
+                store.drop_orphans()
                 if store.remarks_changed:
                     store.remarks_changed, self._findings = False, None
                 return True
@@ -108,16 +109,16 @@ class Shapes(Analysis):
                 return True
         return False
 
-    def rank_lost_at(self, value: Value) -> Value:
-        """The first value of unknown rank that this one comes from."""
+    def rank_lost_at(self, value: Value) -> tuple[Value, bool]:
+        """The first value of unknown rank that this one comes from, and True; or a step on a long way there."""
         for _ in range(_LONGEST_TRAIL):
             op = value.op
             operands = flow.data_operands(op) if op and (plan_of(op).rule or plan_of(op).control) else ()
-            unranked = (each for each in operands if each and op and each.precedes(op) and self._is_unranked(each))
-            if not (source := next(unranked, None)):
-                break
-            value = source
-        return value
+            unranked = [each for each in operands[:8] if each and op and each.precedes(op) and self._is_unranked(each)]
+            if not unranked:
+                return value, True
+            value = min(unranked, key=lambda each: each.owner.position)
+        return value, False
 
     def _is_unranked(self, value: Value) -> bool:
         return declared(value.type).is_shaped and self.fact(value).shape is None and not is_resource(value.type)

@@ -4,7 +4,7 @@ from functools import cache
 
 from ...ir.binder import Change
 from ...ir.nodes import Alias, Block, Formed, Op, Region
-from ...ir.symbols import Symbols
+from ...ir.symbols import Symbols, resolve
 from .frames import Frame, home_of
 from .plans import plan_of
 from .store import Store
@@ -35,10 +35,10 @@ def note_change(change: Change, store: Store, symbols: Symbols) -> None:
             continue
         form, is_label = statement.form, isinstance(statement, Block)
         is_structural = is_label or bool(statement.regions)
-        store.calls_changed |= bool(form.references or form.symbol)
+        store.calls_changed |= bool(form.symbol) or any(resolve(each, statement) for each in form.references)
         for frame in frames_at(statement.parent):
             frame.demands_are_stale |= is_structural
-            has_blocks = frame.has_jumps or len(statement.parent.labels) > 1
+            has_blocks = frame.has_jumps or statement.parent is frame.region or len(statement.parent.labels) > 1
             jumps = isinstance(statement, Op) and plan_of(statement).jumps
             if jumps or (is_label and has_blocks) or (is_structural and not frame.is_swept):
                 store.restart(frame)

@@ -10,7 +10,7 @@ from .expressions import UNKNOWN, Dim, Expr, Function, Kind, Symbol, atoms_in, b
 from .facts import MAX_RANK, Fact, own_fact
 from .site import Demand
 
-_MOST_DEMANDS = 500
+_MOST_DEMANDS = 200
 
 
 def arguments(body: Region, given: Mapping[Value, Fact]) -> tuple[Fact, ...]:

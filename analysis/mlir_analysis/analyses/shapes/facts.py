@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import prod
 from typing import NamedTuple, TypeAlias
 
 from ...ir.nodes import Value
+from .arithmetic import select
 from .expressions import UNKNOWN, Dim, Expr, Function, Sum, symbol
 
 MAX_ELEMENTS = 32
@@ -150,6 +151,17 @@ def join(facts: Sequence[Fact], depth: int) -> Fact:
             present = [part for part in column if part is not None]
             parts.append(join(present, depth) if present else None)
     return Fact(agreed([fact.shape for fact in facts]), agreed([fact.contents for fact in facts]), tuple(parts))
+
+
+def choose(condition: Dim, then: Fact, otherwise: Fact) -> list[Fact]:
+    """What a branch on a known condition may give: one fact, unless the two differ in more than sizes."""
+    if isinstance(condition, int):
+        return [then if condition else otherwise]
+    if then.parts or then.shape is None or otherwise.shape is None or len(then.shape) != len(otherwise.shape):
+        return [then, otherwise]
+    chosen = partial(select, condition)
+    contents = then.contents and otherwise.contents and tuple(map(chosen, then.contents, otherwise.contents))
+    return [Fact(tuple(map(chosen, then.shape, otherwise.shape)), contents if then.shape == otherwise.shape else None)]
 
 
 def join_all(arriving: dict[Value, list[Fact]], keep: int, depth: int) -> dict[Value, Fact]:

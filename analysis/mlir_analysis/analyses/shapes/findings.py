@@ -27,7 +27,7 @@ class Findings:
             for op, remark in frame.remarks.items():
                 if remark.mismatch:
                     self._mismatches.append((op, frame, remark.mismatch))
-                for number, dim in remark.computed:
+                for dim, number, _ in remark.computed:
                     if op.results[number].is_written and (dim not in first or op.position < first[dim][0].position):
                         first[dim] = op, frame, number
         self._computed = {

@@ -68,7 +68,8 @@ class Frame(dict[Value | None, Fact]):
 
     def seen(self, value: Value | None, user: Statement) -> Fact:
         """An op knows only the type of a value that is defined below it. So facts never go round in a circle."""
-        return self[value] if value is None or value.precedes(user) else own_fact(value, self.depth)
+        is_ahead = value and not value.precedes(user) and home_of(value.region) is self.region
+        return own_fact(value, self.depth) if value and is_ahead else self[value]
 
     def certain_demands(self) -> frozenset[Demand]:
         """Those of the ops that run whenever the frame does."""

@@ -48,9 +48,9 @@ class Naming:
                     self._add_variable(name, dim)
 
     def text(self, dim: Dim) -> str:
+        if isinstance(dim, int) or dim.depth:
+            return self._printer.text(self.named(dim))
         if (text := self._texts.get(dim)) is None:
-            if len(self._texts) > 4096:
-                self._texts.clear()
             text = self._texts[dim] = self._printer.text(self.named(dim))
         return text
 

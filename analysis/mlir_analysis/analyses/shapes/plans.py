@@ -19,8 +19,8 @@ class Remark(NamedTuple):
     """What an op has to say besides its results' facts."""
 
     mismatch: Mismatch | None = None
-    computed: tuple[tuple[int, Expr], ...] = ()
-    """Each open dimension that is worked out here from the entry function's arguments, with its result's number."""
+    computed: tuple[tuple[Expr, int, Fact], ...] = ()
+    """Each dimension that is worked out here from the entry function's arguments, with its result's number and fact."""
     demands: frozenset[Demand] = frozenset()
 
 
@@ -81,7 +81,7 @@ class Plan:
             inferred, site.demands = [NOTHING] * len(self.results), []
         results = tuple(map(conform, inferred, self.results))
         computed = [
-            (number, dim)
+            (dim, number, result)
             for number, result in enumerate(results)
             for dim in result.shape or ()
             if isinstance(dim, _COMPOUND) and not dim.depth and not any(dim in (fact.shape or ()) for fact in facts)

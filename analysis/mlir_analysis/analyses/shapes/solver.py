@@ -9,11 +9,12 @@ from ...dialects import flow
 from ...dialects.dialect import Control
 from ...ir.functions import exits
 from ...ir.nodes import Block, Op, Region, Statement, Value
-from .facts import NOTHING, Fact, conform, declared, join_all, own_fact, with_symbols
+from .expressions import Dim
+from .facts import NOTHING, Fact, choose, conform, declared, join_all, own_fact, with_symbols
 from .frames import Frame, home_of
 from .jumps import Jumps, gather
 from .plans import Outcome, Plan, Remark, plan_of
-from .store import MAX_DEPTH, Store
+from .store import Store
 
 _ROUNDS = 6
 """If a loop has not come to rest after so many, nothing is assumed of what it carries."""
@@ -191,7 +192,7 @@ class Solver:
         found = flow.transfers(op) if plan.control else None
         transfers, inner = [each for each in found or () if each.targets], dict[Region, Frame]()
         if plan.control and not plan.walks and not plan.jumps:
-            regions = flow.bodies(op) if frame.depth < MAX_DEPTH else None
+            regions = flow.bodies(op) if self._store.may_enter(frame, op) else None
             if regions is None or found is None:
                 regions, transfers = [], []
             if not self._enter(frame, op, plan, regions, transfers, inner):
@@ -202,6 +203,8 @@ class Solver:
         for transfer in transfers:
             if transfer.targets[0].op is op:
                 gather(arriving, transfer, frame if transfer.op is op else inner.get(transfer.op.parent, frame))
+        if (condition := _condition(frame, op, plan)) is not None:
+            arriving = {value: choose(condition, *facts) for value, facts in arriving.items()}
         self._assign_all(frame, op.results, join_all(arriving, frame.depth, frame.depth))
         return True
 
@@ -242,6 +245,15 @@ class Solver:
         store.calls_changed |= frame.is_swept and frame.entered.get(op) != list(inner.values())
         frame.entered[op] = list(inner.values())
         return True
+
+
+def _condition(frame: Frame, op: Op, plan: Plan) -> Dim | None:
+    """That of a branch with two bodies, each with one way out."""
+    test = op.operands[0] if plan.control is Control.BRANCH and op.operands else None
+    if not test or declared(test.type).bits != 1 or len(contents := frame.seen(test, op).contents or ()) != 1:
+        return None
+    ways_out = [[len(last.operands) for last in exits(body)] for body in flow.bodies(op) or ()]
+    return contents[0] if ways_out == [[len(plan.results)]] * 2 else None
 
 
 def _parameters(region: Region) -> Sequence[Value]:

@@ -9,8 +9,9 @@ from .plans import Remark
 
 MAX_DEPTH = 24
 """Calls and loops that nest deeper give unknown results. This is also where recursion ends."""
-_FEW_FRAMES, _MANY_OPS = 12, 20_000
-"""A body that has more frames than the first, with more ops in all than the second, gets no more."""
+_FEW_FRAMES, _MANY_OPS = 12, 8_000
+"""A function that has more frames than the first, with more ops in all than the second, gets no more."""
+_MOST_LOOP_FRAMES = 128
 
 Key = tuple[tuple[Fact, ...], int, Frame | None]
 
@@ -23,16 +24,22 @@ class Store:
         self.calls_changed = True
         """What enters some function may have changed."""
         self.remarks_changed = True
+        self._orphans: list[Frame] = []
 
     def frame(self, region: Region, arguments: tuple[Fact, ...], depth: int, outer: Frame | None = None) -> Frame:
         frames = self.frames.setdefault(region, {})
         is_full = len(frames) > _FEW_FRAMES and len(frames) * (len(region.items) + 8) > _MANY_OPS
-        if is_full and depth > 1 and (arguments, depth, outer) not in frames:
+        if is_full and depth > 1 and not outer and (arguments, depth, outer) not in frames:
             arguments = ()
         if (frame := frames.get((arguments, depth, outer))) is None:
             frame = frames[arguments, depth, outer] = Frame(region, arguments, depth, outer)
             self.restart(frame)
         return frame
+
+    def may_enter(self, frame: Frame, op: Op) -> bool:
+        """Nested loops multiply each other's frames."""
+        is_full = op.regions and op not in frame.held and len(self.frames.get(op.regions[0], ())) > _MOST_LOOP_FRAMES
+        return frame.depth < MAX_DEPTH and not is_full
 
     def frames_of(self, home: Region) -> list[Frame]:
         return list(self.frames.get(home, {}).values())
@@ -73,8 +80,16 @@ class Store:
 
     def release(self, frame: Frame, holder: tuple[Frame, Op] | None) -> None:
         frame.holders.discard(holder)
-        if not frame.holders:
+        if not frame.holders and frame.outer:
             self.drop(frame)
+        elif not frame.holders:
+            self._orphans.append(frame)
+
+    def drop_orphans(self) -> None:
+        """Only once all work is done. Until then, an op that is evaluated again may well want its frames back."""
+        while self._orphans:
+            if not (frame := self._orphans.pop()).holders:
+                self.drop(frame)
 
     def note(self, frame: Frame, op: Op, remark: Remark | None) -> None:
         if (old := frame.remarks.get(op)) == remark:

@@ -25,7 +25,9 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
         return []
     fact, naming = shapes.fact(value), shapes.naming
     if fact.shape is None:
-        return [f"**Rank** {_lost(shapes.rank_lost_at(value), value, file)}"] if type.is_shaped else []
+        source, is_first = shapes.rank_lost_at(value)
+        reason = _lost(source, value, file) if is_first else f"lost before {_link(source, value, file)}"
+        return [f"**Rank** {reason}"] if type.is_shaped else []
     found, shown = [], list(fact.shape)
     if type.is_shaped and fact.shape != type.fact.shape:
         found.append(f"**Shape** {markdown.code(naming.list_text(fact.shape), _LONGEST)}")

@@ -303,7 +303,7 @@ _OPS: dict[str, Rule] = {
     "Where": lambda op: Fact((UNKNOWN, len(op.shape(0)))),
     "Unique": lambda op: [Fact((UNKNOWN,)), Fact(op[0].shape)],
     "TopKV2": lambda op: layout.with_dim(op.shape(0), -1, op.scalar(1)),
-    "InTopKV2 LookupTableFindV2 LowerBound UpperBound MatrixSolve": like(1),
+    "InTopKV2 LowerBound UpperBound MatrixSolve": like(1),
     "XlaVariadicSort XlaOptimizationBarrier": alike,
     "Multinomial StatelessMultinomial": lambda op: Fact((op.shape(0, 2)[0], op.scalar(1))),
     "Sum": _reduction(operator.add, 0),
