@@ -123,6 +123,24 @@ def test_any_edits_give_the_shapes_of_a_fresh_read(data):
         assert known(document) == known(parse(document.buffer.text))
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("@blocks(%a: ", "@blocks(%a:  "),
+        ("%h = stablehlo.add %g, %d", "%h = stablehlo.add %k, %d"),
+        ("  return %c : tensor<?x?xf32>", "^late(%z: tensor<4x?xf32>):"),
+        ("%c = stablehlo.concatenate %a, %b, dim = 0", "%c = stablehlo.concatenate %a, %b, dim = 1"),
+    ],
+)
+def test_an_edit_gives_the_shapes_of_a_fresh_read(old, new):
+    document = parse(TEXT)
+    known(document)
+    row = next(row for row, line in enumerate(LINES) if old in line)
+    column = LINES[row].index(old)
+    document.edit(TextEdit(Span((row, column), (row, column + len(old))), new))
+    assert known(document) == known(parse(document.buffer.text))
+
+
 def test_an_edit_in_a_callee_evaluates_only_what_it_changes(monkeypatch):
     chain = "".join(f"  %v{n + 1} = stablehlo.abs %v{n} : tensor<?xf32>\n" for n in range(500))
     document = parse(

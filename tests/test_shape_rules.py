@@ -72,7 +72,7 @@ CASES = {
     '"tf.Reshape"(%x, $[-1, 4])': "[2 * a * b, 4]",
     '"tf.Reshape"(%w, $[-1, 3])': "40 elements cannot be reshaped into a multiple of 3 (%w is [8, 5], %k3 is [2])",
     '"tf.Reshape"(%any, %s)': "[a, b, 8]",
-    '"tf.MatMul"(%m, %any) {transpose_a = true}': "[b, %0[1]]",
+    '"tf.MatMul"(%m, %any) {transpose_a = true}': "[b, ?]",
     '"tf.MatMul"(%w, %w)': "The contracted dimensions differ: 5 and 8 (%w is [8, 5])",
     '"tf.BatchMatMulV2"(%x, %x) {adj_y = true}': "[a, b, b]",
     '"tf.Einsum"(%x, %w) {equation = "...c,cd->d..."}': "[5, a, b]",

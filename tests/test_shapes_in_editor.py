@@ -38,7 +38,7 @@ async def test_hover_links_each_symbol_and_names_the_op_that_lost_it(editor):
     await editor.open(MODEL)
     rows, size, kept, lost = [await editor.hover(mark) for mark in range(4)]
     assert "**Shape** `[batch[0] + extra[0], 8]`" in rows
-    assert f"- `extra[0]` is dimension 0 of argument [`%extra`]({editor.uri}#L1,42)" in rows
+    assert f"- `extra[0]`: from the shape of argument [`%extra`]({editor.uri}#L1,42)" in rows
     assert "**Contents** `[batch[0] + extra[0], 8]`" in size
     assert "lost at [`my.filter` on line 6]" in kept
     assert "**Rank** lost at [`my.filter` on line 6]" in lost
@@ -48,8 +48,8 @@ async def test_inlay_hints_are_left_out_where_they_add_nothing(editor):
     await editor.open(MODEL)
     assert await hints(editor) == [
         (2, 7, "[batch[0] + extra[0], 8]"),
-        (3, 7, "= [batch[0] + extra[0], 8]"),
-        (4, 10, "#0 [batch[0], 8] #1 = 0"),
+        (3, 7, "holds [batch[0] + extra[0], 8]"),
+        (4, 10, "#0 [batch[0], 8] #1 holds 0"),
         (6, 7, "[%odd[0], 8]"),
     ]
     assert [line for line, _, _ in await hints(editor, (3, 0), (4, 0))] == [3]

@@ -15,6 +15,7 @@ from ..analyses.shapes.facts import Fact, Shape, declared, join
 from ..analyses.shapes.plans import plan_of
 from ..dialects import SYNTAX, flow
 from ..ir.chunk import Chunk
+from ..ir.cursor import text_of
 from ..ir.diagnostic import Diagnostic, Located, Severity
 from ..ir.functions import body_of, exits, is_function
 from ..ir.nodes import Formed, Op, Token, Value
@@ -95,15 +96,18 @@ class _Classes:
             shape = _static(self._shapes.fact(value).shape) if _is_plain_tensor(value) else None
             facts.setdefault(self._find(value), []).append(Fact(shape))
         proved = {root: join(some, 0).shape for root, some in facts.items()} | {self._find(_FIXED): None}
-        for token in self._places:
-            assert isinstance(token.statement, Formed)
-            old = token.statement.form.text[token.start : token.end]
-            if (shape := proved.get(self._find(token))) is None:
-                continue
-            written = ["?"] * len(shape) if old == "*x" else old.split("x")[:-1]
-            new = "".join(f"{size if dim is UNKNOWN else dim}x" for dim, size in zip(shape, written, strict=True))
-            if new != old:
-                yield TextEdit(token.span, new)
+        places = [
+            (token, self._find(token), text_of(token.statement)[token.start : token.end]) for token in self._places
+        ]
+        for _, root, old in places:
+            if old != "*x" and old.count("x") != len(proved.get(root) or ()):
+                proved[root] = None
+        for token, root, old in places:
+            if (shape := proved.get(root)) is not None:
+                written = ["?"] * len(shape) if old == "*x" else old.split("x")[:-1]
+                new = "".join(f"{size if dim is UNKNOWN else dim}x" for dim, size in zip(shape, written, strict=True))
+                if new != old:
+                    yield TextEdit(token.span, new)
 
     def _spell(self, statement: Formed) -> None:
         """Ties each value to the places where this statement writes its type."""

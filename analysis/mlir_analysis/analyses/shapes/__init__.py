@@ -85,12 +85,13 @@ class Shapes(Analysis):
         return with_symbols(conform(fact, declared(type)), value, frame.depth if frame else 1)
 
     def shape_text(self, value: Value) -> str | None:
-        """The shape in the user's own names, such as `[batch[0] + extra[0], 8]`. None where nothing is known."""
+        """The shape in the user's own names, such as `[batch[0] + extra[0], ?]`. None where nothing is known."""
         shape, type = self.fact(value).shape, declared(type_of(value))
         if shape is None or not type.is_shaped:
             return None
-        is_lost = bool(shape) and all(_is_own(dim, value) and isinstance(dim, Symbol) and dim.depth for dim in shape)
-        return None if is_lost else self.naming.list_text(shape)
+        is_lost = [isinstance(dim, Symbol) and dim.value is value and dim.depth > 0 for dim in shape]
+        shown = tuple(UNKNOWN if lost else dim for dim, lost in zip(shape, is_lost, strict=True))
+        return None if shape and all(is_lost) and type.fact.shape is not None else self.naming.list_text(shown)
 
     def contents_text(self, value: Value) -> str | None:
         """Such as `[x[0], 8]`, or `x[0]` for a scalar. None where nothing is known."""

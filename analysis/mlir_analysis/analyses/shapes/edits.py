@@ -82,4 +82,6 @@ def _edit_region(region: Region, store: Store) -> None:
         store.mark_everywhere(region.op)
     for frame in store.frames_of(region):
         store.wake(frame)
+        if frame.has_jumps and frame.bound is not region.arguments:
+            store.restart(frame)
         store.calls_changed |= frame.bound is not region.arguments or not region.items

@@ -161,7 +161,7 @@ class Solver:
             for value, fact in zip(frame.bound, frame.arguments, strict=False)
             if fact != NOTHING and not declared(value.type).is_closed
         }
-        self._assign_all(frame, _parameters(frame.region), given)
+        self._assign_all(frame, _parameters(frame, frame.region), given)
         frame.results_are_stale = True
 
     def _bind_regions(self, frame: Frame, op: Op, plan: Plan) -> None:
@@ -171,7 +171,7 @@ class Solver:
                 gather(arriving, transfer, frame)
         given = join_all(arriving, frame.depth, frame.depth)
         for region in op.regions:
-            self._assign_all(frame, _parameters(region), given)
+            self._assign_all(frame, _parameters(frame, region), given)
 
     def _apply(self, frame: Frame, op: Op, plan: Plan, key: tuple[object, ...]) -> None:
         if (outcome := self._outcomes.get(key)) is None:
@@ -192,8 +192,8 @@ class Solver:
         found = flow.transfers(op) if plan.control else None
         transfers, inner = [each for each in found or () if each.targets], dict[Region, Frame]()
         if plan.control and not plan.walks and not plan.jumps:
-            regions = flow.bodies(op) if self._store.may_enter(frame, op) else None
-            if regions is None or found is None:
+            regions = flow.bodies(op)
+            if regions is None or found is None or not self._store.may_enter(frame, op, regions):
                 regions, transfers = [], []
             if not self._enter(frame, op, plan, regions, transfers, inner):
                 return False
@@ -256,6 +256,7 @@ def _condition(frame: Frame, op: Op, plan: Plan) -> Dim | None:
     return contents[0] if ways_out == [[len(plan.results)]] * 2 else None
 
 
-def _parameters(region: Region) -> Sequence[Value]:
-    """The entry block's arguments, and those that were so until the last edit."""
-    return [*region.parameters, *region.labels[0].arguments] if region.labels else region.parameters
+def _parameters(frame: Frame, region: Region) -> Sequence[Value]:
+    """The entry block's arguments, and those that were so until an op was put above their label."""
+    is_plain = region.labels and not frame.has_jumps
+    return [*region.parameters, *region.labels[0].arguments] if is_plain else region.arguments

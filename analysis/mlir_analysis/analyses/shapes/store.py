@@ -8,7 +8,8 @@ from .frames import Frame, home_of
 from .plans import Remark
 
 MAX_DEPTH = 24
-"""Calls and loops that nest deeper give unknown results. This is also where recursion ends."""
+"""Calls and loops that nest deeper give unknown results."""
+_DEEPEST_RECURSION = 3
 _FEW_FRAMES, _MANY_OPS = 12, 8_000
 """A function that has more frames than the first, with more ops in all than the second, gets no more."""
 _MOST_LOOP_FRAMES = 128
@@ -36,8 +37,12 @@ class Store:
             self.restart(frame)
         return frame
 
-    def may_enter(self, frame: Frame, op: Op) -> bool:
-        """Nested loops multiply each other's frames."""
+    def may_enter(self, frame: Frame, op: Op, bodies: list[Region]) -> bool:
+        """Nested loops multiply each other's frames, and so does a function that calls itself."""
+        if any(home_of(body) is not body for body in bodies):  # The callee is no function.
+            return False
+        if frame.depth >= _DEEPEST_RECURSION and any(op.ancestor_in(body) for body in bodies):
+            return False
         is_full = op.regions and op not in frame.held and len(self.frames.get(op.regions[0], ())) > _MOST_LOOP_FRAMES
         return frame.depth < MAX_DEPTH and not is_full
 

@@ -79,5 +79,5 @@ def _label(value: Value, shapes: Shapes, settings: Settings) -> str | None:
         return None
     if settings.content_hints and type.bits > 1 and (text := shapes.contents_text(value)):
         is_literal = isinstance(op := value.op, Op) and not op.operands and not op.regions
-        return None if is_literal else f"= {text}"
+        return None if is_literal else f"holds {text}"
     return shapes.shape_text(value) if settings.shape_hints and shapes.adds_to_type(value) else None

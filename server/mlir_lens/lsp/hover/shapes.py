@@ -15,7 +15,7 @@ from mlir_analysis.ir.types import type_of
 from .. import markdown
 from ..open_file import OpenFile
 
-_MOST_SYMBOLS = 8
+_MOST = 8
 _LONGEST = 600
 
 
@@ -40,21 +40,24 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
         each = "" if element is None else f" of shape {markdown.code(naming.list_text(element), _LONGEST)}"
         found.append(f"**List** of {markdown.code(naming.text(items.length))} tensors{each}")
         shown += [items.length, *(element or ())]
-    symbols = naming.symbols(shown)
-    lines = [f"- {_origin(symbol, value, naming, file)}" for symbol in symbols[:_MOST_SYMBOLS]]
-    lines += [f"- and {len(symbols) - _MOST_SYMBOLS} more"] * (len(symbols) > _MOST_SYMBOLS)
+    origins: dict[str, list[str]] = {}
+    for symbol in naming.symbols(shown):
+        origins.setdefault(_origin(symbol, value, naming, file), []).append(markdown.code(naming.symbol_text(symbol)))
+    lines = [f"- {markdown.listing(names[:_MOST], len(names))}: {origin}" for origin, names in origins.items()]
+    lines[_MOST:] = [f"- and {len(lines) - _MOST} more"] * (len(lines) > _MOST)
     return [*found, "\n".join(lines)] if lines else found
 
 
 def _origin(symbol: Symbol, asked: Value, naming: Naming, file: OpenFile) -> str:
-    name, value = markdown.code(naming.symbol_text(symbol)), symbol.value
+    link, part = _link(symbol.value, asked, file), "contents" if symbol.is_element else "shape"
     if isinstance(symbol, Variable):
-        return f"{name} is {markdown.code(naming.plain_text(symbol.meaning))}, from {_link(value, asked, file)}"
-    is_scalar = symbol.is_element and declared(value.type).fact.shape == ()
-    part = "the value" if is_scalar else f"{'element' if symbol.is_element else 'dimension'} {symbol.index}"
-    if not symbol.depth:
-        return f"{name} is {part} of argument {_link(value, asked, file)}"
-    return f"{name} is {part} of {_link(value, asked, file)}: {_lost(value, asked, file)}"
+        return f"{markdown.code(naming.plain_text(symbol.meaning))}, from argument {link}"
+    if symbol.depth:
+        is_argument = not symbol.value.op and symbol.value.region.op is function_of(symbol.value)
+        reason = "on which its callers do not agree" if is_argument else _lost(symbol.value, asked, file)
+        return f"from the {part} of {link}, {reason}"
+    is_renamed = (plain := naming.plain_text(symbol)) != naming.symbol_text(symbol)
+    return f"{markdown.code(plain)}, from argument {link}" if is_renamed else f"from the {part} of argument {link}"
 
 
 def _lost(value: Value, asked: Value, file: OpenFile) -> str:
