@@ -182,3 +182,12 @@ def test_past_the_editors_limit_the_longest_folds_are_kept():
     chunks = parse("".join(f"\n// -----\n{function('f', *['my.op'] * size)}" for size in (1, 5, 1))).chunks
     assert sorted(last - first for first, last, _ in folds(chunks, 3)) == [4, 6, 8]
     assert len(folds(chunks, None)) == 6
+
+
+async def test_a_chunk_folds_wherever_its_separator_stands(editor):
+    await editor.open("// -----\nmy.op\n")
+    for row in 0, 1:
+        assert [(each.start_line, each.kind) for each in await editor.request("textDocument/foldingRange")] == [
+            (row, "region")
+        ]
+        await editor.replace((0, 0), (0, 0), "\n")

@@ -65,7 +65,7 @@ def _folds(chunk: Chunk) -> list[tuple[int, int, FoldKind]]:
 
 
 def _has_separator(chunk: Chunk) -> bool:
-    return chunk.start > 0 or chunk.dump is not None
+    return chunk.start < chunk.end and (chunk.dump is not None or "// -----" in chunk.lines[chunk.start])
 
 
 def last_line(chunk: Chunk) -> int:

@@ -19,6 +19,8 @@ from ..open_file import OpenFile
 _MOST_LISTED = 8
 _MOST_ATTRIBUTES = 16
 _WIDTH = 160
+_LONGEST_LISTED = 1_000_000
+"""A longer op is a constant, and finding its other attributes could take seconds."""
 
 
 def paragraphs(op: Op, chunk: Chunk, file: OpenFile) -> list[str]:
@@ -57,14 +59,15 @@ def _values(title: str, values: Sequence[Value | None], names: list[str]) -> lis
 
 def _attributes(op: Op, chunk: Chunk) -> list[str]:
     form, aliases, lines = op.form, chunk.aliases.expansions, []
-    for name, entry in list(form.entries.items())[:_MOST_ATTRIBUTES]:
+    entries = form.entries if len(form.text) <= _LONGEST_LISTED else {}
+    for name, entry in list(entries.items())[:_MOST_ATTRIBUTES]:
         value = summarised(form.text, aliases, _WIDTH, entry.value, entry.end)
         value = summarised(expand_aliases(value, aliases), aliases, _WIDTH)
         lines.append(f"{name} = {' '.join(value.split())}" if value else name)
     # A custom form may write its constant with no name.
     if not lines and not op.regions and (constant := next(constants(form.text, aliases), None)):
         return _section("Value", [summarised(form.text, aliases, _WIDTH, constant.start)], 1)
-    return _section("Attributes", lines, len(form.entries))
+    return _section("Attributes", lines, len(entries))
 
 
 def _section(title: str, lines: list[str], total: int) -> list[str]:
