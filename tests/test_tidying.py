@@ -177,6 +177,11 @@ async def test_nothing_is_suggested_for_a_name_like_no_other(editor):
     assert list(await editor.actions(errors)) == ["Insert an expected-error comment"]
 
 
+async def test_nothing_is_suggested_for_a_callee_that_a_dump_leaves_out(editor):
+    await editor.open("// -----// IR Dump After CSE //----- //\nfunc.func @step1() {\n  call ¦@step2() : () -> ()\n}")
+    assert not await editor.actions()
+
+
 async def formatted(editor, spaces=True, **fields):
     method = "textDocument/rangeFormatting" if fields else "textDocument/formatting"
     return editor.preview(await editor.request(method, options=types.FormattingOptions(2, spaces), **fields))

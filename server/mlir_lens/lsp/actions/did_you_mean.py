@@ -19,6 +19,10 @@ def offers(site: Site) -> Iterator[Offer]:
     if not unknown:
         return
     mention = min(unknown, key=lambda each: each.token.span)
+    # Not every unknown name is a mistake: a pass log prints a function without those that it calls.
+    start = mention.token.span.start
+    if not diagnostic and not any(error.span.start <= start < error.span.end for error in site.chunk.errors()):
+        return
     names = suggestions(mention, site.chunk)
     for name in names:
         rewrite, fixes = partial(replace, mention, name), (diagnostic,) if diagnostic else ()
