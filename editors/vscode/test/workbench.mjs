@@ -10,6 +10,7 @@ import { chromium } from "playwright-core";
 
 const VSIX = fileURLToPath(new URL("../mlir-lens.vsix", import.meta.url));
 const PATIENCE = Number(process.env.PATIENCE_SECONDS ?? 60) * 1000;
+const ATTEMPT = 8_000;
 const QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
 const QUIET_EDITOR = {
   "workbench.startupEditor": "none",
@@ -132,10 +133,15 @@ export class Workbench {
     await (await this.see(selector, text)).click();
   }
 
-  async #type(key, text, row) {
-    await this.page.keyboard.press(key);
-    await this.page.locator(".quick-input-box input").fill(text);
-    await this.click(".quick-input-list .monaco-list-row", row);
+  /** The box closes if an editor that is still opening takes the focus, so this may take several attempts. */
+  #type(key, text, hasText) {
+    const attempt = async () => {
+      await this.page.keyboard.press(key);
+      await this.page.locator(".quick-input-box input").fill(text, { timeout: ATTEMPT });
+      await this.page.locator(".quick-input-list .monaco-list-row", { hasText }).first().click({ timeout: ATTEMPT });
+      return true;
+    };
+    return this.until(() => attempt().catch(() => this.page.keyboard.press("Escape")));
   }
 
   command(title) {
