@@ -83,3 +83,11 @@ async def test_an_island_stands_for_the_op_that_it_wraps(editor):
     assert await editor.hover() == await editor.hover(1)
     assert "tf_executor.island wraps tf.NoOp" in await editor.hover()
     assert "`model.py:3`" in await editor.hover()
+
+
+async def test_a_value_names_its_op_only_away_from_it(editor):
+    await editor.open('¦%a = my.op loc("dense")\nmy.use ¦%a')
+    here, away = await editor.hover(), await editor.hover(1)
+    assert "**Unique name** `dense`" in here
+    assert "Defined" not in here
+    assert "**Defined** by [`my.op` on line 1]" in away

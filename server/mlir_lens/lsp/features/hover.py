@@ -22,7 +22,7 @@ def register(server: LensServer) -> None:
         if mention := mention_at(chunk, position):
             token, target = mention
             if isinstance(target, Value):
-                return values.paragraphs(target, chunk, file), token.span
+                return values.paragraphs(target, chunk, file, mention.is_definition), token.span
             found = definitions.paragraphs(target, chunk, file) if target else []
             if isinstance(target, Alias) and target.is_location:
                 found[1:1] = location(target.value, chunk, file)

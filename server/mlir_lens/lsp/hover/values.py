@@ -13,14 +13,17 @@ from . import aliases, shapes
 from .links import statement_link, used_by
 
 
-def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
+def paragraphs(value: Value, chunk: Chunk, file: OpenFile, is_definition: bool) -> list[str]:
     type = type_of(value)
     found = [markdown.block(f"{value.name} : {markdown.shorten(type, 400)}" if type else value.name)]
     found += shapes.paragraphs(value, chunk, file)
     found += aliases.paragraphs(value, chunk, file)
     if (names := chunk.analysis(Names)).advance(0):
-        found.append(f"**Name** {markdown.code(names.name(value))}")
-    return [*found, _definition(value, file), _users(value, file)]
+        found.append(f"**Unique name** {markdown.code(names.name(value))}")
+    # An argument's number is news even where it is defined, since a header may have thousands.
+    if not (is_definition and value.op):
+        found.append(_definition(value, file))
+    return [*found, _users(value, file)]
 
 
 def _definition(value: Value, file: OpenFile) -> str:
