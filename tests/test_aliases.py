@@ -160,13 +160,20 @@ def test_handles_and_accesses():
 async def test_hover(editor):
     await editor.open(ACCESSES)
     paragraphs = {each.split("**")[1]: each for each in (await editor.hover()).split("\n\n") if each.startswith("**")}
-    assert "%b" in paragraphs["Variable"]
+    assert "%b" in paragraphs["Stands for"]
     assert "`%b`" in paragraphs["Must alias"] and "`%y` in `@second`" in paragraphs["Must alias"]
     assert "`%m`" in paragraphs["May alias"] and "`%a`" not in paragraphs["May alias"]
     assert paragraphs["Path"].index("`%b`") < paragraphs["Path"].index("`%r`")
-    assert (
-        "line 4" in paragraphs["Read"] and "line 5" in paragraphs["Written"] and "line 6" not in paragraphs["Written"]
-    )
+    assert "line 4" in paragraphs["Reads"] and "line 5" in paragraphs["Writes"] and "line 6" not in paragraphs["Writes"]
+
+
+def test_two_calls_that_each_make_a_variable_only_may_alias():
+    maker = 'func.func private @new() -> !h {\n%l = "tf.MlirLocalVarOp"() : () -> !h\nreturn %l : !h\n}'
+    body = '%x = call @new() : () -> !h\n%y = call @new() : () -> !h\n%z = "tf.Identity"(%x) : (!h) -> !h'
+    chunk = chunk_of(function(body, others=maker))
+    x, y, z = (value(chunk, name) for name in ("%x", "%y", "%z"))
+    assert y in chunk.solved(Aliases).handles_of(x)
+    assert chunk.solved(Aliases).must_alias(x, [y, z]) == {z}
 
 
 def test_remarks_are_tensorflows():

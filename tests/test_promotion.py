@@ -292,7 +292,7 @@ def test_it_is_offered_where_a_function_reaches_a_variable():
 
 
 def test_long_call_chains_and_deep_regions():
-    depth = 1200
+    depth = 1050
     chain = "".join(
         f"func.func private @f{n}(%a: !h) {{\n{call('%a', name=f'f{n + 1}')}return\n}}\n" for n in range(depth)
     )

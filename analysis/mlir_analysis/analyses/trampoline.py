@@ -1,5 +1,6 @@
 """Recursion without Python's stack, since regions nest 500 deep and call chains are longer still."""
 
+import time
 from collections.abc import Generator, Iterator
 from typing import Any, TypeAlias, TypeVar
 
@@ -22,6 +23,11 @@ def steps(task: Task[Any]) -> Iterator[None]:
             if subtask:
                 stack.append(subtask)
             yield
+
+
+def run_until(deadline: float, pending: Iterator[None] | None) -> Iterator[None] | None:
+    """What is left of some steps once `time.perf_counter()` passes a deadline. None if they are done."""
+    return pending if any(time.perf_counter() > deadline for _ in pending or ()) else None
 
 
 def finish(task: Task[Any]) -> None:

@@ -1,6 +1,5 @@
 """TensorFlow's own answers, which take a callee's arguments as distinct and overlook loops that never run."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from ...ir.chunk import Analysis, Chunk
 from ...ir.diagnostic import Diagnostic, Severity
 from ...ir.functions import body_of, exits, functions_in
 from ...ir.nodes import Op, Region, Value
-from ..trampoline import Task, steps
+from ..trampoline import Task, run_until, steps
 from .module_scope import Aliases
 from .variables import UNIQUE_ID, UNKNOWN, made_variable, written_attribute
 
@@ -77,11 +76,8 @@ class AliasRemarks(Analysis):
             return False
         if self._revision != aliases.revision:
             self._revision, self._pending = aliases.revision, steps(self._analyse(aliases))
-        for _ in self._pending or ():
-            if time.perf_counter() > deadline:
-                return False
-        self._pending = None
-        return True
+        self._pending = run_until(deadline, self._pending)
+        return not self._pending
 
     def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
         if self._shown[0] != limit:

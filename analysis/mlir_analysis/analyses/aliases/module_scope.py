@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 from itertools import chain
 from typing import cast
 
@@ -83,25 +83,28 @@ class Aliases(Analysis):
         users = {user for handle in self.handles_of(value) for user in handle.users}
         return [(op, access) for op in sorted(users, key=position_of) if (access := access_of(op))]
 
-    def must_alias(self, first: Value, second: Value) -> bool:
-        """Whether two handles are surely one variable, within one run of their function if they share one."""
-        terms = self.terms(first)
-        if len(terms) == 1 and terms == self.terms(second) and isinstance(next(iter(terms)), Value):
-            return True
-        origins = self.origins(first)
-        if len(origins) == 1 and origins == self.origins(second):
-            [variable] = origins
-            if variable.kind in (Kind.ARGUMENT, Kind.GLOBAL, Kind.NAMED):
-                return True
-        return self._copied_from(first) is self._copied_from(second)
+    def must_alias(self, value: Value, others: list[Value]) -> set[Value]:
+        """Those that are surely this value's variable, within one run of their function if they share one."""
+        terms, origins = self.terms(value), self.origins(value)
+        if len(origins) == 1 and next(iter(origins)).kind in (Kind.ARGUMENT, Kind.GLOBAL, Kind.NAMED):
+            return {each for each in others if self.origins(each) == origins}
+        if len(terms) == 1 and isinstance(next(iter(terms)), Value):
+            return {each for each in others if self.terms(each) == terms}
+        originals: dict[Value, Value] = {}
+        original = self._copied_from(value, originals)
+        return {each for each in others if self._copied_from(each, originals) is original}
 
-    def path(self, value: Value, variable: Variable) -> list[Value]:
-        """A shortest chain of handles from where a variable is made or given, or lost sight of, to a value."""
+    def path(self, value: Value, variable: Variable, known: Container[object] = ()) -> list[Value]:
+        """A shortest chain of handles from where a variable is made or given, or lost sight of, to a value.
+
+        It may start at one of the `known` handles instead, whose own paths the caller has already.
+        """
         following: dict[Node, Node | None] = {value: None}
         queue: deque[Node] = deque([value])
         node: Node | None = value
         while queue:
-            node = queue.popleft()
+            if (node := queue.popleft()) in known:
+                break
             seed = self._solver.seeds.get(node) if isinstance(node, Value) else None
             sources = [each for each in self._sources(node) if self._may_hold(each, variable)]
             if (seed and seed[0] == variable) or not sources:
@@ -136,14 +139,17 @@ class Aliases(Analysis):
             elif source:
                 yield source
 
-    def _copied_from(self, value: Value) -> Value:
-        seen = set()
-        while value.op and value not in seen and len(edges := self._links.incoming.get(value, [])) == 1:
-            how = flow.flow_of(value.op)
-            if not (source := edges[0].source) or (how and how.control not in (Control.FORWARD, Control.INLINE)):
+    def _copied_from(self, value: Value, originals: dict[Value, Value]) -> Value:
+        """The first of a chain of ops that each pass on one handle. `originals` remembers the answers."""
+        copies = set()
+        while value.op and value not in originals and value not in copies:
+            edges, how = self._links.incoming.get(value, []), flow.flow_of(value.op)
+            if len(edges) != 1 or not edges[0].source or (how and how.control not in (Control.FORWARD, Control.INLINE)):
                 break
-            seen.add(value)
-            value = source
+            copies.add(value)
+            value = edges[0].source
+        value = originals.get(value, value)
+        originals |= dict.fromkeys(copies, value)
         return value
 
     def _judge_next(self) -> None:

@@ -1,7 +1,6 @@
 """The editor's `promote` diagnostics: what is in the way of promoting @main, or a module's only public function."""
 
 import re
-import time
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
@@ -9,7 +8,7 @@ from itertools import islice
 
 from ...analyses.aliases import Aliases, Kind
 from ...analyses.aliases.links import mentioned_functions
-from ...analyses.trampoline import Task, steps
+from ...analyses.trampoline import Task, run_until, steps
 from ...dialects.resources import GRAPH
 from ...ir.binder import Change
 from ...ir.chunk import Analysis, Chunk
@@ -60,11 +59,8 @@ class PromotionCheck(Analysis):
             self._forget()
             self._basis = basis
             self._pending = steps(self._plan(requested)) if requested or aliases.handles else None
-        for _ in self._pending or ():
-            if time.perf_counter() > deadline:
-                return False
-        self._pending = None
-        return True
+        self._pending = run_until(deadline, self._pending)
+        return not self._pending
 
     def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
         return self._found[:limit], len(self._found)

@@ -38,6 +38,7 @@ class Obstacles:
         self._found: dict[tuple[Located, str], Diagnostic] = {}
         self._users: dict[Variable, dict[Op, Value]] = {}
         self._untyped: list[Value] = []
+        self._chains: dict[Variable, dict[Value, tuple[Value, ...]]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._found or self._users or self._untyped)
@@ -58,7 +59,7 @@ class Obstacles:
                 message = self._use_message(variable, users)
                 found.append(refusal("use", message, self._at(self._sources[variable], True), notes[:_MOST_NOTES]))
                 continue
-            for op in users.keys() - seen:
+            for op in (each for each in users if each not in seen):
                 found.append(refusal("use", self._use_message(variable, [op]), op, self.path(users[op], variable)))
             seen.update(users)
         return sorted(found, key=lambda each: (each.span, each.message))
@@ -94,7 +95,7 @@ class Obstacles:
         self.add("ambiguous", message, at, variables, notes)
 
     def unknown(self, handle: Value) -> None:
-        root = self._aliases.path(handle, UNKNOWN)[0]
+        root = self._chain(handle, UNKNOWN)[0]
         # What a half-typed op gives is unknown too, but it has an error of its own.
         if not root.owner.fault and not (root.op and None in flow.data_operands(root.op)):
             message = (
@@ -132,9 +133,18 @@ class Obstacles:
                 self.add("ambiguous", message, self._sources[variable], [variable], [Note("It is here", argument)])
 
     def path(self, handle: Value, variable: Variable) -> list[Note]:
-        first, *rest = self._aliases.path(handle, variable)
-        notes = [Note(f"It comes here as {name_of(each)}", each) for each in rest[-_MOST_NOTES:]]
+        first, *rest = self._chain(handle, variable)
+        notes = [Note(f"It comes here as {name_of(each)}", each) for each in rest]
         return [Note(f"{name_of(first)} is {variable}", first), *notes]
+
+    def _chain(self, handle: Value, variable: Variable) -> tuple[Value, ...]:
+        """The first handle of a path and its last few. Paths share their beginnings, so each is followed once."""
+        known = self._chains.setdefault(variable, {})
+        first, *rest = self._aliases.path(handle, variable, known)
+        chain = known.setdefault(first, (first,))
+        for each in rest:
+            chain = known[each] = (chain[0], *chain[1:][-_MOST_NOTES:], each)
+        return chain
 
     def _notes(self, op: Op, handle: Value, variable: Variable) -> list[Note]:
         return [Note(f"{op.name} is in the way", op), *self.path(handle, variable)[1:]]

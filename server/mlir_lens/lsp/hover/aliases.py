@@ -1,19 +1,20 @@
 """Hover on a resource handle: its variable, its aliases, how it got here, and who reads and writes it."""
 
 import heapq
+from collections.abc import Callable
 
 from mlir_analysis.analyses.aliases import UNKNOWN, Aliases, Variable
 from mlir_analysis.analyses.aliases.findings import name_of
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
-from mlir_analysis.ir.nodes import Value
+from mlir_analysis.ir.nodes import Op, Value
 
 from .. import markdown
 from ..open_file import OpenFile
+from .links import statement_link
 
 _MOST = 6
-_MOST_COMPARED = 200
-_ACCESSES = {"read": "Read", "write": "Written", "use": "Otherwise used"}
+_ACCESSES = {"read": "Reads", "write": "Writes", "use": "Other uses"}
 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
@@ -27,37 +28,37 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
             label += f" in {markdown.code('@' + symbol_name(function))}"
         return markdown.link(label, file, handle.span)
 
-    def variable_link(variable: Variable) -> str:
-        return markdown.link(
-            markdown.text(markdown.shorten(str(variable), 200)), file, aliases.makers(variable)[0].span
-        )
-
     origins = aliases.origins(value)
     shown = heapq.nsmallest(_MOST, origins, key=str)
-    if UNKNOWN in origins:
-        found = ["**Variable** unknown, so it may be any"]
-    elif not origins:
-        found = ["**Variable** none: no handle ever gets here"]
-    else:
-        names = markdown.listing([variable_link(each) for each in shown], len(origins))
-        found = [f"**Variable** {names}" if len(origins) == 1 else f"**Variable** one of {names}"]
+    found = [_variables(shown, len(origins), aliases, file)]
     others = [handle for handle in aliases.handles_of(value) if handle is not value]
-    must = {handle for handle in others[:_MOST_COMPARED] if aliases.must_alias(value, handle)}
-    for title, handles in (
-        ("Must alias", [each for each in others if each in must]),
-        ("May alias", [each for each in others if each not in must]),
-    ):
-        if handles:
-            found.append(f"**{title}** {markdown.listing([link(each) for each in handles[:_MOST]], len(handles))}")
-    for variable in shown[:2]:
-        if len(path := aliases.path(value, variable)) > 1:
-            ends = [*map(link, path)] if len(path) <= _MOST else [*map(link, path[:3]), "…", *map(link, path[-2:])]
-            found.append(f"**Path** {' → '.join(ends)}")
+    must = aliases.must_alias(value, others)
+    for title, is_sure in ("Must alias", True), ("May alias", False):
+        if handles := [each for each in others if (each in must) is is_sure]:
+            found.append(f"**{title}** {markdown.listing([*map(link, handles[:_MOST])], len(handles))}")
+    found += [_path(path, link) for each in shown[:2] if len(path := aliases.path(value, each)) > 1]
     accesses = aliases.accesses(value)
     for kind, title in _ACCESSES.items():
         if ops := [op for op, access in accesses if access == kind]:
-            links = [
-                markdown.link(f"{markdown.code(op.name)} on line {op.line + 1}", file, op.span) for op in ops[:_MOST]
-            ]
-            found.append(f"**{title}** by {markdown.listing(links, len(ops))}")
+            found.append(f"**{title}** {markdown.listing([_access(op, value, file) for op in ops[:_MOST]], len(ops))}")
     return found
+
+
+def _variables(shown: list[Variable], count: int, aliases: Aliases, file: OpenFile) -> str:
+    if not shown or shown == [UNKNOWN]:
+        return "**Stands for** " + (
+            "an unknown resource, which may be any" if shown else "nothing: no handle gets here"
+        )
+    labels = (markdown.text(markdown.shorten(str(each), 200)) for each in shown)
+    links = [markdown.link(text, file, aliases.makers(each)[0].span) for each, text in zip(shown, labels, strict=True)]
+    return f"**Stands for** {'one of ' * (count > 1)}{markdown.listing(links, count)}"
+
+
+def _path(path: list[Value], link: Callable[[Value], str]) -> str:
+    ends = [*map(link, path)] if len(path) <= _MOST else [*map(link, path[:3]), "…", *map(link, path[-2:])]
+    return f"**Path** {' → '.join(ends)}"
+
+
+def _access(op: Op, value: Value, file: OpenFile) -> str:
+    """The value's own users are named further down."""
+    return markdown.link(f"line {op.line + 1}", file, op.span) if value in op.operands else statement_link(op, file)
