@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from ...dialects.tf import is_resource
 from ...ir.chunk import Chunk
 from ...ir.functions import argument_attribute, function_of, symbol_name
+from ...ir.locations import location_text
 from ...ir.nodes import Op, Region, Value
 from ..names import Names
-from . import attributes, entry
+from . import entry
 from .arithmetic import substitute
 from .expressions import UNKNOWN, Dim, Expr, Symbol, atoms_in, bounds, terms
 from .facts import Shape, declared
@@ -17,6 +19,9 @@ from .printing import Printer
 
 _NUMBERED = re.compile(r"%(?:arg)?\d+")
 _NAME_ATTRIBUTES = ("tf._user_specified_name", "onnx.name", "jax.arg_info", "jax.global_constant")
+_ENTRY_INPUTS = re.compile(
+    r'tf\.entry_function\s*=\s*\{(?:\s*control_outputs\s*=\s*"[^"]*",)?\s*inputs\s*=\s*"([^"]*)"'
+)
 _LONGEST_NAME = 40
 
 
@@ -101,25 +106,31 @@ class Naming:
 
     def _argument_names(self, function: Op, body: Region) -> dict[Value, str]:
         """Only arguments that can have symbols need a name, and it has to tell them apart."""
-        listed = (attributes.attribute_text(function.form, "inputs") or "").strip('"').split(",")
-        keys = [key for key in _NAME_ATTRIBUTES if key in function.form.text]
-        names = {}
-        for value in body.arguments:
-            type = declared(value.type)
-            if type.is_closed or ".resource" in type.element:
-                continue
-            given: list[object] = [] if _NUMBERED.fullmatch(value.name) else [value.name[1:]]
-            given = given or [argument_attribute(value, key) for key in keys]
-            given.append(self._chunk.analysis(Names).location_name(value))
-            given += [listed[value.index].removesuffix(":0")] if len(listed) == len(body.arguments) else []
-            names[value] = next(
-                (each for each in given if isinstance(each, str) and 0 < len(each) <= _LONGEST_NAME), ""
-            )
-        counts = Counter(names.values())
-        return {
-            value: name if name and name.isprintable() and counts[name] == 1 else _bare(value)
-            for value, name in names.items()
+        text = function.form.text
+        keys = [key for key in _NAME_ATTRIBUTES if key in text]
+        inputs = _ENTRY_INPUTS.search(text)
+        listed = inputs[1].split(",") if inputs else []
+
+        def candidates(value: Value) -> Iterator[object]:
+            if not _NUMBERED.fullmatch(value.name):
+                yield value.name[1:]
+            yield from (argument_attribute(value, key) for key in keys)
+            if location_text(value):
+                yield self._chunk.analysis(Names).location_name(value)
+            if len(listed) == len(body.arguments):
+                yield listed[value.index].removesuffix(":0")
+
+        names = {
+            value: next((each for each in candidates(value) if isinstance(each, str) and _is_usable(each)), "")
+            for value in body.arguments
+            if not declared(value.type).is_closed and not is_resource(value.type)
         }
+        counts = Counter(names.values())
+        return {value: name if name and counts[name] == 1 else _bare(value) for value, name in names.items()}
+
+
+def _is_usable(name: str) -> bool:
+    return 0 < len(name) <= _LONGEST_NAME and name.isprintable()
 
 
 def _bare(argument: Value) -> str:

@@ -8,9 +8,8 @@ from ..expressions import UNKNOWN, Dim, product
 from ..facts import NOTHING, Fact, Shape, declared
 from ..rules import contraction, elementwise, layout, slicing
 from ..rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, same
-from ..rules.lists import TensorList, partial_shape, tensor_list
 from ..site import Rule, Site, UnknownError, known, ranked, unknowns
-from . import tf_images
+from . import tf_images, tf_lists
 
 _UNARY = """Acos Acosh Angle Asin Asinh AsString Atan Atanh BesselI0e BesselI1e Ceil CheckNumerics ComplexAbs Conj Cos
     Cosh Digamma Elu Erf Erfc Erfinv Exp Expm1 Floor Imag Inv Invert IsFinite IsInf IsNan LeakyRelu Lgamma Log Log1p
@@ -184,44 +183,6 @@ def _diagonal_part(op: Site) -> Fact:
     return Fact((*op.shape(0)[:-2], arithmetic.minimum(op.shape(0)[-2], op.shape(0)[-1])))
 
 
-def _set_item(op: Site) -> Fact:
-    items = tensor_list(op[0])
-    return items.storing(op[2], UNKNOWN if op.flag("resize_if_index_out_of_bounds") else items.length)
-
-
-def _pop(op: Site) -> list[Fact]:
-    items = tensor_list(op[0])
-    return [items._replace(length=items.length - 1).fact, items.element(partial_shape(op[1]))]
-
-
-def _stack(op: Site) -> Fact:
-    items, count = tensor_list(op[0]), op.number("num_elements", default=-1)
-    return items.stacked(partial_shape(op[1]), items.length if count < 0 else count)
-
-
-def _from_tensor(op: Site, length: Dim, wanted: Fact) -> Fact:
-    return TensorList(length, partial_shape(wanted), Fact(op[0].shape and op[0].shape[1:])).fact
-
-
-_LISTS: dict[str, Rule] = {
-    "EmptyTensorList": lambda op: TensorList(0, partial_shape(op[0]), None).fact,
-    "TensorListReserve": lambda op: TensorList(op.scalar(1), partial_shape(op[0]), None).fact,
-    "TensorListFromTensor": lambda op: _from_tensor(op, (op[0].shape or [UNKNOWN])[0], op[1]),
-    "TensorListScatter TensorListScatterV2": lambda op: _from_tensor(op, UNKNOWN, op[2]),
-    "TensorListScatterIntoExistingList": lambda op: tensor_list(op[0]).storing(Fact(op.shape(1)[1:]), UNKNOWN),
-    "TensorListSetItem": _set_item,
-    "TensorListPushBack": lambda op: tensor_list(op[0]).storing(op[1], tensor_list(op[0]).length + 1),
-    "TensorListPopBack": _pop,
-    "TensorListResize": lambda op: tensor_list(op[0])._replace(length=op.scalar(1)).fact,
-    "TensorListGetItem": lambda op: tensor_list(op[0]).element(partial_shape(op[2])),
-    "TensorListStack": _stack,
-    "TensorListGather": lambda op: tensor_list(op[0]).stacked(partial_shape(op[2]), op.shape(1, 1)[0]),
-    "TensorListLength": lambda op: layout.scalar(tensor_list(op[0]).length),
-    "TensorListConcatV2 TensorListConcat": lambda op: [
-        Fact((tensor_list(op[0]).length * (each := ranked(tensor_list(op[0]).element()))[0], *each[1:]))
-    ],
-}
-
 _OPS: dict[str, Rule] = {
     f"{_UNARY} {_LIKE_FIRST}": like(),
     _GRADIENTS: same(),
@@ -350,4 +311,4 @@ _OPS: dict[str, Rule] = {
     "ResourceGatherNd": lambda op: _gather_nd(op, ranked(_variable(op))),
 }
 
-RULES = {"tf": _OPS | _LISTS | tf_images.RULES}
+RULES = {"tf": _OPS | tf_lists.RULES | tf_images.RULES}
