@@ -71,6 +71,8 @@ CASES = {
     '"tf.Pack"(%s, $[1, 2, 3]) {axis = 1} -> i32': "= [a, 1, b, 2, 8, 3]",
     '"tf.Reshape"(%x, $[-1, 4])': "[2 * a * b, 4]",
     '"tf.Reshape"(%w, $[-1, 3])': "40 elements cannot be reshaped into a multiple of 3 (%w is [8, 5], %k3 is [2])",
+    '"tf.Reshape"(%w, $[6, 7])': "40 elements cannot be reshaped into 42 (%w is [8, 5], %k3 is [2])",
+    '"tf.BroadcastGradientArgs"($[3, 1], $[2, 3, 4]) -> i32': "= [0, 2]",
     '"tf.Reshape"(%any, %s)': "[a, b, 8]",
     '"tf.MatMul"(%m, %any) {transpose_a = true}': "[b, ?]",
     '"tf.MatMul"(%w, %w)': "The contracted dimensions differ: 5 and 8 (%w is [8, 5])",

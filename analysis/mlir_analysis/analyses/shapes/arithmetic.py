@@ -109,9 +109,9 @@ def broadcast(dims: Iterable[Dim]) -> Dim:
     } - {1}
     if len(flat) < 2:
         return flat.pop() if flat else 1
-    ordered = sorted(flat, key=lambda dim: (isinstance(dim, Expr), key_of(dim)))
-    if isinstance(ordered[0], int):
-        return ordered[0]
+    if numbers := [dim for dim in flat if isinstance(dim, int)]:
+        return min(numbers)
+    ordered = sorted(flat, key=key_of)
     if sure := [dim for dim in ordered if bounds(dim)[0] > 1]:
         return sure[0]
     # `x[:1]` is empty just when `x` is.

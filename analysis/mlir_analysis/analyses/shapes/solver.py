@@ -179,7 +179,12 @@ class Solver:
                 self._outcomes.clear()
             outcome = self._outcomes[key] = plan.apply(key[1:])  # type: ignore[arg-type]
         for value, fact in zip(op.results, outcome.facts):  # noqa: B905  (`strict` is slow)
-            self._assign(frame, value, with_symbols(fact, value, frame.depth) if outcome.is_open else fact)
+            if outcome.is_open:
+                fact = with_symbols(fact, value, frame.depth)
+            if frame.is_swept:
+                self._assign(frame, value, fact)
+            else:
+                frame[value] = fact
         if outcome.remark or op in frame.remarks:
             self._store.note(frame, op, outcome.remark)
 

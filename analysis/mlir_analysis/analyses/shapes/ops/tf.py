@@ -4,7 +4,7 @@ import operator
 import re
 
 from .. import arithmetic
-from ..expressions import UNKNOWN, Dim, product
+from ..expressions import UNKNOWN, Dim, bounds, product
 from ..facts import NOTHING, Fact, Shape, declared
 from ..rules import contraction, elementwise, layout, slicing
 from ..rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, same
@@ -131,14 +131,11 @@ def _gradient_axes(op: Site) -> list[Fact]:
     if shapes[0] == shapes[1] and UNKNOWN not in shapes[0]:
         return [layout.vector([])] * 2
     padded = [(1,) * (max(map(len, shapes)) - len(shape)) + shape for shape in shapes]
-    if not any(map(arithmetic.differ, *padded)):
+    is_clear = [all(dim in (0, 1) or bounds(dim)[0] > 1 for dim in shape) for shape in padded]
+    if not any(is_clear) or not any(map(arithmetic.differ, *padded)):
         raise UnknownError
-    return [
-        layout.vector([axis for axis, dim in enumerate(shape) if dim == 1])
-        if all(dim == 1 or arithmetic.differ(dim, 1) for dim in shape)
-        else NOTHING
-        for shape in padded
-    ]
+    axes = [layout.vector([axis for axis, dim in enumerate(shape) if dim == 1]) for shape in padded]
+    return [fact if clear else NOTHING for fact, clear in zip(axes, is_clear, strict=True)]
 
 
 def _concat_offset(op: Site) -> list[Fact]:

@@ -84,7 +84,9 @@ def broadcast_to(fact: Fact, shape: Shape, axes: Sequence[int] | None = None) ->
 
 
 def reshape(fact: Fact, shape: Sequence[Dim]) -> Fact:
-    if fact.shape not in (None, shape) and differ(before := product(ranked(fact)), after := product(shape)):
+    # Where both sides may be empty, multiplying out would prove nothing.
+    is_open = fact.shape is None or all(any(bounds(dim)[0] <= 0 for dim in side) for side in (fact.shape, shape))
+    if not is_open and differ(before := product(ranked(fact)), after := product(shape)):
         raise MismatchError("{} elements cannot be reshaped into {}", before, after)
     return Fact(tuple(shape), fact.contents)
 
