@@ -91,3 +91,14 @@ async def test_a_value_names_its_op_only_away_from_it(editor):
     assert "**Unique name** `dense`" in here
     assert "Defined" not in here
     assert "**Defined** by [`my.op` on line 1]" in away
+
+
+async def test_a_control_token_shows_the_op_that_it_stands_for(editor):
+    await editor.open("""
+        %x, %ready = tf_executor.island wraps "tf.Const"() : () -> tensor<f32>
+        ¦%done = tf_executor.island(%ready) wraps "tf.Print"(¦%x) : (tensor<f32>) -> ()
+    """)
+    token = await editor.hover()
+    assert "**Signals** that `tf.Print` has run" in token
+    assert "```mlir\n%x : tensor<f32>\n```" in token
+    assert "Signals" not in await editor.hover(1)

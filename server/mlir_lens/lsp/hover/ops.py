@@ -6,7 +6,7 @@ from mlir_analysis.analyses.constants import constants
 from mlir_analysis.analyses.excerpts import summarised
 from mlir_analysis.analyses.names import Names
 from mlir_analysis.analyses.outline import title_of
-from mlir_analysis.dialects.flow import callees
+from mlir_analysis.dialects.flow import callees, data_operands
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import name_token
 from mlir_analysis.ir.nodes import Op, Value
@@ -26,8 +26,7 @@ _LONGEST_LISTED = 1_000_000
 def paragraphs(op: Op, chunk: Chunk, file: OpenFile) -> list[str]:
     form = op.form
     found = [markdown.block(f"{form.wrapper} wraps {op.name}" if form.wrapper else markdown.shorten(op.name, _WIDTH))]
-    names = [op.names[slot] for slot in form.operand_slots[:_MOST_LISTED]]
-    found += _values("Operands", op.operands, names)
+    found += _operands(op, op.operands)
     found += _values("Results", op.results, [value.name or "_" for value in op.results[:_MOST_LISTED]])
     found += _attributes(op, chunk)
     if called := [each for each in callees(op) if each and each.form.symbol]:
@@ -38,6 +37,14 @@ def paragraphs(op: Op, chunk: Chunk, file: OpenFile) -> list[str]:
     return found
 
 
+def signalled_by(token: Value) -> list[str]:
+    """An island's control token has no data. What matters is the op that it stands for."""
+    op = token.op
+    if not op or not op.form.wrapper or token is not op.results[-1]:
+        return []
+    return [f"**Signals** that {markdown.code(op.name)} has run", *_operands(op, data_operands(op))]
+
+
 def constant_at(op: Op, offset: int) -> list[str]:
     """A summary of the constant that an offset lies in."""
     text, aliases = op.form.text, op.form.aliases
@@ -45,6 +52,10 @@ def constant_at(op: Op, offset: int) -> list[str]:
         if constant.start <= offset < constant.end:
             return [markdown.block(summarised(text, aliases, _WIDTH, constant.start, constant.end))]
     return []
+
+
+def _operands(op: Op, operands: Sequence[Value | None]) -> list[str]:
+    return _values("Operands", operands, [op.names[slot] for slot in op.form.operand_slots[:_MOST_LISTED]])
 
 
 def _symbol_link(op: Op, file: OpenFile) -> str:

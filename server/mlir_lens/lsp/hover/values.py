@@ -9,13 +9,14 @@ from mlir_analysis.ir.types import type_of
 
 from .. import markdown
 from ..open_file import OpenFile
-from . import aliases, shapes
+from . import aliases, ops, shapes
 from .links import statement_link, used_by
 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile, is_definition: bool) -> list[str]:
     type = type_of(value)
     found = [markdown.block(f"{value.name} : {markdown.shorten(type, 400)}" if type else value.name)]
+    found += ops.signalled_by(value)
     found += shapes.paragraphs(value, chunk, file)
     found += aliases.paragraphs(value, chunk, file)
     if (names := chunk.analysis(Names)).advance(0):
