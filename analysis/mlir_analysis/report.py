@@ -1,18 +1,22 @@
 """A document's diagnostics, as the editor and `mlir-lens check` show them."""
 
-import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .analyses.aliases import Aliases, AliasRemarks
 from .analyses.expectations import is_expected
 from .analyses.names import Names
 from .analyses.shapes import Shapes
-from .ir.chunk import Analysis
+from .ir.binder import Change
+from .ir.chunk import Analysis, Chunk
 from .ir.diagnostic import Diagnostic, Place, Severity
 from .ir.document import Document
 from .rewrites.promotion import PromotionCheck
+from .syntax.buffer import Span
+
+STEP = 0.001
+"""About how long one step of work takes, in seconds."""
 
 ANALYSES: dict[str, type[Analysis]] = {"alias": Aliases, "shape": Shapes, "promote": PromotionCheck}
 """The analyses that have diagnostics, by the word that their codes start with."""
@@ -40,27 +44,60 @@ class ReportOptions:
         return replace(diagnostic, severity=severity) if severity else None
 
 
-def read(document: Document, deadline: float = math.inf) -> bool:
-    """Reads chunks until a deadline of `time.perf_counter()`. True once all errors are known."""
+class _Summary(Analysis):
+    """What a chunk's analyses found, kept until the chunk is edited. A pass log has hundreds of chunks."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        super().__init__(chunk)
+        self.options: ReportOptions | None = None
+        self.by_severity: dict[Severity, list[Diagnostic]] = {}
+        self.hidden = 0
+        self.is_ready_for_hovers = False
+
+    def update(self, change: Change) -> None:
+        self.options, self.is_ready_for_hovers = None, False
+
+    def gather(self, document: Document, options: ReportOptions) -> None:
+        found: list[Diagnostic] = []
+        self.hidden, self.by_severity = 0, {}
+        for kind in options.analyses:
+            first, count = self.chunk.solved(kind).diagnostics(options.cap + 1)
+            found += first
+            self.hidden += count - len(first)
+        for diagnostic in sorted(_as_shown(found, document, options), key=_order):
+            self.by_severity.setdefault(diagnostic.severity, []).append(diagnostic)
+        self.options = options
+
+
+def reading(document: Document) -> Iterator[None]:
+    """Reads the chunks, so that all errors are known. Like the next two, it yields after each short step."""
     for chunk in document.chunks:
         if not chunk.is_read:
-            if time.perf_counter() > deadline:
-                return False
-            chunk.body  # noqa: B018  (asking for it reads it)
-    return True
+            chunk.read()
+            yield
 
 
-def analyse(document: Document, options: ReportOptions, deadline: float = math.inf) -> bool:
-    """Works until a deadline. True once all diagnostics are known."""
-    kinds = options.analyses
-    return read(document, deadline) and all(
-        chunk.analysis(kind).advance(deadline) for chunk in document.chunks for kind in kinds
-    )
+def analysing(document: Document, options: ReportOptions) -> Iterator[None]:
+    """Works out all diagnostics. After an edit, start it anew: the work done so far is kept."""
+    for chunk in document.chunks:
+        if (summary := chunk.analysis(_Summary)).options is not options:
+            yield from _solving(chunk, options.analyses)
+            summary.gather(document, options)
 
 
-def prepare_hovers(document: Document, deadline: float) -> bool:
-    """Works until a deadline on the facts that no diagnostic needs. True once they are known."""
-    return all(chunk.analysis(kind).advance(deadline) for chunk in document.chunks for kind in (Names, Aliases, Shapes))
+def preparing_hovers(document: Document) -> Iterator[None]:
+    """Works out the facts that no diagnostic needs."""
+    for chunk in document.chunks:
+        if not (summary := chunk.analysis(_Summary)).is_ready_for_hovers:
+            yield from _solving(chunk, [Names, Aliases, Shapes])
+            summary.is_ready_for_hovers = True
+
+
+def _solving(chunk: Chunk, kinds: list[type[Analysis]]) -> Iterator[None]:
+    for kind in kinds:
+        while not chunk.analysis(kind).advance(time.perf_counter() + STEP):
+            yield
+        yield
 
 
 def diagnostics(
@@ -72,24 +109,38 @@ def diagnostics(
     """
     if document.refusal:
         return [document.refusal]
-    found = list(extra)
-    hidden = 0
-    for chunk in document.chunks:
-        found += chunk.errors()
-        for kind in () if only_errors else options.analyses:
-            first, count = chunk.solved(kind).diagnostics(options.cap + 1)
-            found += first
-            hidden += count - len(first)
-    found = [each for each in map(options.adjust, found) if each]
-    if document.has_expectations:
-        found = [_as_met(each) if is_expected(each, document.lines) else each for each in found]
-    found.sort(key=lambda each: (each.severity, each.span, each.code))
-    keep = sum(each.severity is Severity.ERROR for each in found) + options.cap
-    if len(found) > keep:
-        message = f"{hidden + len(found) - keep:,} more diagnostics are not shown. Hover has no such limit"
-        found[keep:] = [Diagnostic("more", Severity.INFORMATION, message, Place(found[keep].span))]
+    found = _as_shown([*extra, *(error for chunk in document.chunks for error in chunk.errors())], document, options)
+    hidden, taken = 0, dict.fromkeys(Severity, 0)
+    for chunk in () if only_errors else document.chunks:
+        if (summary := chunk.analysis(_Summary)).options is not options:
+            summary.gather(document, options)
+        hidden += summary.hidden
+        for severity, alike in summary.by_severity.items():
+            if severity is Severity.ERROR or taken[severity] <= options.cap:
+                found += alike
+                taken[severity] += len(alike)
+            else:
+                hidden += len(alike)
+    found.sort(key=_order)
+    keep = min(len(found), sum(each.severity is Severity.ERROR for each in found) + options.cap)
+    if more := hidden + len(found) - keep:
+        span = found[min(keep, len(found) - 1)].span if found else Span((0, 0), (0, 0))
+        message = f"{more:,} more diagnostics are not shown. Hover has no such limit"
+        found[keep:] = [Diagnostic("more", Severity.INFORMATION, message, Place(span))]
     return found
 
 
-def _as_met(diagnostic: Diagnostic) -> Diagnostic:
-    return replace(diagnostic, severity=Severity.HINT, message=f"As expected: {diagnostic.message}")
+def _order(diagnostic: Diagnostic) -> tuple[Severity, Span, str]:
+    return diagnostic.severity, diagnostic.span, diagnostic.code
+
+
+def _as_shown(found: list[Diagnostic], document: Document, options: ReportOptions) -> list[Diagnostic]:
+    found = [each for each in map(options.adjust, found) if each]
+    if not document.has_expectations:
+        return found
+    return [
+        replace(each, severity=Severity.HINT, message=f"As expected: {each.message}")
+        if is_expected(each, document.lines)
+        else each
+        for each in found
+    ]

@@ -74,6 +74,9 @@ class Chunk:
     def is_read(self) -> bool:
         return self._binder is not None
 
+    def read(self) -> None:
+        self._bound()
+
     @property
     def body(self) -> Region:
         """The top level."""

@@ -1,5 +1,6 @@
 """A document that the editor has open, and its positions in the editor's units."""
 
+import logging
 from bisect import bisect_left
 from itertools import accumulate
 
@@ -10,6 +11,8 @@ from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import Mention, mention_at
 from mlir_analysis.ir.diagnostic import Diagnostic
 from mlir_analysis.syntax.buffer import Position, Span, TextEdit
+
+logger = logging.getLogger(__name__)
 
 # The code points from which a character takes one more unit.
 _STEPS = {"utf-8": (0x80, 0x800, 0x10000), "utf-16": (0x10000,), "utf-32": ()}
@@ -30,7 +33,11 @@ class OpenFile:
             span = self.span(event.range)
         else:
             span = Span((0, 0), self.document.buffer.end)
-        self.document.edit(TextEdit(span, event.text))
+        try:
+            self.document.edit(TextEdit(span, event.text))
+        except Exception:  # The text is changed first, so it at least is right.
+            logger.exception("Following an edit to %s failed", self.uri)
+            self.document = parse(self.document.text)
         self.external = []
 
     def position(self, position: types.Position) -> Position:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -28,7 +28,6 @@ SMALL_FILE = 2_000
 """Up to this many lines, a file is analysed in one go."""
 _PATIENCE = 0.02
 """How long an edit's errors wait for the other diagnostics, in seconds."""
-_SLICE = 0.001
 _GRACE = 0.005
 """An editor follows each publication with requests. Background work lets them go first."""
 
@@ -90,7 +89,8 @@ class LensServer(LanguageServer):
 
     async def read(self, file: OpenFile) -> None:
         """Waits until every chunk of the file is read, though not analysed."""
-        await self._in_slices(lambda until: report.read(file.document, until))
+        while not all(chunk.is_read for chunk in file.document.chunks):  # An edit may make new ones meanwhile.
+            await _in_slices(report.reading(file.document))
 
     async def analysed(self, file: OpenFile) -> None:
         """Waits until every fact about the file's latest version is known, or the file is closed."""
@@ -103,15 +103,16 @@ class LensServer(LanguageServer):
         patience = math.inf if len(document.lines) <= SMALL_FILE else 0 if file in self._busy or is_new else _PATIENCE
         deadline = time.perf_counter() + patience
         try:
-            await self._in_slices(lambda until: report.read(document, max(until, deadline)))
-            if not (patience and report.analyse(document, options, deadline)):
+            await _in_slices(report.reading(document), deadline)
+            analysing = report.analysing(document, options)
+            if not (patience and _run(analysing, deadline)):
                 self._publish(file, only_errors=True)
                 self._set_busy(file, True)
                 await asyncio.sleep(_GRACE)
                 self.collector.tidy(slack=math.inf if is_new else 4)
-                await self._in_slices(lambda until: report.analyse(document, options, until))
+                await _in_slices(analysing)
             self._publish(file, only_errors=False)
-            await self._in_slices(lambda until: report.prepare_hovers(document, max(until, deadline)))
+            await _in_slices(report.preparing_hovers(document), deadline)
         except Exception:
             logger.exception("An analysis of %s failed", file.uri)
             for chunk in document.chunks:
@@ -123,11 +124,6 @@ class LensServer(LanguageServer):
         await _let_messages_in()
         self.collector.tidy()
 
-    @staticmethod
-    async def _in_slices(work: Callable[[float], bool]) -> None:
-        while not work(time.perf_counter() + _SLICE):
-            await _let_messages_in()
-
     def _set_busy(self, file: OpenFile, busy: bool) -> None:
         if busy != (file in self._busy):
             self._busy ^= {file}
@@ -137,6 +133,16 @@ class LensServer(LanguageServer):
     def _publish(self, file: OpenFile, only_errors: bool) -> None:
         found = report.diagnostics(file.document, self.settings.report, only_errors, file.external)
         self.protocol.notify_plainly(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publication.params(file, found))
+
+
+def _run(steps: Iterator[None], deadline: float) -> bool:
+    """True if the work is done by the deadline."""
+    return all(time.perf_counter() < deadline for _ in steps)
+
+
+async def _in_slices(steps: Iterator[None], undisturbed_until: float = 0) -> None:
+    while not _run(steps, max(undisturbed_until, time.perf_counter() + report.STEP)):
+        await _let_messages_in()
 
 
 async def _let_messages_in() -> None:

@@ -3,18 +3,14 @@
 Each gives the file as it is afterwards, or None if it is not open.
 """
 
-import asyncio
-
 from .open_file import OpenFile
 from .server import SMALL_FILE, LensServer
 
-_POLL = 0.02
-
 
 async def until_read(server: LensServer, uri: str) -> OpenFile | None:
-    while (file := server.files.get(uri)) and not all(chunk.is_read for chunk in file.document.chunks):
-        await asyncio.sleep(_POLL)
-    return file
+    if file := server.files.get(uri):
+        await server.read(file)
+    return server.files.get(uri)
 
 
 async def until_solvable(server: LensServer, uri: str, line: int) -> OpenFile | None:

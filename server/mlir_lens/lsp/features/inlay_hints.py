@@ -16,6 +16,7 @@ from .. import markdown
 from ..open_file import OpenFile
 from ..server import LensServer
 from ..settings import Settings
+from ..waiting import until_solvable
 
 _LONGEST = 60
 _MOST_MEMBERS = 4
@@ -24,10 +25,10 @@ _MOST_MEMBERS = 4
 def register(server: LensServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
-        file, settings = server.files.get(params.text_document.uri), server.settings
-        if not file or not (settings.shape_hints or settings.content_hints):
+        if not ((settings := server.settings).shape_hints or settings.content_hints):
             return []
-        await server.analysed(file)
+        if not (file := await until_solvable(server, params.text_document.uri, params.range.start.line)):
+            return []
         span = file.span(params.range)
         chunks = [each for each in file.document.chunks if each.start <= span.end[0] and span.start[0] < each.end]
         return [hint for chunk in chunks for hint in _hints(chunk, span, file, settings)]
