@@ -210,7 +210,7 @@ def graph(body, fetched=""):
     return f"tf_executor.graph {{\n{body}tf_executor.fetch {fetched and f'{fetched} : !tf_executor.control'}\n}}"
 
 
-def test_what_only_a_handle_made_the_fetch_wait_for_is_still_fetched():
+def test_an_order_that_came_with_a_handle_becomes_a_control_edge():
     body = """
         %printed = tf_executor.island wraps "my.print"() : () -> ()
         %later, %passed = tf_executor.island(%printed) wraps "tf.Identity"(%a) : (!h) -> !h
@@ -218,7 +218,32 @@ def test_what_only_a_handle_made_the_fetch_wait_for_is_still_fetched():
     """
     text = promoted(main(graph(clean(body), "%done")))
     assert '%passed = tf_executor.island(%printed) wraps "tf.NoOp"()' in text
-    assert "tf_executor.fetch %t, %passed, %done : tensor<f32>, !tf_executor.control, !tf_executor.control" in text
+    assert '%done = tf_executor.island(%passed) wraps "tf.NoOp"()' in text
+
+
+@pytest.mark.parametrize(
+    ("user", "promoted_user"),
+    [
+        (
+            '%v, %done = tf_executor.island wraps "tf.ReadVariableOp"(%later) : (!h) -> tensor<f32>',
+            'island(%passed) wraps "tf.Identity"(%a)',
+        ),
+        (
+            '%done = tf_executor.island(%printed) {\n"tf.ReadVariableOp"(%later) : (!h) -> tensor<f32>\ntf_executor.yield\n}',
+            "island(%printed, %passed) {",
+        ),
+        (
+            '%done = "tf_executor.island"() ({\n"tf.ReadVariableOp"(%later) : (!h) -> tensor<f32>\ntf_executor.yield\n}) : () -> !tf_executor.control',
+            '"tf_executor.island"(%passed) ({\ntf_executor.yield\n}) : (!tf_executor.control) -> !tf_executor.control',
+        ),
+    ],
+)
+def test_each_kind_of_island_still_waits_for_what_its_handle_waited_for(user, promoted_user):
+    body = """
+        %printed = tf_executor.island wraps "my.print"() : () -> ()
+        %later, %passed = tf_executor.island(%printed) wraps "tf.Identity"(%a) : (!h) -> !h
+    """
+    assert promoted_user in promoted(main(graph(f"{clean(body)}{user}\n", "%done")))
 
 
 def test_an_optimisers_other_variables_can_stay_resources():

@@ -13,6 +13,7 @@ from .lists import Lists
 from .steps import Layout
 
 NO_OP = NewOp("", '"tf.NoOp"() : () -> ()')
+_ISLAND = re.compile(r"island(?:\s*\(([%,\s]*)\))?")
 _NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_]+")
 
 
@@ -32,6 +33,8 @@ class FunctionText:
     def __init__(self, lines: list[str], taken: Counter[str]) -> None:
         self.edits: list[TextEdit] = []
         self.renames: dict[Value, str] = {}
+        self.waits: dict[Op, list[str]] = {}
+        """The control tokens that an island is to wait for, besides its own."""
         self._lines, self._taken = lines, taken
         self._made: set[str] = set()
         self._counts: Counter[str] = Counter()
@@ -80,6 +83,16 @@ class FunctionText:
             self.edits.append(TextEdit(Span(span.start, (last, end + len(after) - len(after.lstrip(BLANK)))), ""))
         else:
             self.edits.append(TextEdit(Span((row, 0), (last + 1, 0)), ""))
+
+    def add_waits(self, op: Op) -> None:
+        """Writes `waits` into an island that stays, in its custom form."""
+        form, names = op.form, ", ".join(self.waits[op])
+        island = _ISLAND.search(form.mask)
+        assert island
+        if island[1] is None:
+            Lists(op, self.edits).put(island.end(), island.end(), f"({names})")
+        else:
+            Lists(op, self.edits).put(island.end(1), island.end(1), f"{', ' * ('%' in island[1])}{names}")
 
     def line_break(self, op: Op) -> str:
         line = self._lines[op.line]
@@ -131,7 +144,8 @@ class FunctionText:
 
     def _islands(self, op: Op, new: list[NewOp]) -> list[str]:
         """Each new op gets an island. The last keeps the control token, so that the graph's order stays."""
-        waits = ", ".join(self.name(each) for each in op.operands[len(op.operands) - op.form.controls :])
+        own = [self.name(each) for each in op.operands[len(op.operands) - op.form.controls :]]
+        waits = ", ".join([*own, *self.waits.get(op, ())])
         token, texts = op.results[-1], []
         new = new or [NO_OP] * bool(token.users)
         for each in new:

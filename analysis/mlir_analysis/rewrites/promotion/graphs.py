@@ -55,13 +55,16 @@ def _writes(step: Removal | Access | Passage) -> bool:
     return isinstance(step, Access) and step.decomposition.writes
 
 
-def held_by_handles(graph: Body) -> list[Op]:
-    """The islands that only the users of their promoted handles wait for, and that may do or wait for more."""
-    found = []
+def waits_through_handles(graph: Body) -> dict[Op, dict[Op, None]]:
+    """For each op, the islands that it waits for through a promoted handle, and that may do or wait for more.
+
+    With the handle gone, a control edge must keep that order.
+    """
+    waits: dict[Op, dict[Op, None]] = {}
     for step in graph.steps:
         op = step.op
-        used = [each for each in op.results if each.users]
-        may_do_more = op.form.controls or (isinstance(step, Passage) and step.bodies)
-        if may_do_more and used and all(each in graph.frame.held for each in used) and op.results[-1] not in used:
-            found.append(op)
-    return found
+        if op.form.controls or op in waits or (isinstance(step, Passage) and step.bodies):
+            for user in (user for each in op.results if each in graph.frame.held for user in each.users):
+                if isinstance(node := user.ancestor_in(graph.region), Op) and op.results[-1] not in node.operands:
+                    waits.setdefault(node, {})[op] = None
+    return waits

@@ -1,6 +1,7 @@
 """Turns a plan without obstacles into text edits, following each variable's latest value through each block."""
 
 from collections.abc import Mapping
+from typing import cast
 
 from ...analyses.aliases import Kind, Variable
 from ...analyses.trampoline import Task, finish
@@ -15,12 +16,12 @@ from . import callers, passages
 from .builder import Builder, Tensor
 from .entry import OF_HANDLES, Entry
 from .function_text import NO_OP, FunctionText, stem
-from .graphs import held_by_handles
+from .graphs import waits_through_handles
 from .headers import Signature, rearrange_function, rearrange_label
 from .operations import UNCHANGED, rearrange_op, rearrange_terminator, retarget
 from .plan import Plan
 from .steps import Access, Body, Frame, Layout, Passage, Port
-from .tensor_types import tensor_type
+from .tensor_types import TensorType, tensor_type
 from .versions import Versions
 
 Values = dict[Variable, str]
@@ -73,20 +74,22 @@ class _Writer:
 
     def _body(self, body: Body, text: FunctionText, values: Values, outputs: Layout, first: int) -> Task[None]:
         is_graph = body.region.op is not None and body.region.op.name == GRAPH
-        stranded = dict.fromkeys(held_by_handles(body) if is_graph else ())
+        waits = waits_through_handles(body) if is_graph else {}
+        awaited = {op for each in waits.values() for op in each}
         for step in body.steps:
+            if step.op in waits:
+                text.waits[step.op] = [text.name(op.results[-1]) for op in waits[step.op]]
             if isinstance(step, Access):
                 self._access(step, body.frame, text, values)
             elif isinstance(step, Passage):
                 yield self._passage(step, body.frame, text, values)
             else:
-                text.replace(step.op, [NO_OP] * (step.op in stranded))
+                text.replace(step.op, [NO_OP] * (step.op in awaited))
         types: Mapping[Variable, object] = self._types
-        if stranded:  # The fetch now waits for them itself, or they could be pruned.
-            tokens = {Variable(Kind.LOCAL, key=op): text.name(op.results[-1]) for op in stranded}
-            outputs = outputs._replace(ports=(*outputs.ports, *(Port(None, each) for each in tokens)))
-            values, types = values | tokens, self._types | dict.fromkeys(tokens, CONTROL_TOKEN)
         if last := passages.terminator(body):
+            if last in waits:
+                outputs, tokens = _with_tokens(outputs, [text.name(op.results[-1]) for op in waits[last]])
+                values, types = values | tokens, self._types | dict.fromkeys(tokens, CONTROL_TOKEN)
             rearrange_terminator(last, outputs, first, values, types, text.edits)
 
     def _access(self, access: Access, frame: Frame, text: FunctionText, values: Values) -> None:
@@ -110,7 +113,9 @@ class _Writer:
                 else:
                     b.write("AssignVariableOp", [handle, (new.name, str(new.type))], "", [])
         else:
-            if op.form.controls and not b.ops:  # Its users must still wait for what it waited for.
+            if (
+                op.form.controls or op in text.waits
+            ) and not b.ops:  # Its users must still wait for what it waited for.
                 b.op("Identity", results[0].type, results[0])
             if b.ops:
                 b.ops[-1] = b.ops[-1]._replace(result=text.own_name(op.results[0]))
@@ -137,10 +142,24 @@ class _Writer:
             yield self._body(body, text, values, returns, int(is_condition))
             values |= outside
         retarget(op, names, text.edits)
+        given, types = values, self._types
+        if op in text.waits and op.form.generic and not op.form.wrapper:
+            inputs, tokens = _with_tokens(
+                Layout(tuple(map(Port, range(len(op.operands)))), len(op.operands)), text.waits[op]
+            )
+            given, types = values | tokens, types | dict.fromkeys(tokens, cast(TensorType, CONTROL_TOKEN))
+        elif op in text.waits:
+            text.add_waits(op)
         if inputs.changes or outputs.changes:
-            rearrange_op(op, inputs, outputs, values, self._types, text.edits)
+            rearrange_op(op, inputs, outputs, given, types, text.edits)
         if outputs.changes:
             values |= text.rearrange_results(op, outputs, {each: _base(frame, each) for each in outputs.variables})
+
+
+def _with_tokens(layout: Layout, names: list[str]) -> tuple[Layout, Values]:
+    """Adds control tokens to a list, as if they were the values of variables."""
+    tokens = {Variable(Kind.LOCAL, name=name): name for name in names}
+    return layout._replace(ports=(*layout.ports, *(Port(None, each) for each in tokens))), tokens
 
 
 def _kept_arguments(region: Region, layout: Layout) -> Values:
