@@ -92,4 +92,7 @@ class Client:
         while header := self._process.stdout.readline().strip():
             if header.lower().startswith(b"content-length"):
                 length = int(header.split(b":")[1])
-        return json.loads(self._process.stdout.read(length))
+        message = json.loads(self._process.stdout.read(length))
+        if message.get("method") == "textDocument/publishDiagnostics":
+            self.published_at = time.perf_counter()
+        return message

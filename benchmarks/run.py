@@ -52,7 +52,7 @@ def time_edits(command, text):
         yield "open, to errors and a hover", answer(client, position)
         if is_ours:
             settle(client)
-        yield "open, to every diagnostic", (time.perf_counter() - opened_at) * 1000
+        yield "open, to every diagnostic", (client.published_at - opened_at) * 1000
         for name, edit in edits(lines).items():
             times = defaultdict(list)
             for label, step in [(name, edit), ("undo", undo(lines, *edit))] * ROUNDS:

@@ -136,7 +136,7 @@ def _order(diagnostic: Diagnostic) -> tuple[Severity, Span, str]:
 
 def _as_shown(found: list[Diagnostic], document: Document, options: ReportOptions) -> list[Diagnostic]:
     found = [each for each in map(options.adjust, found) if each]
-    if not document.has_expectations:
+    if not found or not document.has_expectations:
         return found
     return [
         replace(each, severity=Severity.HINT, message=f"As expected: {each.message}")

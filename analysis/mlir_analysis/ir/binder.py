@@ -93,7 +93,6 @@ class Binder:
     def _bind_region(self, region: Region, pending: list[Region], expanded: dict[Form, Form]) -> None:
         """Most ops of a dump are bound by this loop alone."""
         scope, suspects, sound = region.scope, self.suspects, self._sound_trailers
-        find = scope.get
         later: list[Op] = []
         for op in region.items:
             if type(op) is not Op:
@@ -113,18 +112,25 @@ class Binder:
                 later.append(op)
                 pending += op.regions
                 continue
-            op.operands = operands = [*map(find, names[1:] if form.groups else names)]
-            if None in operands:
-                later.append(op)
-            else:
-                for value, written in zip(operands, form.operand_types):  # noqa: B905  (`strict` is slow)
-                    value.users.append(op)  # type: ignore[union-attr]
-                    if value.type is not written and written:  # type: ignore[union-attr]
-                        suspects.add(op)
+            operands: list[Value | None] = []
+            first = len(form.groups)
+            for written in form.operand_types:
+                value = scope.get(names[first + len(operands)])
+                if value is None:  # It is in an outer region, or further down.
+                    for linked in operands:
+                        if linked:
+                            linked.users.pop()
+                    later.append(op)
+                    break
+                operands.append(value)
+                value.users.append(op)
+                if value.type is not written and written:
+                    suspects.add(op)
+            op.operands = operands
             if form.groups:
                 scope[names[0]] = result = Value(names[0], op, 0, 0, form.result_types[0], region)
                 op.results = (result,)
-        suspects.update(value.owner for value in self._scopes.settle())
+        suspects.update(rival.owner for rival in self._scopes.settle())
         for op in later:
             self._resolve(op)
         if shares_names(region.op):

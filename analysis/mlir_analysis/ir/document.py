@@ -31,8 +31,7 @@ class Document:
         self.chunks: list[Chunk] = []
         self.refusal: Diagnostic | None = None
         """Why the text cannot be read at all. There are then no chunks."""
-        self.has_expectations = "expected-" in text
-        """False only if no line has an `expected-` comment."""
+        self._has_expectations: bool | None = None
         self._forms, self._split = Forms(table), split
         self._start_over(text)
 
@@ -44,6 +43,13 @@ class Document:
     def lines(self) -> list[str]:
         return self.buffer.lines
 
+    @property
+    def has_expectations(self) -> bool:
+        """False only if no line has an `expected-` comment."""
+        if self._has_expectations is None:
+            self._has_expectations = any("expected-" in line for line in self.lines)
+        return self._has_expectations
+
     def chunk_at(self, line: int) -> Chunk | None:
         index = bisect_right(self.chunks, line, key=lambda chunk: chunk.start)
         return self.chunks[index - 1] if index else None
@@ -54,7 +60,8 @@ class Document:
         new = self.lines[lines.first : lines.new_end]
         if not old and not new:
             return Change([], [])
-        self.has_expectations |= any("expected-" in line for line in new)
+        if any("expected-" in line for line in new):
+            self._has_expectations = True
         if self.refusal or "\0" in edit.text:
             self._start_over("\n".join(self.lines))
             return None
@@ -80,7 +87,11 @@ class Document:
         if not self._split:
             return []
         lines = enumerate(self.lines[start:end], start)
-        return [(row, match[1]) for row, line in lines if "// " in line and (match := _SEPARATOR.match(line))]
+        return [
+            (row, match[1])
+            for row, line in lines
+            if "/" in line and "// " in line and (match := _SEPARATOR.match(line))
+        ]
 
     def _cut(self, start: int, end: int, is_first: bool) -> list[Chunk]:
         heads = [(start, None)] * is_first + self._separators(start, end)

@@ -23,6 +23,8 @@ _HEADER_NAME = re.compile(rf'(?:%[^="]*+=\s*+)?+({STRING}|{IDENTIFIER})')
 _LABEL = re.compile(rf"\^{SUFFIX}")
 _WRAPS = re.compile(r'\s*+(?:\([%,\s]*+\))?+\s*+wraps\s*+("_*+")')
 _REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
+# Two patterns, because `re` skips to a literal far sooner than to one of a set.
+_TYPE_ALIAS, _ATTRIBUTE_ALIAS = (re.compile(rf"{sigil}[\w$\-]++(?![.<])") for sigil in "!#")
 _SYMBOL = re.compile(SYMBOL)
 _NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0])*+")*+"')
 
@@ -100,10 +102,10 @@ def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> For
         form.result_types = (None,) * sum(form.groups)
     if len(form.operand_types) != len(form.operand_slots):
         form.operand_types = (None,) * len(form.operand_slots)
-    if "@" in text:
+    if text.count("@") > (form.symbol is not None and not form.generic):
         own = form.symbol.start if form.symbol else -1
         form.references = tuple(each for each in symbol_references(text) if each[0].start != own)
-    if _may_use_aliases(text):
+    if _TYPE_ALIAS.search(text) or _ATTRIBUTE_ALIAS.search(text):
         form.alias_uses = tuple(alias_names(text))
     form.plain = (
         form.groups in ((), (1,))
@@ -112,9 +114,6 @@ def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> For
         and not (form.symbol or form.references or form.successors or form.parameters)
     )
     return form
-
-
-_may_use_aliases = re.compile(r"[!#][\w$\-]++(?![.<])").search
 
 
 def _read_op(form: Form, table: SyntaxTable, uses: Collection[int]) -> Fault | None:

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 MAX_NESTING = 500
 
 BLANK = " \t\f\v\ufeff"
-STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+# `re` passes over `[^"]` several times sooner than over a set, and a string may be 100 MB long.
+STRING = r'"(?>[^"]*+(?<!\\)(?=")|[^"\\\n]*+(?:\\.[^"\\\n]*+)*+)"'
 ANY_STRING = f"{STRING}?+"
 """Also one that is never closed. A search that skipped only its first quote would take quadratic time."""
 IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_$.]*+"

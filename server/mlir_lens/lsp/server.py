@@ -62,6 +62,8 @@ class LensServer(LanguageServer):
         """Told when a file's analysis goes on in the background (True), and when that is over (False)."""
         self._work: dict[OpenFile, asyncio.Task[None]] = {}
         self._busy: set[OpenFile] = set()
+        self._new: set[OpenFile] = set()
+        """Files whose first analysis is not done yet."""
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """A fault in one feature goes to the log. pygls would show it in a box on each key."""
@@ -79,6 +81,8 @@ class LensServer(LanguageServer):
         """Publishes a file's diagnostics, once the messages that have already arrived are handled."""
         if task := self._work.get(file):
             task.cancel()
+        if is_new:
+            self._new.add(file)
         self._work[file] = asyncio.create_task(self._refresh(file, is_new))
 
     def close(self, uri: str) -> None:
@@ -86,6 +90,7 @@ class LensServer(LanguageServer):
             if task := self._work.pop(file, None):
                 task.cancel()
             self._set_busy(file, False)
+            self._new.discard(file)
 
     async def read(self, file: OpenFile) -> None:
         """Waits until every chunk of the file is read, though not analysed."""
@@ -104,12 +109,14 @@ class LensServer(LanguageServer):
         deadline = time.perf_counter() + patience
         try:
             await _in_slices(report.reading(document), deadline)
+            if is_new:
+                self.collector.accept_growth()
             analysing = report.analysing(document, options)
             if not (patience and _run(analysing, deadline)):
                 self._publish(file, only_errors=True)
                 self._set_busy(file, True)
                 await asyncio.sleep(_GRACE)
-                self.collector.tidy(slack=math.inf if is_new else 4)
+                self.collector.tidy(slack=4)
                 await _in_slices(analysing)
             self._publish(file, only_errors=False)
             await _in_slices(report.preparing_hovers(document), deadline)
@@ -119,7 +126,8 @@ class LensServer(LanguageServer):
                 chunk.reset()
             self._publish(file, only_errors=True)
         self._set_busy(file, False)
-        if is_new:
+        if file in self._new:
+            self._new.remove(file)
             self.collector.accept_growth()
         await _let_messages_in()
         self.collector.tidy()

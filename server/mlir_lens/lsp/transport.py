@@ -1,38 +1,51 @@
 """Standard input and output.
 
-pygls's own reader goes to a thread and back three times for each message, and each trip waits for
-the interpreter while an analysis runs. This one hands over whatever has arrived.
+pygls's asynchronous reader goes to a thread and back three times for each message, and each trip waits
+for the interpreter while an analysis runs. Here its blocking reader hands over whole messages.
 """
 
 import asyncio
-import os
 import sys
 import threading
+from typing import Any, cast
 
-from pygls.io_ import StdoutWriter, run_async
+from pygls import io_
+from pygls.protocol import JsonRPCProtocol
 
 from .server import LensServer
 
 
+class _Relay:
+    """Stands for the protocol on the reading thread, and has each message handled on the event loop."""
+
+    def __init__(self, protocol: JsonRPCProtocol) -> None:
+        self.structure_message = protocol.structure_message
+        self._protocol, self._loop = protocol, asyncio.get_running_loop()
+        self.ended = asyncio.Event()
+
+    def handle_message(self, message: Any) -> None:
+        self._loop.call_soon_threadsafe(self._protocol.handle_message, message)
+
+    def read(self) -> None:
+        # Not `sys.stdin`: Python would wait for this thread to let go of it at exit.
+        with open(sys.stdin.fileno(), "rb", closefd=False) as stdin:
+            io_.run(threading.Event(), stdin, cast(JsonRPCProtocol, self))
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self.ended.set)
+
+
 def run_on_stdio(server: LensServer) -> int:
-    server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    server.protocol.set_writer(io_.StdoutWriter(sys.stdout.buffer))
     try:
         asyncio.run(_serve(server))
     except SystemExit as stop:
         return 1 if stop.code else 0
-    except (BrokenPipeError, KeyboardInterrupt, asyncio.IncompleteReadError):
-        return 1
+    except KeyboardInterrupt:
+        return 130
     return 0
 
 
 async def _serve(server: LensServer) -> None:
-    loop, reader = asyncio.get_running_loop(), asyncio.StreamReader()
-
-    def pump() -> None:
-        while data := os.read(sys.stdin.fileno(), 1 << 20):
-            loop.call_soon_threadsafe(reader.feed_data, data)
-        if not loop.is_closed():
-            loop.call_soon_threadsafe(reader.feed_eof)
-
-    threading.Thread(target=pump, daemon=True).start()
-    await run_async(threading.Event(), reader, server.protocol, error_handler=server.report_server_error)
+    relay = _Relay(server.protocol)
+    threading.Thread(target=relay.read, daemon=True).start()
+    await relay.ended.wait()
