@@ -9,7 +9,10 @@ from pathlib import Path
 from mlir_analysis.syntax.buffer import Buffer, Span, TextEdit
 
 URI = "file:///benchmark.mlir"
-_RESOLVES = {"codeAction": {"dataSupport": True, "resolveSupport": {"properties": ["edit"]}}}
+_CAPABILITIES = {
+    "textDocument": {"codeAction": {"dataSupport": True, "resolveSupport": {"properties": ["edit"]}}},
+    "experimental": {"commands": {"commands": ["mlirLens.promote", "mlirLens.run", "mlirLens.compareDumps"]}},
+}
 
 
 def at(line, character):
@@ -23,9 +26,7 @@ class Client:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         self._id = self._version = 0
-        reply = self.request(
-            "initialize", {"processId": None, "rootUri": None, "capabilities": {"textDocument": _RESOLVES}}
-        )
+        reply = self.request("initialize", {"processId": None, "rootUri": None, "capabilities": _CAPABILITIES})
         self._wants_whole_text = reply["capabilities"]["textDocumentSync"]["change"] == 1
         self.start_up = time.perf_counter() - began
         self._send({"method": "initialized", "params": {}})

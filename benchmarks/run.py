@@ -155,6 +155,23 @@ def memory_over_time(text):
                 yield f"MB after opening it {count} more times", client.megabytes("VmRSS")
 
 
+def time_scale(text):
+    row, op = middle_op(lines := text.split("\n"))
+    position = at(row, op.start(1) + 1)
+    with Client(LENS) as client:
+        client.open(text)
+        opened_at = client.sent_at
+        yield "open, to errors and a hover", answer(client, position)
+        settle(client)
+        yield "open, to every diagnostic", (client.published_at - opened_at) * 1000
+        edit, times = edits(lines)["insert an op"], []
+        for step in [edit, undo(lines, *edit)] * 10:
+            client.replace(*step)
+            times.append(answer(client, position))
+        yield "insert an op, or its undo", statistics.median(times)
+        yield "peak memory (MB)", client.megabytes()
+
+
 def table(title, columns):
     rows = {label: None for column in columns.values() for label in column}
     print(f"| {title} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
@@ -172,7 +189,7 @@ def main():
     parser.add_argument("files", nargs="*", type=Path, help="TensorFlow or StableHLO dumps, in place of made-up ones")
     parser.add_argument("--lines", type=int, nargs="+", default=[200, 20_000, 90_000], help="sizes of made-up models")
     parser.add_argument("--peer", default=shutil.which("mlir-lsp-server"), help="mlir-lsp-server, to time beside")
-    parser.add_argument("--only", choices=["edits", "requests", "commands", "memory"])
+    parser.add_argument("--only", choices=["edits", "requests", "commands", "memory", "scale"])
     options = parser.parse_args()
     models = {path.stem: path.read_text() for path in options.files}
     models = models or {f"{lines:,} lines": training_step(lines) for lines in options.lines}
@@ -190,8 +207,9 @@ def main():
         ("requests", time_requests, models | others),
         ("commands", time_commands, models | others),
         ("memory", memory_over_time, dict(list(models.items())[:2])),
+        ("scale", time_scale, {f"{n:,} lines": training_step(n) for n in (90_000, 900_000) if options.only == "scale"}),
     ):
-        if options.only in (None, part):
+        if texts and options.only in (None, part):
             table(part.title(), {name: {label: show(x) for label, x in measure(text)} for name, text in texts.items()})
 
 

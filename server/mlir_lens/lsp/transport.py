@@ -12,6 +12,8 @@ from typing import Any, cast
 from pygls import io_
 from pygls.protocol import JsonRPCProtocol
 
+from mlir_analysis.report import STEP
+
 from .server import LensServer
 
 
@@ -36,6 +38,9 @@ class _Relay:
 
 def run_on_stdio(server: LensServer) -> int:
     server.protocol.set_writer(io_.StdoutWriter(sys.stdout.buffer))
+    # The loop lets go of the interpreter for an instant after each slice, which restarts the reader's wait
+    # without letting it in. So that wait must be shorter than a slice.
+    sys.setswitchinterval(STEP / 4)
     try:
         asyncio.run(_serve(server))
     except SystemExit as stop:
