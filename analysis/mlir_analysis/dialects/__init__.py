@@ -6,7 +6,7 @@ from ..syntax.op_syntax import SyntaxTable
 from .builtin import BARE_NAMES
 from .dialect import Dialect, Flow, by_full_name
 
-_FILES = "affine arith builtin gpu hlo iree linalg llvm memref scf shape tensor tf tf_forms transform vector"
+_FILES = "affine arith builtin gpu hlo iree linalg llvm memref scf shape tensor tf transform vector"
 
 DIALECTS: list[Dialect] = [each for name in _FILES.split() for each in import_module(f"{__name__}.{name}").DIALECTS]
 

@@ -1,9 +1,10 @@
-"""How values pass through the ops of tf, tf_executor and tf_device."""
+"""TensorFlow: tf, tf_executor, tf_device and tfg, and the TFLite ops with custom forms."""
 
 import re
 from functools import lru_cache
 
-from .dialect import Control, Dialect, Flow
+from ..syntax.op_syntax import OpSyntax
+from .dialect import SAME, TERMINATOR, Control, Dialect, Flow
 
 CONTROL_TOKEN = "!tf_executor.control"
 
@@ -26,6 +27,16 @@ DIALECTS = [
     ),
     Dialect(
         "tf_executor",
+        syntax={
+            "graph": OpSyntax(yields=True),
+            "island": OpSyntax(yields=True, wraps=True, operands=CONTROL_TOKEN, last_result=CONTROL_TOKEN),
+            "fetch yield": TERMINATOR,
+            "Switch Enter Exit LoopCond _SwitchN": OpSyntax(results="t0", operands="?", last_result=CONTROL_TOKEN),
+            "Merge": OpSyntax(results="t0, tensor<i32>", operands="?", last_result=CONTROL_TOKEN),
+            "NextIteration.Source": OpSyntax(results="t0, !tf_executor.token", last_result=CONTROL_TOKEN),
+            "NextIteration.Sink": OpSyntax(operands="?"),
+            "ControlTrigger": OpSyntax(results=CONTROL_TOKEN, operands=CONTROL_TOKEN),
+        },
         flow={
             "graph island": Flow(Control.INLINE, first_operand=None),
             "Enter Exit": Flow(Control.FORWARD),
@@ -36,6 +47,10 @@ DIALECTS = [
     ),
     Dialect(
         "tf_device",
+        syntax={
+            "return": TERMINATOR,
+            "replicate": OpSyntax(parameters=True, yields=True, replicates=True, operands="?"),
+        },
         flow={
             "launch cluster": Flow(Control.INLINE, first_operand=None),
             "launch_func cluster_func": Flow(Control.CALL, ("func",)),
@@ -43,6 +58,16 @@ DIALECTS = [
             "parallel_execute": Flow(Control.PARALLEL, first_operand=None),
         },
     ),
+    Dialect(
+        "tfg",
+        {
+            "*": OpSyntax(operands="?", last_result="!tf_type.control"),
+            "get_result": OpSyntax(results="!tf_type.tensor", operands="?"),
+            "graph": OpSyntax(isolated=True, default_dialect="tfg"),
+            "func": OpSyntax(function=True, isolated=True, companion=".ctl", default_dialect="tfg"),
+        },
+    ),
+    Dialect("tfl", {"add sub mul div": SAME, "control_node": OpSyntax(last_result="!tfl.control", operands="?")}),
 ]
 
 

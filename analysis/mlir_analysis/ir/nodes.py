@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..syntax.boundaries import Body
-from ..syntax.buffer import Position, Span
+from ..syntax.buffer import Position, Span, after
 from ..syntax.form import Form
 from ..syntax.scanner import Fault
 from .pages import Anchor, Page
@@ -98,7 +98,7 @@ class Verbatim(Statement):
         return Token(self, 0, len(self.name)).span
 
     def locate(self, offset: int) -> Position:
-        return _advance(self.position, self.text[:offset])
+        return after(self.position, self.text[:offset])
 
 
 class Alias(Verbatim):
@@ -147,7 +147,7 @@ class Formed(Statement):
     def end(self) -> Position:
         if self.regions and not self.regions[-1].close:
             return self.regions[-1].end
-        return _advance(self.locate(len(self.form.text)), self.trailer)
+        return after(self.locate(len(self.form.text)), self.trailer)
 
     @property
     def defined(self) -> Sequence[Value]:
@@ -162,7 +162,7 @@ class Formed(Statement):
     def locate(self, offset: int) -> Position:
         form = self.form
         if offset > len(form.text):  # In the trailer.
-            return _advance(self.locate(len(form.text)), self.trailer[: offset - len(form.text)])
+            return after(self.locate(len(form.text)), self.trailer[: offset - len(form.text)])
         start, (line, column) = 0, self.position
         # An offset at a region's `}` lies after that region, so a span cannot end at a `{`.
         if passed := bisect_right(form.cuts, offset):
@@ -255,19 +255,9 @@ class Region:
     """A `{...}` of ops, or a chunk's top level. It outlives edits to its op's header."""
 
     __slots__ = (
-        "_by_name",
-        "body",
-        "close",
-        "dialect",
-        "indent",
-        "items",
-        "labels",
-        "op",
-        "open",
-        "parameters",
-        "scope",
+        "_by_name", "body", "close", "dialect", "indent", "items", "labels", "op", "open", "parameters", "scope",
         "symbols",
-    )
+    )  # fmt: skip
 
     def __init__(self, op: Op | None, open: Anchor | None, indent: int, dialect: str, body: Body) -> None:
         self.op = op
@@ -412,9 +402,3 @@ class Value:
 
 def position_of(anchor: Anchor) -> Position:
     return anchor.page.start + anchor.row, anchor.column
-
-
-def _advance(position: Position, text: str) -> Position:
-    if (last := text.rfind("\n")) < 0:
-        return position[0], position[1] + len(text)
-    return position[0] + text.count("\n"), len(text) - last - 1

@@ -27,6 +27,13 @@ class LineEdit(NamedTuple):
     new_end: int
 
 
+def after(position: Position, text: str) -> Position:
+    """Where a text that starts at a position ends."""
+    if (last := text.rfind("\n")) < 0:
+        return position[0], position[1] + len(text)
+    return position[0] + text.count("\n"), len(text) - last - 1
+
+
 def split_lines(text: str) -> list[str]:
     # Not str.splitlines: that also breaks at form feed and U+2028, which editors do not.
     if "\r" in text:

@@ -5,14 +5,15 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from mlir_analysis import report
-from mlir_analysis.syntax.buffer import TextEdit
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.syntax.buffer import Position, TextEdit
 
 from .. import __version__
 from . import publication
@@ -30,6 +31,17 @@ _PATIENCE = 0.02
 """How long an edit's errors wait for the other diagnostics, in seconds."""
 _GRACE = 0.005
 """An editor follows each publication with requests. Background work lets them go first."""
+
+
+class _AtPosition(Protocol):
+    text_document: types.TextDocumentIdentifier
+    position: types.Position
+
+
+class Cursor(NamedTuple):
+    file: OpenFile
+    chunk: Chunk
+    position: Position
 
 
 class _Protocol(LanguageServerProtocol):
@@ -68,6 +80,12 @@ class LensServer(LanguageServer):
     def report_server_error(self, error: Exception, source: Any) -> None:
         """A fault in one feature goes to the log. pygls would show it in a box on each key."""
         logger.error("%s %s", error, getattr(error, "data", None) or "")
+
+    def cursor(self, params: _AtPosition) -> Cursor | None:
+        """Where a request points. None if the file is not open, or cannot be read."""
+        file = self.files.get(params.text_document.uri)
+        chunk = file.document.chunk_at(params.position.line) if file else None
+        return Cursor(file, chunk, file.position(params.position)) if file and chunk else None
 
     def workspace_edit(self, file: OpenFile, edits: list[TextEdit]) -> types.WorkspaceEdit:
         """Names the version where the editor lets us, so that it is never applied to a later text."""

@@ -21,19 +21,12 @@ def register(server: LensServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
     def prepare(params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
         """The symbol under the cursor, or else the function around it."""
-        file = server.files.get(params.text_document.uri)
-        chunk = file.document.chunk_at(params.position.line) if file else None
-        if not file or not chunk:
+        if not (cursor := server.cursor(params)):
             return None
-        position = file.position(params.position)
+        file, chunk, position = cursor
         mention, statement = mention_at(chunk, position), chunk.statement_at(position)
-        op = (
-            mention.target
-            if mention and isinstance(mention.target, Op)
-            else caller_of(statement)
-            if statement
-            else None
-        )
+        around = caller_of(statement) if statement else None
+        op = mention.target if mention and isinstance(mention.target, Op) else around
         return [_item(file, op)] if op and op.form.symbol else None
 
     def calls(item: types.CallHierarchyItem, find: Callable[[Op, Chunk], dict[Op, list[Token]]]) -> Calls:

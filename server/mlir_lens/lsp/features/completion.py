@@ -49,11 +49,10 @@ class _Choice(NamedTuple):
 def register(server: LensServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*"%@^!#."]))
     def completion(params: types.CompletionParams) -> types.CompletionList | None:
-        file = server.files.get(params.text_document.uri)
-        chunk = file.document.chunk_at(params.position.line) if file else None
-        if not file or not chunk:
+        if not (cursor := server.cursor(params)):
             return None
-        row, column = position = file.position(params.position)
+        file, chunk, position = cursor
+        row, column = position
         line = chunk.lines[row]
         word = _WORD.search(line, max(0, column - _WIDTH), column)
         assert word

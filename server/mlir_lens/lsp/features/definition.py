@@ -15,11 +15,9 @@ from ..server import LensServer
 def register(server: LensServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def go_to_definition(params: types.DefinitionParams) -> list[types.Location] | None:
-        file = server.files.get(params.text_document.uri)
-        chunk = file.document.chunk_at(params.position.line) if file else None
-        if not file or not chunk:
+        if not (cursor := server.cursor(params)):
             return None
-        position = file.position(params.position)
+        file, chunk, position = cursor
         mention, statement = mention_at(chunk, position), chunk.statement_at(position)
         target = mention.target if mention else None
         # From a location alias's own name, the way leads on to the source.

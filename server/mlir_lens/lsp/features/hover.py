@@ -42,10 +42,9 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:
-        file = server.files.get(params.text_document.uri)
-        chunk = file.document.chunk_at(params.position.line) if file else None
-        if not file or not chunk:
+        if not (cursor := server.cursor(params)):
             return None
-        paragraphs, span = describe(file.position(params.position), chunk, file)
+        file, chunk, position = cursor
+        paragraphs, span = describe(position, chunk, file)
         content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(paragraphs))
         return types.Hover(content, span and file.range(span)) if paragraphs else None
