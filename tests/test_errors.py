@@ -84,6 +84,15 @@ def test_errors_at_the_top_level(code, text):
     assert errors(text) == [(code, at)]
 
 
+@pytest.mark.parametrize("blank", ["\x1f", "\xa0", "\u3000"])
+def test_a_blank_that_mlir_does_not_allow(blank):
+    assert errors(f"{blank}\nmy.op\n{blank}\n")[:1] == [("syntax-op", (0, 0))]
+
+
+def test_an_unindented_file_gets_one_error_too():
+    assert errors('a.b {\na.c {\n"a.d"() {x = 1} : (\n}\n}') == [("syntax-bracket", (2, 18))]
+
+
 def test_colour_codes_are_named():
     error, *_ = diagnostics(parse("\x1b[1m%a = my.op\x1b[0m"))
     assert "colour codes" in error.message

@@ -102,6 +102,7 @@ def test_any_text_is_read_and_its_errors_lie_within_it(text):
             "func.func @f() {\n  %z = memref.alloc() : memref<f32>\n¦¦  affine.for %i = 0 to 9 {\n    my.use %z\n  }\n}",
             ",",
         ),
+        ("a.b {\n  a.if {\n    a.yield¦¦\n  } else {\n    a.yield\n  }\n}", ' "a.c"() ({ "a.d"() : () -> () }, {'),
         ('module {\n    my.op\n¦  }\n}\n¦#l = loc("a")', ""),
     ],
 )

@@ -183,9 +183,19 @@ class Chunk:
     def _bound(self) -> Binder:
         if self._binder is None:
             if self._body is None:
-                self._body = self._read(strict=False)
+                self._body = self._read_best()
             self._binder = Binder(self._body, self._forms)
         return self._binder
+
+    def _read_best(self) -> Region:
+        top = self._read(strict=False)
+        if self._brace_faults:
+            return self._read(strict=True)
+        if self._tidy or not any(statement.fault for statement in top.walk()):
+            return top
+        # A broken op may have taken up the spare brace. Odd indentation alone gives faults of both kinds.
+        top = self._read(strict=True)
+        return top if len(self._brace_faults) < len(_BRACE_FAULTS) else self._read(strict=False)
 
     def _read(self, strict: bool) -> Region:
         top = Region(None, None, -1, "builtin", Body.MODULE)
@@ -199,7 +209,7 @@ class Chunk:
         self._tidy = strict or reader.tidy
         # Read loosely, a brace too many or too few always shows at the top level.
         self._brace_faults = _count_brace_faults(list(top.walk()) if strict else top.items)
-        return self._read(strict=True) if self._brace_faults and not strict else top
+        return top
 
 
 def _count_brace_faults(statements: list[Statement]) -> Counter[str]:

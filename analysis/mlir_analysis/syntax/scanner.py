@@ -128,7 +128,7 @@ class Scanner:
     def _take(self, piece: str) -> None:
         self._pieces.append(piece)
         self._length += len(piece)
-        if code := piece.strip():
+        if code := piece.strip(BLANK + "\n"):
             self._gist = boundaries.gist(f"{self._gist} {code}" if self._gist else code)
 
     def _blame(self, code: str, message: str, offset: int) -> None:
