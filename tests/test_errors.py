@@ -86,7 +86,8 @@ def test_errors_at_the_top_level(code, text):
 
 @pytest.mark.parametrize("blank", ["\x1f", "\xa0", "\u3000"])
 def test_a_blank_that_mlir_does_not_allow(blank):
-    assert errors(f"{blank}\nmy.op\n{blank}\n")[:1] == [("syntax-op", (0, 0))]
+    error, *_ = diagnostics(parse(f"{blank}\nmy.op\n{blank}\n"))
+    assert (error.span.start, f"U+{ord(blank):04X}" in error.message) == ((0, 0), True)
 
 
 def test_an_unindented_file_gets_one_error_too():

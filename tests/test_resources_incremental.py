@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from marks import clean
-from mlir_analysis import parse
+from mlir_analysis import diagnostics, parse
 from mlir_analysis.analyses.aliases import Aliases, AliasRemarks
 from mlir_analysis.analyses.aliases.records import alias_fields
 from mlir_analysis.ir.functions import functions_in
@@ -162,3 +162,15 @@ def test_only_an_edit_that_may_matter_is_planned_again(monkeypatch, line, plans)
     document.edit(TextEdit(Span((2, 0), (2, 0)), f"  {line}\n"))
     assert chunk.solved(PromotionCheck).diagnostics(9)[1] == len(made) == plans
     assert chunk.solved(Aliases).revision == revision
+
+
+def test_an_op_before_the_label_of_a_region_without_variables_is_an_obstacle():
+    document = parse(
+        "func.func @main(%h: tensor<!tf_type.resource<tensor<f32>>>, %p: tensor<i1>) {\n"
+        '  "tf.IfRegion"(%p) ({\n  ^bb0:\n    "tf.Yield"() : () -> ()\n  }, {\n'
+        '    %v = "tf.ReadVariableOp"(%h) : (tensor<!tf_type.resource<tensor<f32>>>) -> tensor<f32>\n'
+        '    "tf.Yield"() : () -> ()\n  }) : (tensor<i1>) -> ()\n  return\n}\n'
+    )
+    assert diagnostics(document) == []
+    document.edit(TextEdit(Span((2, 0), (2, 0)), '    "tf.NoOp"() : () -> ()\n'))
+    assert [each.code for each in diagnostics(document)] == ["promote-control"]

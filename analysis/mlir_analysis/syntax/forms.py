@@ -1,6 +1,7 @@
 """Reads forms, and remembers them by their text."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 
 from .boundaries import indent_of
@@ -25,6 +26,7 @@ _WRAPS = re.compile(r'\s*+(?:\([%,\s]*+\))?+\s*+wraps\s*+("_*+")')
 _REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
 # Two patterns, because `re` skips to a literal far sooner than to one of a set.
 _TYPE_ALIAS, _ATTRIBUTE_ALIAS = (re.compile(rf"{sigil}[\w$\-]++(?![.<])") for sigil in "!#")
+_UNSEEN = re.compile(r"[\x01-\x08\x0e-\x1f\xa0\u2000-\u200f\u2028-\u202f\u3000]")
 _SYMBOL = re.compile(SYMBOL)
 _NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0])*+")*+"')
 
@@ -91,10 +93,8 @@ def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> For
     else:
         fault = _read_op(form, table, uses)
     form.fault = form.fault or fault
-    if form.fault and (escape := text.find("\x1b[")) >= 0:
-        form.fault = Fault(
-            "syntax-op", "The text holds a terminal's colour codes. Save the output without colour", escape
-        )
+    if form.fault and (unseen := _UNSEEN.search(form.mask)):
+        form.fault = Fault("syntax-op", _name_unseen(unseen[0]), unseen.start())
     if form.fault:
         form.result_types = (None,) * sum(form.groups)
         form.operand_types = (None,) * len(form.operand_slots)
@@ -114,6 +114,12 @@ def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> For
         and not (form.symbol or form.references or form.successors or form.parameters)
     )
     return form
+
+
+def _name_unseen(char: str) -> str:
+    if char == "\x1b":
+        return "The text holds a terminal's colour codes. Save the output without colour"
+    return f"MLIR does not allow U+{ord(char):04X} ({unicodedata.name(char, 'a control character').lower()}) here"
 
 
 def _read_op(form: Form, table: SyntaxTable, uses: Collection[int]) -> Fault | None:

@@ -100,6 +100,8 @@ class PromotionCheck(Analysis):
         self._is_fragile |= bool(plan.fetches.unfetched)
         if not any(self.chunk.symbols.uses(plan.function)):
             self._entries.update(plan.function.regions)
+        # A branch that no variable enters still has to be one block.
+        self._ends.update((body.region, self._end(body.region)) for body in plan.bodies)
         for region in (*plan.function.regions, *(body.region for body in plan.bodies if body.is_touched)):
             self._ends[region] = self._end(region)
             self._watched.update(
