@@ -103,6 +103,10 @@ def test_any_text_is_read_and_its_errors_lie_within_it(text):
             ",",
         ),
         ("a.b {\n  a.if {\n    a.yield¦¦\n  } else {\n    a.yield\n  }\n}", ' "a.c"() ({ "a.d"() : () -> () }, {'),
+        (
+            '(a.if {\n    "a.w"() ({ "a.u"() : () -> () }, {\n  func.func @f() {\n      a.y}\n¦¦    a.z\n  }\n}',
+            "    } else {\n  func.func @f() {\n",
+        ),
         ('module {\n    my.op\n¦  }\n}\n¦#l = loc("a")', ""),
     ],
 )

@@ -156,11 +156,12 @@ class Chunk:
         added = reparse.added
         self._brace_faults += _count_brace_faults(added)
         self._brace_faults -= _count_brace_faults(reparse.removed)
-        # A missing and a spare brace may be no more than odd indentation.
-        if len(self._brace_faults) > (1 if strict else 0):
+        self._tidy &= strict or reader.tidy
+        # A missing and a spare brace may be no more than odd indentation, and a broken op may hide either.
+        may_hide = not self._tidy and any(each.fault and "`{`" in each.fault.message for each in added)
+        if may_hide or len(self._brace_faults) > (1 if strict else 0):
             self.reset()
             return None
-        self._tidy &= strict or reader.tidy
         change = None
         is_local = not self._is_most(len(added) + len(reparse.removed))
         if self._binder and is_local and all(_scopes_alike(region.op, old) for region, old in reparse.adopted):
