@@ -2,11 +2,20 @@
 
 from lsprotocol import types
 
+from mlir_analysis import diagnostics, parse
 from mlir_analysis.syntax.attributes import parse_attribute
 from mlir_analysis.syntax.locations import parse_location
 
 from ..server import LensServer
 
+_SAMPLE = """
+func.func @main(%a: tensor<?xf32>) {
+  %0 = "tf.Neg"(%a) : (tensor<?xf32>) -> tensor<?xf32>
+  %1 = stablehlo.negate %0 : tensor<?xf32>
+  %2 = arith.negf %1 : tensor<?xf32>
+  return
+}
+"""
 _POSITION = {"line": 0, "character": 0}
 _DOCUMENT = {"uri": "", "languageId": "", "version": 0, "text": ""}
 _PARAMS = {
@@ -20,6 +29,7 @@ def register(server: LensServer) -> None:
     # Lark builds its tables, and cattrs a function for each class, on first use.
     parse_attribute("[]")
     parse_location("loc(unknown)")
+    diagnostics(parse(_SAMPLE))  # Shape rules are imported when a dialect is first met.
     protocol = server.protocol
     for method in types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE:
         protocol.structure_message({"jsonrpc": "2.0", "method": method, "params": _PARAMS})
