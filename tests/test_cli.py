@@ -132,3 +132,11 @@ def test_facts_has_one_object_for_each_chunk_even_a_broken_one(cli):
     }
     assert first["values"][1].items() >= wanted.items()
     assert [(each["at"], each["code"]) for each in second["diagnostics"]] == [([5, 6], "syntax-bracket")]
+
+
+@pytest.mark.parametrize("arguments", [("shapes", "-", "--bind", "x=8"), ("graph", "-", "%x")])
+def test_an_unreadable_file_is_blamed_and_not_the_name_sought_in_it(cli, arguments):
+    done = cli(*arguments, stdin="func.func @main(%x: tensor<?xf32>) {\0\n}")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "NUL bytes" in done.stderr
+    assert "called" not in done.stderr

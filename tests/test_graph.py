@@ -95,3 +95,10 @@ def test_a_bad_start_is_explained(cli, arguments, message):
     done = cli("graph", "-", *arguments, stdin=PLAIN)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_a_slice_through_broken_text_comes_with_the_error(cli):
+    done = cli("graph", "-", "%b", stdin='%b = "x.z"(%gone) : (i1) -> i1')
+    assert done.returncode == 1
+    assert "%b x.z" in done.stdout
+    assert "-:1:12: error:" in done.stderr

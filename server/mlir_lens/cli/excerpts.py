@@ -1,8 +1,11 @@
 """Diagnostics as a compiler prints them, with the line at fault."""
 
 import re
+import sys
 import unicodedata
+from collections.abc import Iterable
 
+from mlir_analysis import Document
 from mlir_analysis.ir.diagnostic import Diagnostic
 from mlir_analysis.syntax.buffer import Span
 
@@ -15,6 +18,17 @@ def render(diagnostic: Diagnostic, path: str, lines: list[str], kind: str = "") 
     parts = [_entry(path, diagnostic.span, headline, lines)]
     parts += [_entry(path, note.at.span, f"note: {note.message}", lines) for note in diagnostic.notes]
     return "".join(parts)
+
+
+def report(diagnostics: Iterable[Diagnostic], path: str, lines: list[str]) -> None:
+    sys.stderr.writelines(render(each, path, lines) for each in sorted(diagnostics, key=lambda each: each.span))
+
+
+def report_errors(document: Document, path: str) -> bool:
+    """Whether there were any. They come before a command's own complaints, which they often cause."""
+    errors = [document.refusal] if document.refusal else [e for chunk in document.chunks for e in chunk.errors()]
+    report(errors, path, document.lines)
+    return bool(errors)
 
 
 def _entry(path: str, span: Span, headline: str, lines: list[str]) -> str:

@@ -11,6 +11,7 @@ from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.nodes import Formed
 
+from . import excerpts
 from .files import InputError, load
 
 _COLOURS = {"read": "darkgreen", "write": "darkorange3"}
@@ -34,14 +35,15 @@ def run(options: argparse.Namespace) -> int:
     if options.max < 1:
         raise InputError("--max must be 1 or more")
     document, view = load(options.path), View(options.view)
+    has_errors = excerpts.report_errors(document, options.path)
     if document.refusal:
-        raise InputError(f"{options.path}: {document.refusal.message}")
+        return 1
     find = _at_position if options.start[:1].isdecimal() else _by_name
     chunk, start = find(document, options.start)
     if view is View.VARIABLE and not is_handle(start):
         raise InputError(f"{options.start} is not a resource handle, so it has no variable")
     print(*_dot(graph(chunk, start, view, options.max)), sep="\n")
-    return 0
+    return int(has_errors)
 
 
 def _at_position(document: Document, written: str) -> tuple[Chunk, Item]:

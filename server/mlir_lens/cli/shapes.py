@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 
 from mlir_analysis.analyses.shapes.what_if import BindingError, Size, what_if
 from mlir_analysis.ir.diagnostic import Severity
@@ -34,19 +33,20 @@ def _binding(text: str) -> tuple[str, tuple[int, ...]]:
 
 def run(options: argparse.Namespace) -> int:
     document = load(options.path)
-    problems = [document.refusal] if document.refusal else [e for chunk in document.chunks for e in chunk.errors()]
+    has_errors = excerpts.report_errors(document, options.path)
+    if document.refusal:
+        return 1
     try:
         sizes, mismatches = what_if(document.chunks, dict(options.bind))
     except BindingError as error:
         raise InputError(f"{options.path}: {error}") from error
-    for problem in sorted([*problems, *mismatches], key=lambda each: each.span):
-        sys.stderr.write(excerpts.render(problem, options.path, document.lines))
+    excerpts.report(mismatches, options.path, document.lines)
     sizes.sort(key=lambda size: (size.bytes is None, -(size.bytes or 0), size.value.owner.position))
     rows = [("BYTES", "LINE", "VALUE", "SHAPE"), *map(_row, sizes)]
     widths = [min(60, max(len(row[column]) for row in rows)) for column in range(3)]
     for bytes, line, name, shape in rows:
         print(f"{bytes:>{widths[0]}}  {line:>{widths[1]}}  {name:{widths[2]}}  {shape}")
-    return int(any(each.severity <= Severity.WARNING for each in [*problems, *mismatches]))
+    return int(has_errors or any(each.severity <= Severity.WARNING for each in mismatches))
 
 
 def _row(size: Size) -> tuple[str, str, str, str]:
