@@ -1,5 +1,7 @@
 """An edit gives the same result as a fresh read, and reads little again."""
 
+import gc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +10,7 @@ from marks import clean, unmark, value
 from mlir_analysis import parse
 from mlir_analysis.ir import pages
 from mlir_analysis.syntax.buffer import Span, TextEdit
+from mlir_analysis.syntax.form import Parameter
 from snapshot import snapshot
 
 TEXT = clean("""
@@ -138,3 +141,21 @@ def test_an_edit_in_a_long_function_reads_only_what_it_touches(start, end, text,
     undone = document.edit(TextEdit(Span((0, 0), document.buffer.end), original))
     assert len(undone.added) <= most
     assert value(document.chunks[0], "%999") is last
+
+
+def test_typing_in_a_long_header_keeps_no_old_copies_of_it():
+    arguments = ", ".join(f"%a{n}: !t" for n in range(1000))
+    document = parse(f"!t = i32\nfunc.func @f({arguments}) {{\n  return\n}}")
+    at = 1, len("func.func @f")
+
+    def parameters_alive_after_typing(keys):
+        for key in keys:
+            document.edit(TextEdit(Span(at, at), key))
+            assert not document.chunks[0].errors()
+        gc.collect()
+        return sum(type(each) is Parameter for each in gc.get_objects())
+
+    document.chunks[0].read()
+    before = parameters_alive_after_typing("ab")
+    assert before >= 1000
+    assert parameters_alive_after_typing("cdefgh") <= before

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ..syntax.form import Form
-from ..syntax.forms import Forms
+from ..syntax.forms import LONGEST_LINE, Forms
 from .alias_table import AliasTable
 from .nodes import Alias, Block, Formed, Op, Region, Statement, Value
 from .scopes import Scopes, is_bound_before, key_of, lookup, shares_names
@@ -172,9 +172,12 @@ class Binder:
         if not uses and not (form.alias_uses and any(name in expansions for name, _ in form.alias_uses)):
             return form
         if (special := self._special.get((form, uses))) is None:
-            if len(self._special) > 4096:  # Each keystroke in an op makes a form.
+            special = self._forms.specialise(form, expansions, uses)
+            # Each keystroke in an op makes a form, and that of a model's header takes megabytes.
+            if len(self._special) > 4096:
                 self._special.clear()
-            special = self._special[form, uses] = self._forms.specialise(form, expansions, uses)
+            if len(form.text) <= LONGEST_LINE:
+                self._special[form, uses] = special
         return special
 
     def _knows_aliases(self, statement: Formed) -> bool:
