@@ -47,8 +47,10 @@ export function registerRun(server: Server): vscode.Disposable[] {
       `command_not_found_handle() { echo "$1: not found. Add its folder to mlirLens.run.path" >&2; return 127; }`,
       found.script,
     ];
-    await writeFile(path.join(scratch, "run.sh"), script.join("\n"));
-    const execution = new vscode.ProcessExecution("bash", ["run.sh"], { cwd: scratch, env: { PATH: searchPath() } });
+    // VS Code knows a task by its command line, and will not start one again while it is running.
+    const runner = `${path.basename(scratch)}.sh`;
+    await writeFile(path.join(scratch, runner), script.join("\n"));
+    const execution = new vscode.ProcessExecution("bash", [runner], { cwd: scratch, env: { PATH: searchPath() } });
     const task = new vscode.Task({ type: "process" }, vscode.TaskScope.Workspace, "RUN", "MLIR Lens", execution, []);
     task.presentationOptions = { clear: true, echo: false, showReuseMessage: false };
     await vscode.tasks.executeTask(task);

@@ -13,6 +13,7 @@ const FILES = {
   "broken.mlir": '"my.op"(%nowhere) : (i32) -> ()',
   "refused.mlir": COUNTER.replace("@main", "@step").replace("tf.AssignVariableOp", "my.unknown"),
   "it's a test.mlir": `// RUN: mlir-lens opt -split-input-file %s | grep -c func.func\n${constant("a", 1)}// -----\n${constant("b", 2)}`,
+  "slow.mlir": `// RUN: mlir-lens opt -split-input-file %s | grep -c ^func | sed 's/^/found /' && sleep 60\n${constant("a", 1)}// -----\n${constant("b", 2)}`,
   "passes.mlir": ["One", "Two"]
     .map((pass, n) => `// -----// IR Dump After ${pass} //----- //\n${constant("f", 40 + n)}`)
     .join(""),
@@ -128,6 +129,14 @@ describe("in a trusted workspace", () => {
     await bench.see(".xterm-rows", /func\.func\s*2\s*PASS/);
     await bench.click(LENS, "Run this chunk");
     await bench.see(".xterm-rows", /func\.func\s*1\s*PASS/);
+  });
+
+  test("a RUN line runs while an earlier run goes on", async () => {
+    await bench.open("slow.mlir");
+    await bench.click(LENS, "Run this file");
+    await bench.see(".xterm-rows", /found\s2/);
+    await bench.click(LENS, "Run this chunk");
+    await bench.see(".xterm-rows", /found\s1/);
   });
 
   test("a dump is compared with the one before", async () => {
