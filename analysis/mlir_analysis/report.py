@@ -109,7 +109,7 @@ def diagnostics(
     """
     if document.refusal:
         return [document.refusal]
-    found = _as_shown([*extra, *(error for chunk in document.chunks for error in chunk.errors())], document, options)
+    found = _as_shown([*extra, *document.errors()], document, options)
     hidden, taken = 0, dict.fromkeys(Severity, 0)
     for chunk in () if only_errors else document.chunks:
         if (summary := chunk.analysis(_Summary)).options is not options:

@@ -8,6 +8,10 @@ from .constants import constants
 _LONGEST_CONSTANT = 100
 
 
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
 def summarised(text: str, aliases: Mapping[str, str], limit: int, start: int = 0, end: int | None = None) -> str:
     """A stretch of a text, with each long constant's body replaced by its size, and cut off at `limit`."""
     end = len(text) if end is None else end
@@ -20,7 +24,7 @@ def summarised(text: str, aliases: Mapping[str, str], limit: int, start: int = 0
             done += f"{text[start : constant.body]}…{size}…>"
         start = constant.end
     done += text[start : min(end, start + limit + 1)]
-    return done if len(done) <= limit else done[: limit - 1] + "…"
+    return shorten(done, limit)
 
 
 def header(statement: Formed, limit: int) -> str:
@@ -33,6 +37,6 @@ def header(statement: Formed, limit: int) -> str:
     for slot, (start, stop) in enumerate(zip(starts, ends, strict=True)):
         text += summarised(form.text, form.aliases, limit, start, stop)
         if len(text) > limit:
-            return text[: limit - 1] + "…"
+            return shorten(text, limit)
         text += statement.names[slot] if slot < len(holes) else ""
     return text.rstrip(" (")

@@ -11,7 +11,7 @@ from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at, offset_at, text_of
 from ..ir.nodes import Block, Formed, Op, Statement, Token
 from ..syntax.buffer import Position, Span
-from ..syntax.lexical import ANY_STRING, BLANK
+from ..syntax.lexical import BLANK, BRACKET
 from .census import Census
 from .memo import remembered
 
@@ -20,7 +20,6 @@ _LONGEST_WITH_COMMENTS = 20_000
 _LONGEST_SEARCHED = 10_000
 """Brackets are paired only so far into a statement."""
 _MOST_STEPS = 64
-_BRACKET = re.compile(rf"{ANY_STRING}|->|[<>]=|[()\[\]{{}}<>]")
 _WORD = re.compile(r"[!#]?[\w$.]++")
 
 
@@ -138,7 +137,7 @@ def _groups(statement: Statement, offset: int) -> Iterator[tuple[int, int]]:
     yield from (word.span() for word in words if word.start() <= offset <= word.end())
     stack: list[int] = []
     cuts = statement.form.cuts if isinstance(statement, Formed) else []
-    for match in _BRACKET.finditer(text, 0, _LONGEST_SEARCHED):
+    for match in BRACKET.finditer(text, 0, _LONGEST_SEARCHED):
         start, end = match.span()
         if match[0] in "([{<":
             stack.append(start)

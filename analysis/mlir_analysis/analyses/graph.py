@@ -10,6 +10,7 @@ from ..ir.nodes import Value
 from ..ir.types import type_of
 from ..syntax.buffer import Span
 from .aliases import Aliases
+from .excerpts import shorten
 from .shapes import Shapes
 from .shapes.facts import declared
 from .slices import Item, Link, Slice, backward_slice, describe, flow_among, forward_slice, place_of
@@ -114,4 +115,4 @@ def _shape(value: Item, shapes: Shapes) -> str:
 
 
 def _shorten(text: str) -> str:
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+    return shorten(text, _LONGEST_LABEL)

@@ -1,6 +1,5 @@
 """A unique name for each value, from its location, as TensorFlow's exporter would give it."""
 
-import time
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator
 
@@ -10,6 +9,7 @@ from ..ir.locations import follow, location_text
 from ..ir.nodes import Alias, Formed, Op, Value
 from ..syntax.buffer import Position
 from ..syntax.locations import CallSite, Fused, Location, LocationAlias, NameLocation, parse_location
+from .trampoline import run_until
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _DEEPEST = 200
@@ -116,12 +116,8 @@ class Names(Analysis):
                     insort(self._add(value), value, key=_order)
 
     def advance(self, deadline: float) -> bool:
-        if self._pending:
-            for _ in self._pending:
-                if time.perf_counter() > deadline:
-                    return False
-            self._pending = None
-        return True
+        self._pending = run_until(deadline, self._pending)
+        return not self._pending
 
     def _restart(self) -> None:
         self._bases: dict[Value, str] = {}

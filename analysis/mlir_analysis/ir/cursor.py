@@ -53,6 +53,15 @@ def text_of(statement: Statement) -> str:
     return statement.form.text if isinstance(statement, Formed) else statement.text
 
 
+def source_of(statement: Formed, start: int, end: int) -> str:
+    """A stretch of a form's text, with the statement's names put back."""
+    text, holes, pieces = statement.form.text, statement.form.holes, []
+    for slot in range(bisect_left(holes, start), bisect_left(holes, end)):
+        pieces += [text[start : holes[slot]], statement.names[slot]]
+        start = holes[slot] + 1
+    return "".join([*pieces, text[start:end]])
+
+
 def name_token(target: Op | Block | Alias) -> Token:
     """Where a symbol, a block or an alias is given its name."""
     if isinstance(target, Op) and (symbol := target.form.symbol):

@@ -54,6 +54,13 @@ class Document:
         index = bisect_right(self.chunks, line, key=lambda chunk: chunk.start)
         return self.chunks[index - 1] if index else None
 
+    def chunks_in(self, span: Span) -> list[Chunk]:
+        return [chunk for chunk in self.chunks if chunk.start <= span.end[0] and span.start[0] < chunk.end]
+
+    def errors(self) -> list[Diagnostic]:
+        """Those of every chunk, or else the refusal."""
+        return [self.refusal] if self.refusal else [error for chunk in self.chunks for error in chunk.errors()]
+
     def edit(self, edit: TextEdit) -> Change | None:
         """Applies an edit. Returns what it changed, or None if whole chunks are to be done again."""
         lines, old = self.buffer.replace(edit)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .nodes import Op, Region, Statement, Value
+from .nodes import Op, Region, Value
 
 
 def key_of(name: str) -> str:
@@ -25,12 +25,6 @@ def lookup(name: str, region: Region) -> Value | None:
             return None
         region = op.parent
     return value
-
-
-def visible_values(statement: Statement) -> Iterator[Value]:
-    """The values bound before a statement that it can name, innermost first."""
-    for region in enclosing_scopes(statement.parent):
-        yield from (value for value in region.scope.values() if value.precedes(statement))
 
 
 def is_bound_before(name: str, op: Op) -> bool:

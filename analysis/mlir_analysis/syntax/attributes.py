@@ -203,8 +203,3 @@ _parse_remembered = lru_cache(maxsize=8192)(_parse)
 def parse_attribute(text: str) -> Attribute | None:
     """None where the text is not an attribute that we can read. The result is shared: do not change it."""
     return _parse_remembered(text) if len(text) <= _LONGEST_REMEMBERED else _parse(text)
-
-
-def parse_type(text: str | None) -> Type | None:
-    parsed = parse_attribute(text) if text else None
-    return parsed if isinstance(parsed, Named | ShapedType | FunctionType) else None

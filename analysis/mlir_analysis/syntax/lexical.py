@@ -39,7 +39,7 @@ ANGLE = _angle(3)
 
 VALUES = re.compile(f"({VALUE})")
 BALANCED = re.compile(f"{STRING}|{ANGLE}|{GROUP}")
-_BRACKET = re.compile(rf"{ANY_STRING}|->|[<>]=|[()\[\]{{}}<>]")
+BRACKET = re.compile(rf"{ANY_STRING}|->|[<>]=|[()\[\]{{}}<>]")
 # The commonest groups have none inside. Beginning with a set of characters lets `re` skip to them.
 _OPAQUE = re.compile(
     r"""["{<](?:(?<=")[^"\\\n]*+"|(?<=\{)[^()\[\]{}"/]*+\}|(?<=<)(?!=|\s+%)(?:[^<>()\[\]{}"\-]*+>)?|(?<!<))"""
@@ -58,7 +58,7 @@ def group_end(text: str, start: int) -> int:
     if text[start] == '"':
         return -1
     stack: list[str] = []
-    for match in _BRACKET.finditer(text, start):
+    for match in BRACKET.finditer(text, start):
         token = match[0]
         if token in ("(", "[", "{", "<"):
             stack.append(token)

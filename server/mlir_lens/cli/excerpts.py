@@ -26,7 +26,7 @@ def report(diagnostics: Iterable[Diagnostic], path: str, lines: list[str]) -> No
 
 def report_errors(document: Document, path: str) -> bool:
     """Whether there were any. They come before a command's own complaints, which they often cause."""
-    errors = [document.refusal] if document.refusal else [e for chunk in document.chunks for e in chunk.errors()]
+    errors = document.errors()
     report(errors, path, document.lines)
     return bool(errors)
 

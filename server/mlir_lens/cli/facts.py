@@ -1,9 +1,8 @@
 """Prints one JSON object for each chunk: its values, with all that is known of them, and its diagnostics."""
 
 import argparse
-import sys
 
-from mlir_analysis import report
+from mlir_analysis import api
 from mlir_analysis.facts import Record, diagnostic_record, value_records
 from mlir_analysis.ir.chunk import Chunk
 
@@ -18,7 +17,7 @@ def run(options: argparse.Namespace) -> int:
     for path in expand(options.paths):
         document = load(path)
         by_chunk: dict[Chunk | None, list[Record]] = {chunk: [] for chunk in document.chunks} or {None: []}
-        for diagnostic in report.diagnostics(document, report.ReportOptions(cap=sys.maxsize - 1)):
+        for diagnostic in api.diagnostics(document):
             by_chunk[document.chunk_at(diagnostic.span.start[0])].append(diagnostic_record(diagnostic))
         for chunk, diagnostics in by_chunk.items():
             print_json({"file": path, "values": value_records(chunk) if chunk else [], "diagnostics": diagnostics})

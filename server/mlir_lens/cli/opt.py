@@ -54,7 +54,7 @@ def run(options: argparse.Namespace) -> int:
     document = load(options.path, options.split_input_file)
     path = "<stdin>" if options.path == "-" else options.path
     if document.refusal:
-        sys.stderr.write(excerpts.render(document.refusal, path, document.lines))
+        excerpts.report_errors(document, path)
         return 1
     passes = [(name, _pass_options(name, text)) for name, text in options.passes]
     outputs, failed = [], False

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.syntax.buffer import Span
 
 from .open_file import OpenFile
@@ -39,10 +40,6 @@ def link_to(label: str, uri: str, line: int, column: int) -> str:
 def listing(items: list[str], total: int) -> str:
     """`a, b and 3 more`"""
     return ", ".join(items) + (f" and {total - len(items):,} more" if total > len(items) else "")
-
-
-def shorten(plain: str, limit: int) -> str:
-    return plain if len(plain) <= limit else plain[: limit - 1] + "…"
 
 
 def _fence(plain: str, least: int) -> str:

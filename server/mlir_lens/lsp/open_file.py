@@ -7,8 +7,6 @@ from itertools import accumulate
 from lsprotocol import types
 
 from mlir_analysis import parse
-from mlir_analysis.ir.chunk import Chunk
-from mlir_analysis.ir.cursor import Mention, mention_at
 from mlir_analysis.ir.diagnostic import Diagnostic
 from mlir_analysis.syntax.buffer import Position, Span, TextEdit
 
@@ -77,11 +75,6 @@ class OpenFile:
             return edits
         span = Span(min(edit.span.start for edit in edits), max(edit.span.end for edit in edits))
         return [TextEdit(span, self.document.buffer.preview(edits, span))]
-
-    def mention_at(self, position: types.Position) -> tuple[Chunk, Mention] | None:
-        chunk = self.document.chunk_at(position.line)
-        mention = mention_at(chunk, self.position(position)) if chunk else None
-        return (chunk, mention) if chunk and mention else None
 
     def _units(self, line: str) -> list[int]:
         """How many units stand before each column. The last line asked for is remembered, as it may be long."""

@@ -13,6 +13,7 @@ from pygls.protocol import LanguageServerProtocol
 
 from mlir_analysis import report
 from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import Mention, Target, mention_at
 from mlir_analysis.syntax.buffer import Position, TextEdit
 
 from .. import __version__
@@ -42,6 +43,13 @@ class Cursor(NamedTuple):
     file: OpenFile
     chunk: Chunk
     position: Position
+
+
+class Named(NamedTuple):
+    file: OpenFile
+    chunk: Chunk
+    mention: Mention
+    target: Target
 
 
 class _Protocol(LanguageServerProtocol):
@@ -77,6 +85,11 @@ class LensServer(LanguageServer):
         self._new: set[OpenFile] = set()
         """Files whose first analysis is not done yet."""
 
+    @property
+    def encoding(self) -> str:
+        """The units that the editor counts columns in."""
+        return types.PositionEncodingKind(self.workspace.position_encoding).value
+
     def report_server_error(self, error: Exception, source: Any) -> None:
         """A fault in one feature goes to the log. pygls would show it in a box on each key."""
         logger.error("%s %s", error, getattr(error, "data", None) or "")
@@ -86,6 +99,13 @@ class LensServer(LanguageServer):
         file = self.files.get(params.text_document.uri)
         chunk = file.document.chunk_at(params.position.line) if file else None
         return Cursor(file, chunk, file.position(params.position)) if file and chunk else None
+
+    def named(self, params: _AtPosition) -> Named | None:
+        """The name that a request points at. None if there is none, or if nothing defines it."""
+        if not (cursor := self.cursor(params)):
+            return None
+        mention = mention_at(cursor.chunk, cursor.position)
+        return Named(cursor.file, cursor.chunk, mention, mention.target) if mention and mention.target else None
 
     def workspace_edit(self, file: OpenFile, edits: list[TextEdit]) -> types.WorkspaceEdit:
         """Names the version where the editor lets us, so that it is never applied to a later text."""

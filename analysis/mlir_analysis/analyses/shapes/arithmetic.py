@@ -82,8 +82,9 @@ def ramp(dim: Dim) -> Dim:
         return common * ramp(dim // common)
     # A chain of windows clamps at each step, and only the last clamp matters.
     for inner in atoms_in(dim):
-        is_clamp = isinstance(inner, Function) and inner.kind is Kind.RAMP and rises_with(dim, inner)
-        if is_clamp and isinstance(inner, Function) and bounds(substitute(dim, {inner: 0}))[1] <= 0:
+        if not isinstance(inner, Function) or inner.kind is not Kind.RAMP:
+            continue
+        if rises_with(dim, inner) and bounds(substitute(dim, {inner: 0}))[1] <= 0:
             return ramp(substitute(dim, {inner: inner.arguments[0]}))
     return function(Kind.RAMP, (dim,), 0, high)
 

@@ -6,6 +6,7 @@ from ...dialects import flow
 from ...dialects.dialect import Control
 from ...ir.diagnostic import Diagnostic, Note, Severity
 from ...ir.nodes import Op, Region, position_of
+from ..excerpts import shorten
 from .expressions import Expr, Symbol, atoms_in
 from .frames import Frame
 from .naming import Naming
@@ -83,4 +84,4 @@ class Findings:
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_MESSAGE else text[: _LONGEST_MESSAGE - 1] + "…"
+    return shorten(text, _LONGEST_MESSAGE)

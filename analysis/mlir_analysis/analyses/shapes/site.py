@@ -58,6 +58,10 @@ class Site:
         contents = self.facts[operand].contents
         return contents[0] if contents and len(contents) == 1 else UNKNOWN
 
+    def scalars(self, first: int = 0) -> list[Dim]:
+        """Those of the operands from this one on."""
+        return [self.scalar(operand) for operand in range(first, len(self.facts))]
+
     def constants(self, operand: int) -> list[int]:
         return [known(each) for each in self.contents(operand)]
 
@@ -118,8 +122,9 @@ class Site:
         return tuple(map(self.same, zip(*shapes, strict=True)))
 
     def demand(self, relation: str, dim: Dim) -> None:
-        is_about_entry = isinstance(dim, Expr) and dim is not UNKNOWN and not dim.depth
-        if is_about_entry and isinstance(dim, Expr) and (relation != ">=" or bounds(dim)[0] < 0):
+        if isinstance(dim, int) or dim is UNKNOWN or dim.depth:  # It is not about the entry function's arguments.
+            return
+        if relation != ">=" or bounds(dim)[0] < 0:
             self.demands.append(Demand(relation, dim))
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import groupby
 
 from ...analyses.aliases import Variable
+from ...ir.cursor import source_of
 from ...ir.nodes import Formed, Op, Value
 from ...syntax.buffer import Position, Span, TextEdit
 from ...syntax.lexical import BLANK
@@ -129,7 +130,7 @@ class FunctionText:
         lists, head = Lists(op, self.edits), f"{', '.join(groups)} = " if groups else ""
         end = op.form.mask.index("=") + 1 if op.form.groups else 0
         end += len(op.form.text[end:]) - len(op.form.text[end:].lstrip())
-        if head != lists.source(0, end):
+        if head != source_of(op, 0, end):
             lists.put(0, end, head)
         return {variable: name for (_, variable), name in zip(ports, names, strict=True) if variable}
 

@@ -1,8 +1,7 @@
 """Small edits to the lists in one statement's text: operands, types, arguments and attributes."""
 
-from bisect import bisect_left
-
 from ...dialects.tf import CONTROL_TOKEN
+from ...ir.cursor import source_of
 from ...ir.nodes import Formed
 from ...syntax.buffer import Span, TextEdit
 from ...syntax.form import dictionary_entries
@@ -62,14 +61,6 @@ class Lists:
         if start != end or text:
             self._edits.append(TextEdit(Span(self.statement.locate(start), self.statement.locate(end)), text))
 
-    def source(self, start: int, end: int) -> str:
-        """The text with its names put back."""
-        holes, pieces = self.form.holes, []
-        for slot in range(bisect_left(holes, start), bisect_left(holes, end)):
-            pieces += [self.form.text[start : holes[slot]], self.statement.names[slot]]
-            start = holes[slot] + 1
-        return "".join([*pieces, self.form.text[start:end]])
-
     def inside(self, opening: int) -> tuple[int, int]:
         """What lies in the parentheses that open at an offset."""
         self.expect(opening >= 0 and self.form.text.startswith("(", opening))
@@ -84,7 +75,7 @@ class Lists:
         spans = elements(self.form.text, start, end)
         self.expect(first + layout.size <= len(spans))
         layout = layout.within(first, len(spans))
-        olds = [self.source(*span) for span in spans]
+        olds = [source_of(self.statement, *span) for span in spans]
         previous, inserted = -1, list[str]()
         for (old, _), text in zip(layout.ports, layout.apply(olds, render), strict=True):
             if old is None or old < previous:
@@ -103,7 +94,7 @@ class Lists:
         """The types after a `->`, which need parentheses unless there is just one."""
         is_list = self.form.text.startswith("(", start)
         spans = elements(self.form.text, start + is_list, end - is_list)
-        olds = [self.source(*span) for span in spans]
+        olds = [source_of(self.statement, *span) for span in spans]
         self.expect(len(olds) - olds.count(CONTROL_TOKEN) == layout.size)
         texts = layout.within(0, len(olds)).apply(olds, render)
         if is_list and (spans or len(texts) != 1):

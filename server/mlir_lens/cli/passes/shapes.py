@@ -7,6 +7,7 @@ from mlir_analysis.analyses.shapes.expressions import Dim, Symbol
 from mlir_analysis.analyses.shapes.facts import declared
 from mlir_analysis.analyses.shapes.printing import Printer
 from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import source_of
 from mlir_analysis.ir.functions import body_of, functions_in, symbol_name
 from mlir_analysis.ir.nodes import Op, Value
 from mlir_analysis.ir.types import type_of
@@ -46,7 +47,4 @@ def _described(value: Value) -> str:
 
 def _one_line(op: Op) -> str:
     """As written, with `{}` for each region."""
-    text, holes = op.form.text, op.form.holes
-    starts = [0, *(hole + 1 for hole in holes)]
-    pieces = zip(starts, [*holes, len(text)], [*op.names, ""], strict=True)
-    return " ".join(map(str.strip, "".join(text[start:end] + name for start, end, name in pieces).splitlines()))
+    return " ".join(map(str.strip, source_of(op, 0, len(op.form.text)).splitlines()))

@@ -10,12 +10,12 @@ from typing import Any
 from lsprotocol import types
 
 from mlir_analysis.analyses.dumps import dumps
+from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.ir.functions import functions_in, is_function, symbol_name
 from mlir_analysis.ir.nodes import Op
 from mlir_analysis.rewrites.promotion import can_offer, promote
 
 from ... import lit
-from .. import markdown
 from ..open_file import OpenFile
 from ..server import LensServer
 from ..waiting import until_read, until_solvable
@@ -93,7 +93,7 @@ def _dump_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
     """A log prints a function after a function's pass, so what came before it may be a part of a module's dump."""
     latest: dict[str, dict[str, Any]] = {}
     for chunk, dump in dumps(file.document.chunks).items():
-        title = markdown.shorten(dump.title, 80)
+        title = shorten(dump.title, 80)
         whole = {"title": title, "start": chunk.start + 1, "end": chunk.end}
         if before := latest.get(dump.subject):
             label = "Compare with the dump before" + " (no change)" * dump.is_unchanged

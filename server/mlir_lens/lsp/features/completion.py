@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from mlir_analysis.analyses.candidates import Scope, op_names
-from mlir_analysis.analyses.excerpts import header, summarised
+from mlir_analysis.analyses.excerpts import header, shorten, summarised
 from mlir_analysis.analyses.outline import Kind, kind_of
 from mlir_analysis.analyses.references import symbol_reference
 from mlir_analysis.ir.chunk import Chunk
@@ -17,7 +17,6 @@ from mlir_analysis.ir.types import type_of
 from mlir_analysis.syntax.buffer import Position, Span
 from mlir_analysis.syntax.lexical import STRING, SYMBOL, comment_start, unquote
 
-from .. import markdown
 from ..server import LensServer
 
 _MOST = 100
@@ -85,7 +84,7 @@ def _names(sigil: str, part: str, before: str, scope: Scope) -> Iterator[_Choice
     if sigil in ("%", ""):
         for value in scope.values(part):
             type = type_of(value)
-            yield _Choice(value.name, types.CompletionItemKind.Variable, type and markdown.shorten(type, _WIDTH))
+            yield _Choice(value.name, types.CompletionItemKind.Variable, type and shorten(type, _WIDTH))
     elif sigil == "^":
         for block in scope.blocks():
             if part in block.name.lower():

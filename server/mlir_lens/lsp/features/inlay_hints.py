@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
+from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.analyses.shapes import Shapes
 from mlir_analysis.analyses.shapes.facts import declared
 from mlir_analysis.ir.chunk import Chunk
@@ -12,7 +13,6 @@ from mlir_analysis.ir.nodes import Formed, Op, Value
 from mlir_analysis.ir.types import type_of
 from mlir_analysis.syntax.buffer import Span
 
-from .. import markdown
 from ..open_file import OpenFile
 from ..server import LensServer
 from ..settings import Settings
@@ -30,8 +30,7 @@ def register(server: LensServer) -> None:
         if not (file := await until_solvable(server, params.text_document.uri, params.range.start.line)):
             return []
         span = file.span(params.range)
-        chunks = [each for each in file.document.chunks if each.start <= span.end[0] and span.start[0] < each.end]
-        return [hint for chunk in chunks for hint in _hints(chunk, span, file, settings)]
+        return [hint for chunk in file.document.chunks_in(span) for hint in _hints(chunk, span, file, settings)]
 
 
 def _hints(chunk: Chunk, span: Span, file: OpenFile, settings: Settings) -> Iterator[types.InlayHint]:
@@ -53,7 +52,7 @@ def _hints(chunk: Chunk, span: Span, file: OpenFile, settings: Settings) -> Iter
                 column += len(count) * file.document.lines[line].startswith(count, column)
             text = " ".join(
                 [
-                    *(markdown.shorten(each, _LONGEST) for each in labels[:_MOST_MEMBERS]),
+                    *(shorten(each, _LONGEST) for each in labels[:_MOST_MEMBERS]),
                     *"…"[: len(labels) > _MOST_MEMBERS],
                 ]
             )

@@ -41,7 +41,7 @@ def register(server: LensServer) -> None:
             server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, str(error)))
             return
         # Where we have found the fault already, a second message adds nothing.
-        faulty = {error.span.start[0] for chunk in document.chunks for error in chunk.errors()}
+        faulty = {error.span.start[0] for error in document.errors()}
         file.external = [each for each in found if each.severity > Severity.ERROR or each.span.start[0] not in faulty]
         server.refresh(file)
 

@@ -17,11 +17,9 @@ from ..server import LensServer
 def register(server: LensServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[types.Location] | None:
-        file = server.files.get(params.text_document.uri)
-        found = file.mention_at(params.position) if file else None
-        if not file or not found or not (target := found[1].target):
+        if not (named := server.named(params)):
             return None
-        chunk, mention = found
+        file, chunk, mention, target = named
         through_aliases = accesses(mention, chunk) if server.settings.references_through_aliases else []
         spans = through_aliases or [token.span for token in uses(mention, chunk)]
         if params.context.include_declaration:
@@ -30,12 +28,11 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     def highlights(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
-        file = server.files.get(params.text_document.uri)
-        found = file.mention_at(params.position) if file else None
-        if not file or not found or not (target := found[1].target):
+        if not (named := server.named(params)):
             return None
+        file, chunk, mention, target = named
         written = types.DocumentHighlight(file.range(definition(target).span), types.DocumentHighlightKind.Write)
-        tokens = uses(found[1], found[0])
+        tokens = uses(mention, chunk)
         return [
             written,
             *(types.DocumentHighlight(file.range(t.span), types.DocumentHighlightKind.Read) for t in tokens),

@@ -34,10 +34,9 @@ def register(server: LensServer) -> None:
 
 
 def _encoded(file: OpenFile, span: Span) -> list[int]:
-    chunks = [chunk for chunk in file.document.chunks if chunk.start <= span.end[0] and span.start[0] < chunk.end]
     tokens = sorted(
         (mention.token.statement.locate(mention.token.start), len(mention.text), *style)
-        for chunk in chunks
+        for chunk in file.document.chunks_in(span)
         for mention in mentions_in(chunk, span)
         if (style := _style(mention))
     )

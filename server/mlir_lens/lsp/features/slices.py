@@ -41,9 +41,8 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_IMPLEMENTATION)
     def implementation(params: types.ImplementationParams) -> list[types.Location]:
-        file = server.files.get(params.text_document.uri)
-        if file and (at := file.mention_at(params.position)) and (spans := accesses(at[1], at[0])):
-            return [file.location(span) for span in spans]
+        if (named := server.named(params)) and (spans := accesses(named.mention, named.chunk)):
+            return [named.file.location(span) for span in spans]
         found = listed(backward_slice, params.text_document.uri, params.position)
         return [types.Location(each.uri, each.range) for each in found]
 

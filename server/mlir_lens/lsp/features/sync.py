@@ -10,9 +10,8 @@ def register(server: LensServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
         server.close(item.uri)
-        file = server.files[item.uri] = OpenFile(item.uri, item.text, item.version, encoding)
+        file = server.files[item.uri] = OpenFile(item.uri, item.text, item.version, server.encoding)
         server.refresh(file, is_new=True)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)

@@ -33,7 +33,6 @@ def register(server: LensServer) -> None:
         if not (word := query.lstrip("@!#^")):
             return found
         opened = {to_fs_path(file.uri) for file in files}
-        encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
         # Reading a file as MLIR is far slower than seeing that it has no such name.
         might_define = re.compile(rf'(?:@"?|sym_name = "|\n[!#])[\w$.\-]*?{re.escape(word.lower())}').search
         for path in _paths(workspace_folders(server)):
@@ -43,7 +42,7 @@ def register(server: LensServer) -> None:
             if path and path not in opened and (uri := uri_of(path)):
                 lowered = (text := _text(path)).lower()
                 if word.lower() in lowered and might_define("\n" + lowered):
-                    found += islice(listed(OpenFile(uri, text, 0, encoding), query), _MOST - len(found))
+                    found += islice(listed(OpenFile(uri, text, 0, server.encoding), query), _MOST - len(found))
         return found
 
 

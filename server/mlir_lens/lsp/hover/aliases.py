@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from mlir_analysis.analyses.aliases import UNKNOWN, Aliases, Variable
 from mlir_analysis.analyses.aliases.findings import name_of
+from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.nodes import Op, Value
@@ -49,7 +50,7 @@ def _variables(shown: list[Variable], count: int, aliases: Aliases, file: OpenFi
         return "**Stands for** " + (
             "an unknown resource, which may be any" if shown else "nothing: no handle gets here"
         )
-    labels = (markdown.text(markdown.shorten(str(each), 200)) for each in shown)
+    labels = (markdown.text(shorten(str(each), 200)) for each in shown)
     links = [markdown.link(text, file, aliases.makers(each)[0].span) for each, text in zip(shown, labels, strict=True)]
     return f"**Stands for** {'one of ' * (count > 1)}{markdown.listing(links, count)}"
 

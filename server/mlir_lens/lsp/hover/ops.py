@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlir_analysis.analyses.constants import constants
-from mlir_analysis.analyses.excerpts import summarised
+from mlir_analysis.analyses.excerpts import shorten, summarised
 from mlir_analysis.analyses.names import Names
 from mlir_analysis.analyses.outline import title_of
 from mlir_analysis.dialects.flow import callees, data_operands
@@ -25,7 +25,7 @@ _LONGEST_LISTED = 1_000_000
 
 def paragraphs(op: Op, chunk: Chunk, file: OpenFile) -> list[str]:
     form = op.form
-    found = [markdown.block(f"{form.wrapper} wraps {op.name}" if form.wrapper else markdown.shorten(op.name, _WIDTH))]
+    found = [markdown.block(f"{form.wrapper} wraps {op.name}" if form.wrapper else shorten(op.name, _WIDTH))]
     found += _operands(op, op.operands)
     found += _values("Results", op.results, [value.name or "_" for value in op.results[:_MOST_LISTED]])
     found += _attributes(op, chunk)
@@ -82,7 +82,7 @@ def _attributes(op: Op, chunk: Chunk) -> list[str]:
 
 
 def _section(title: str, lines: list[str], total: int) -> list[str]:
-    lines = [markdown.shorten(line, 2 * _WIDTH) for line in lines]
+    lines = [shorten(line, 2 * _WIDTH) for line in lines]
     if total > len(lines):
         lines.append(f"// and {total - len(lines):,} more")
     return [f"**{title}**", markdown.block("\n".join(lines))] if lines else []

@@ -14,6 +14,7 @@ from mlir_analysis.ir.types import type_of
 
 from .. import markdown
 from ..open_file import OpenFile
+from .links import statement_link
 
 _MOST = 8
 _LONGEST = 600
@@ -65,7 +66,7 @@ def _lost(value: Value, asked: Value, file: OpenFile) -> str:
     op = value.op or value.region.op
     if not op or (not value.op and op is function_of(value)):
         return f"not known for argument {_link(value, asked, file)}"
-    link = markdown.link(f"{markdown.code(op.name)} on line {op.line + 1}", file, op.span)
+    link = statement_link(op, file)
     plan = plan_of(op)
     return f"lost at {link}" + ("" if plan.rule or plan.control else ", which has no shape rule")
 

@@ -1,5 +1,6 @@
 """Hover on a value."""
 
+from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.analyses.names import Names
 from mlir_analysis.analyses.references import namesakes
 from mlir_analysis.ir.chunk import Chunk
@@ -15,7 +16,7 @@ from .links import statement_link, used_by
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile, is_definition: bool) -> list[str]:
     type = type_of(value)
-    found = [markdown.block(f"{value.name} : {markdown.shorten(type, 400)}" if type else value.name)]
+    found = [markdown.block(f"{value.name} : {shorten(type, 400)}" if type else value.name)]
     found += ops.signalled_by(value)
     found += shapes.paragraphs(value, chunk, file)
     found += aliases.paragraphs(value, chunk, file)

@@ -221,9 +221,7 @@ _HLO: dict[str, Rule] = {
     ),
     "dynamic_pad": lambda op: layout.pad(op[0], op.contents(2), op.contents(3), op.contents(4), op.scalar(1)),
     "slice": _slice,
-    "dynamic_slice": lambda op: slicing.clamped(
-        op[0], [*map(op.scalar, range(1, len(op.facts)))], op.numbers("slice_sizes", "sizes")
-    ),
+    "dynamic_slice": lambda op: slicing.clamped(op[0], op.scalars(1), op.numbers("slice_sizes", "sizes")),
     "real_dynamic_slice": lambda op: slicing.between(op[0], op.contents(1), op.contents(2), op.contents(3)),
     "gather": lambda op: slicing.gather(op, op.shape(1), op.numbers("slice_sizes")),
     "dynamic_gather": lambda op: slicing.gather(op, op.shape(1), op.contents(2)),

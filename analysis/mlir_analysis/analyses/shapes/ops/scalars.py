@@ -59,7 +59,7 @@ def _unsigned_cast(op: Site) -> Fact | list[Fact]:
 
 def _affine(combine: Callable[[Dim, Dim], Dim]) -> Rule:
     def rule(op: Site) -> Fact:
-        results = affine.apply(op.search(affine.MAP), [*map(op.scalar, range(len(op.facts)))])
+        results = affine.apply(op.search(affine.MAP), op.scalars())
         return layout.scalar(reduce(combine, results[1:], results[0]))
 
     return rule
@@ -121,7 +121,7 @@ RULES: dict[str, dict[str, Rule]] = {
         "shape_of": lambda op: layout.shape_of(op[0]),
         "const_shape": _const_shape,
         "const_size": layout.constant,
-        "from_extents": lambda op: layout.vector([*map(op.scalar, range(len(op.facts)))]),
+        "from_extents": lambda op: layout.vector(op.scalars()),
         "to_extent_tensor from_extent_tensor value_as_shape index_to_size size_to_index any meet": elementwise.forward,
         "get_extent": lambda op: _extent(op.contents(0), op.scalar(1)),
         "dim": dimension,

@@ -23,10 +23,6 @@ _MATMULS = {
 }
 
 
-def _scalars(op: Site, first: int = 0) -> list[Dim]:
-    return [op.scalar(operand) for operand in range(first, len(op.facts))]
-
-
 def _operand_at(op: Site, offset: int) -> int:
     """The number of the first operand that is written at or after an offset."""
     return op.form.operand_slots.index(bisect_left(op.form.holes, offset))
@@ -38,7 +34,7 @@ def _lists(op: Site, *names: str) -> list[list[Dim]]:
     if form.generic:
         static = [op.numbers(name) for name in names]
         count = sum(each == _DYNAMIC for numbers in static for each in numbers)
-        operands = _scalars(op, len(op.facts) - count)
+        operands = op.scalars(len(op.facts) - count)
         return [[operands.pop(0) if each == _DYNAMIC else each for each in numbers] for numbers in static]
     found = []
     for group in list(re.finditer(r"\[_*\]", flatten(form.mask)))[-len(names) :]:
@@ -49,7 +45,7 @@ def _lists(op: Site, *names: str) -> list[list[Dim]]:
 
 def _allocated(op: Site, first: int = 0) -> Fact:
     """Each `?` of the result takes the next operand."""
-    written, sizes = ranked(op.results[0].fact), _scalars(op, first)
+    written, sizes = ranked(op.results[0].fact), op.scalars(first)
     return Fact(tuple(sizes.pop(0) if dim is UNKNOWN else dim for dim in written))
 
 
@@ -164,9 +160,9 @@ RULES: dict[str, dict[str, Rule]] = {
         **_VIEWS,
         "empty generate": _allocated,
         "splat": lambda op: layout.filled(ranked(_allocated(op, 1)), op.scalar(0)),
-        "from_elements": lambda op: Fact(op.results[0].fact.shape, tuple(_scalars(op))),
-        "extract": lambda op: slicing.element(op[0], _scalars(op, 1)),
-        "insert": lambda op: slicing.replace_element(op[1], _scalars(op, 2), op.scalar(0)),
+        "from_elements": lambda op: Fact(op.results[0].fact.shape, tuple(op.scalars())),
+        "extract": lambda op: slicing.element(op[0], op.scalars(1)),
+        "insert": lambda op: slicing.replace_element(op[1], op.scalars(2), op.scalar(0)),
         "insert_slice scatter": like(1),
         "bitcast": like(),
         "concat": lambda op: layout.concatenate(op, op.facts, int(op.search(r"\bdim\s*[(=]\s*(\d+)")[1])),
