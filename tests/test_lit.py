@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from marks import clean
-from mlir_lens import lit
+from mlir_analysis.lit import run_lines as lit
 
 
 def run(text, substitutions=None, chunk=None, file="a.mlir"):

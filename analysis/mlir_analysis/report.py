@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .analyses.aliases import Aliases, AliasRemarks
-from .analyses.expectations import is_expected
 from .analyses.names import Names
 from .analyses.shapes import Shapes
 from .ir.binder import Change
 from .ir.chunk import Analysis, Chunk
 from .ir.diagnostic import Diagnostic, Place, Severity
 from .ir.document import Document
+from .lit.expectations import is_expected
 from .rewrites.promotion import PromotionCheck
 from .syntax.buffer import Span
 

@@ -14,8 +14,8 @@ After:
 
 import re
 
-from ..analyses.expectations import expectations
 from ..ir.chunk import Chunk
+from ..lit.expectations import expectations
 from ..syntax.boundaries import indent_of
 from ..syntax.buffer import Span, TextEdit
 from .rewrite import Rewrite

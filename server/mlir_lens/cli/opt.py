@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mlir_analysis import Document, parse
-from mlir_analysis.analyses.expectations import KINDS, compare, expectations
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.diagnostic import Diagnostic, Place, Severity
+from mlir_analysis.lit.expectations import KINDS, compare, expectations
 from mlir_analysis.syntax.buffer import Span
 from mlir_analysis.syntax.lexical import BLANK, comment_start
 

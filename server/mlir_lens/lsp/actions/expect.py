@@ -5,8 +5,8 @@ from functools import partial
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.expectations import KINDS
 from mlir_analysis.ir.diagnostic import Severity
+from mlir_analysis.lit.expectations import KINDS
 from mlir_analysis.rewrites.expect import expect
 
 from . import Offer, Site

@@ -13,9 +13,9 @@ from mlir_analysis.analyses.dumps import dumps
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.ir.functions import functions_in, is_function, symbol_name
 from mlir_analysis.ir.nodes import Op
+from mlir_analysis.lit import run_lines as lit
 from mlir_analysis.rewrites.promotion import can_offer, promote
 
-from ... import lit
 from ..open_file import OpenFile
 from ..server import LensServer
 from ..waiting import until_read, until_solvable

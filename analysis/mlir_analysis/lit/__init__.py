@@ -1,0 +1,1 @@
+"""What lit tests hold besides MLIR: RUN lines, CHECK lines and `expected-` comments."""
