@@ -133,7 +133,7 @@ class LensServer(LanguageServer):
     async def read(self, file: OpenFile) -> None:
         """Waits until every chunk of the file is read, though not analysed."""
         while not all(chunk.is_read for chunk in file.document.chunks):  # An edit may make new ones meanwhile.
-            await _in_slices(report.reading(file.document))
+            await _in_steps(report.reading(file.document))
 
     async def analysed(self, file: OpenFile) -> None:
         """Waits until every fact about the file's latest version is known, or the file is closed."""
@@ -146,7 +146,7 @@ class LensServer(LanguageServer):
         patience = math.inf if len(document.lines) <= SMALL_FILE else 0 if file in self._busy or is_new else _PATIENCE
         deadline = time.perf_counter() + patience
         try:
-            await _in_slices(report.reading(document), deadline)
+            await _in_steps(report.reading(document), deadline)
             if is_new:
                 self.collector.accept_growth()
             analysing = report.analysing(document, options)
@@ -155,9 +155,9 @@ class LensServer(LanguageServer):
                 self._set_busy(file, True)
                 await asyncio.sleep(_GRACE)
                 self.collector.tidy(slack=4)
-                await _in_slices(analysing)
+                await _in_steps(analysing)
             self._publish(file, only_errors=False)
-            await _in_slices(report.preparing_hovers(document), deadline)
+            await _in_steps(report.preparing_hovers(document), deadline)
         except Exception:
             logger.exception("An analysis of %s failed", file.uri)
             for chunk in document.chunks:
@@ -186,7 +186,7 @@ def _run(steps: Iterator[None], deadline: float) -> bool:
     return all(time.perf_counter() < deadline for _ in steps)
 
 
-async def _in_slices(steps: Iterator[None], undisturbed_until: float = 0) -> None:
+async def _in_steps(steps: Iterator[None], undisturbed_until: float = 0) -> None:
     while not _run(steps, max(undisturbed_until, time.perf_counter() + report.STEP)):
         await _let_messages_in()
 

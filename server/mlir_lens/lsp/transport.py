@@ -38,8 +38,8 @@ class _Relay:
 
 def run_on_stdio(server: LensServer) -> int:
     server.protocol.set_writer(io_.StdoutWriter(sys.stdout.buffer))
-    # The loop lets go of the interpreter for an instant after each slice, which restarts the reader's wait
-    # without letting it in. So that wait must be shorter than a slice.
+    # The loop lets go of the interpreter for an instant after each step, which restarts the reader's wait
+    # without letting it in. So that wait must be shorter than a step.
     sys.setswitchinterval(STEP / 4)
     try:
         asyncio.run(_serve(server))

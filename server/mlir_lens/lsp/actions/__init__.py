@@ -1,4 +1,4 @@
-"""Code actions. Each file has `offers(site)`, which is cheap and gives the actions that apply there."""
+"""Code actions. Each file has `offers(request)`, which is cheap and gives the actions that apply there."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,8 +12,8 @@ from mlir_analysis.syntax.buffer import Span
 from ..open_file import OpenFile
 
 
-class Site(NamedTuple):
-    """Where the user asked."""
+class ActionRequest(NamedTuple):
+    """Where the user asked for code actions, and the diagnostics that the editor shows there."""
 
     file: OpenFile
     chunk: Chunk
@@ -21,9 +21,14 @@ class Site(NamedTuple):
     diagnostics: list[types.Diagnostic]
 
 
+Site = ActionRequest
+
+
 class Offer(NamedTuple):
+    """An action that applies, with its edits not yet worked out."""
+
     title: str
-    """Unique among the offers at one site."""
+    """Unique among the offers for one request."""
     kind: types.CodeActionKind
     rewrite: Callable[[], Rewrite]
     """Called only once the user has picked it, if the editor can wait that long."""

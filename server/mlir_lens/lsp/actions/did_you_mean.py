@@ -8,22 +8,22 @@ from lsprotocol import types
 from mlir_analysis.ir.cursor import mentions_in
 from mlir_analysis.rewrites.did_you_mean import replace, suggestions
 
-from . import Offer, Site
+from . import ActionRequest, Offer
 
 
-def offers(site: Site) -> Iterator[Offer]:
+def offers(request: ActionRequest) -> Iterator[Offer]:
     """For the first such name only: titles must differ, and a selection may hold thousands."""
-    diagnostic = next((each for each in site.diagnostics if "undefined" in str(each.code)), None)
-    span = site.file.span(diagnostic.range) if diagnostic else site.span._replace(end=site.span.start)
-    unknown = [each for each in mentions_in(site.chunk, span) if not each.target]
+    diagnostic = next((each for each in request.diagnostics if "undefined" in str(each.code)), None)
+    span = request.file.span(diagnostic.range) if diagnostic else request.span._replace(end=request.span.start)
+    unknown = [each for each in mentions_in(request.chunk, span) if not each.target]
     if not unknown:
         return
     mention = min(unknown, key=lambda each: each.token.span)
     # Not every unknown name is a mistake: a pass log prints a function without those that it calls.
     start = mention.token.span.start
-    if not diagnostic and not any(error.span.start <= start < error.span.end for error in site.chunk.errors()):
+    if not diagnostic and not any(error.span.start <= start < error.span.end for error in request.chunk.errors()):
         return
-    names = suggestions(mention, site.chunk)
+    names = suggestions(mention, request.chunk)
     for name in names:
         rewrite, fixes = partial(replace, mention, name), (diagnostic,) if diagnostic else ()
         yield Offer(f"Did you mean {name}?", types.CodeActionKind.QuickFix, rewrite, fixes, len(names) == 1)

@@ -8,11 +8,11 @@ from mlir_analysis.analyses.shapes import Shapes
 from mlir_analysis.ir.nodes import Op
 from mlir_analysis.rewrites.static_shapes import can_refine, write_static_shapes
 
-from . import Offer, Site
+from . import ActionRequest, Offer
 
 
-def offers(site: Site) -> Iterator[Offer]:
-    op, shapes = site.chunk.statement_at(site.span.start), site.chunk.analysis(Shapes)
+def offers(request: ActionRequest) -> Iterator[Offer]:
+    op, shapes = request.chunk.statement_at(request.span.start), request.chunk.analysis(Shapes)
     if isinstance(op, Op) and shapes.advance(0) and any(can_refine(value, shapes) for value in op.results):
         title = "Write proven static dimensions into the types"
-        yield Offer(title, types.CodeActionKind.RefactorRewrite, lambda: write_static_shapes(site.chunk, op))
+        yield Offer(title, types.CodeActionKind.RefactorRewrite, lambda: write_static_shapes(request.chunk, op))

@@ -11,21 +11,21 @@ from mlir_analysis.ir.nodes import Formed, Op, Statement
 from mlir_analysis.rewrites import elide_constants, name_values, strip_locations, strip_names
 from mlir_analysis.rewrites.rewrite import Rewrite
 
-from . import Offer, Site
+from . import ActionRequest, Offer
 
 _SAMPLE = 40
 """How many statements and values are looked at to see whether an action applies."""
 
 
-def offers(site: Site) -> Iterator[Offer]:
-    chunk = site.chunk
-    statements = list(islice(_statements(site), _SAMPLE))
+def offers(request: ActionRequest) -> Iterator[Offer]:
+    chunk = request.chunk
+    statements = list(islice(_statements(request), _SAMPLE))
     values = [value for each in statements if isinstance(each, Formed) for value in each.defined[:_SAMPLE]]
 
     def offer(title: str, action: Callable[[Chunk], Rewrite]) -> Offer:
         def rewrite() -> Rewrite:
             done = action(chunk)
-            return Rewrite(site.file.condensed(done.edits), done.refusals)
+            return Rewrite(request.file.condensed(done.edits), done.refusals)
 
         return Offer(title, types.CodeActionKind.RefactorRewrite, rewrite)
 
@@ -39,11 +39,11 @@ def offers(site: Site) -> Iterator[Offer]:
         yield offer("Elide large constants", elide_constants.elide_constants)
 
 
-def _statements(site: Site) -> Iterator[Statement]:
+def _statements(request: ActionRequest) -> Iterator[Statement]:
     """Those that are selected or share a line with the cursor. An op's header stands for its regions too."""
-    first, last = site.span.start[0], site.span.end[0]
-    span = site.span._replace(start=(first, 0), end=(last, len(site.chunk.lines[last])))
-    regions = [site.chunk.body]
+    first, last = request.span.start[0], request.span.end[0]
+    span = request.span._replace(start=(first, 0), end=(last, len(request.chunk.lines[last])))
+    regions = [request.chunk.body]
     for region in regions:
         for statement in items_in(region, span):
             inner = statement.regions if isinstance(statement, Op) else ()

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified, JsonRpcException
 
 from .. import actions
-from ..actions import Offer, Site
+from ..actions import ActionRequest, Offer
 from ..open_file import OpenFile
 from ..server import SMALL_FILE, LensServer
 
@@ -29,7 +29,9 @@ def register(server: LensServer) -> None:
             return
         for module in modules:
             try:
-                yield from module.offers(Site(file, chunk, file.span(params.range), list(params.context.diagnostics)))
+                yield from module.offers(
+                    ActionRequest(file, chunk, file.span(params.range), list(params.context.diagnostics))
+                )
             except Exception:
                 logger.exception("%s failed", module.__name__)
 
