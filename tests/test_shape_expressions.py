@@ -10,9 +10,9 @@ from marks import chunk_of, value
 from mlir_analysis.analyses.shapes import arithmetic
 from mlir_analysis.analyses.shapes.expressions import UNKNOWN, bounds, symbol
 from mlir_analysis.analyses.shapes.facts import Fact
+from mlir_analysis.analyses.shapes.op_facts import OpFacts
 from mlir_analysis.analyses.shapes.printing import Printer
 from mlir_analysis.analyses.shapes.rules import slicing
-from mlir_analysis.analyses.shapes.site import Site
 
 X = value(chunk_of("func.func @f(%x: tensor<?x?xi32>) { return }"), "%x")
 SYMBOLS = {"a": symbol(X, 0, 0), "b": symbol(X, 1, 0), "n": symbol(X, 0, 0, is_element=True)}
@@ -79,7 +79,7 @@ def test_a_subscript_has_the_length_that_python_gives(begin, end, stride, point)
         return
     masks = slicing.Masks(begin is None, end is None, 0, 0, 0)
     limits = [(build(each or 0, SYMBOLS, 0),) for each in (begin, end)]
-    [length] = slicing.subscript(Site(None, [], []), Fact((a,)), *limits, (stride,), masks).shape
+    [length] = slicing.subscript(OpFacts(None, [], []), Fact((a,)), *limits, (stride,), masks).shape
     assert length is UNKNOWN or evaluate(length, point) == expected
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..analyses.shapes import Shapes
 from ..analyses.shapes.expressions import UNKNOWN
 from ..analyses.shapes.facts import Fact, Shape, declared, join
-from ..analyses.shapes.plans import plan_of
+from ..analyses.shapes.semantics import semantics_of
 from ..dialects import SYNTAX, flow
 from ..ir.chunk import Chunk
 from ..ir.cursor import text_of
@@ -35,7 +35,7 @@ _LENIENT = re.compile(
 # Theirs ask that all shapes be equal.
 _UNIFORM = re.compile(r"(?:arith|math)\.\w+")
 _TENSOR = re.compile(r"\btensor<(?=_)")
-_OPEN = re.compile(r"(?:\d+x)*+[?*]x(?:[\d?]+x)*+")
+_OPEN = re.compile(r"(?:\d+x|)*+[?*]x(?:[\d?]+x|)*+")
 _MARK = re.compile(r"tensor<0(\d+)x")
 _FIXED = "fixed"
 """In the class of all that must stay as it is."""
@@ -54,7 +54,7 @@ class _Spelling(NamedTuple):
 def can_refine(value: Value, shapes: Shapes) -> bool:
     """Whether more is proved than the type says. Cheap: what the value is tied to may yet forbid the change."""
     op, written = value.op, declared(value.type).fact.shape
-    if not op or not _is_plain_tensor(value) or not (_LENIENT.fullmatch(op.name) or plan_of(op).control):
+    if not op or not _is_plain_tensor(value) or not (_LENIENT.fullmatch(op.name) or semantics_of(op).control):
         return False
     return _static(shapes.fact(value).shape) not in (None, written)
 
@@ -166,8 +166,10 @@ class _Classes:
 
 
 def _is_tolerant(op: Op) -> bool:
-    plan = plan_of(op)
-    return bool(_LENIENT.fullmatch(op.name) and (plan.rule or (op.name.startswith("tf.") and not plan.control)))
+    semantics = semantics_of(op)
+    return bool(
+        _LENIENT.fullmatch(op.name) and (semantics.rule or (op.name.startswith("tf.") and not semantics.control))
+    )
 
 
 def _is_plain_tensor(value: Value) -> bool:

@@ -1,7 +1,7 @@
 """Symbolic shapes: each value's dimensions, and the contents of shape tensors, over the entry function's arguments.
 
-`ops` binds op names to `rules`. `solver` applies them within `frames`, `edits` says where to do so again, and
-`views` picks the frame to show for each function.
+`ops` binds op names to `rules`. `solver` applies them within `instances`, `edits` says where to do so again, and
+`views` picks the instance to show for each function.
 """
 
 import re
@@ -22,8 +22,8 @@ from .expressions import UNKNOWN, Dim, Symbol
 from .facts import Fact, conform, declared, own_fact, with_symbols
 from .findings import Findings
 from .naming import Naming
-from .plans import plan_of
-from .site import UnknownError
+from .op_facts import UnknownError
+from .semantics import semantics_of
 from .solver import Solver
 from .store import Store
 from .views import Views
@@ -53,9 +53,9 @@ class Shapes(Analysis):
             if store.calls_changed:
                 store.calls_changed, self._refresh, self._naming = False, self.views.refresh(), None
             if not self._refresh:
-                store.drop_orphans()
-                if store.remarks_changed:
-                    store.remarks_changed, self._findings = False, None
+                store.drop_unused()
+                if store.reports_changed:
+                    store.reports_changed, self._findings = False, None
                 return True
             if next(self._refresh, True):
                 self._refresh = None
@@ -70,19 +70,21 @@ class Shapes(Analysis):
     @property
     def naming(self) -> Naming:
         if not self._naming:
-            self._naming = Naming(self.chunk, (view.frame for view in self.views.by_body.values() if not view.callers))
+            self._naming = Naming(
+                self.chunk, (view.instance for view in self.views.by_body.values() if not view.callers)
+            )
         return self._naming
 
     def fact(self, value: Value) -> Fact:
         """Inside a callee, what holds for every call."""
-        frame = self.views.frame_of(value.region)
-        fact = frame[value] if frame else own_fact(value, 1)
+        instance = self.views.instance_of(value.region)
+        fact = instance[value] if instance else own_fact(value, 1)
         type = value.type or type_of(value)
         if type and type.startswith("!torch.vtensor"):
             fact = self._bound_by_torch(value) or fact
         elif value.type:
             return fact
-        return with_symbols(conform(fact, declared(type)), value, frame.depth if frame else 1)
+        return with_symbols(conform(fact, declared(type)), value, instance.depth if instance else 1)
 
     def shape_text(self, value: Value) -> str | None:
         """The shape in the user's own names, such as `[batch[0] + extra[0], ?]`. None where nothing is known."""
@@ -114,7 +116,7 @@ class Shapes(Analysis):
         """The first value of unknown rank that this one comes from, and True; or a step on a long way there."""
         for _ in range(_LONGEST_TRAIL):
             op = value.op
-            operands = flow.data_operands(op) if op and (plan_of(op).rule or plan_of(op).control) else ()
+            operands = flow.data_operands(op) if op and (semantics_of(op).rule or semantics_of(op).control) else ()
             unranked = [each for each in operands[:8] if each and op and each.precedes(op) and self._is_unranked(each)]
             if not unranked:
                 return value, True

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from .arithmetic import ceil_divide
 from .expressions import UNKNOWN, Dim
-from .site import UnknownError
+from .op_facts import UnknownError
 
 MAP = r"affine_map\s*<\s*\(([^()]*)\)\s*(?:\[([^\[\]]*)\])?\s*->\s*\(([^<>]{0,2000})\)\s*>"
 # Python has no `ceildiv`, but `@` binds as tightly.
@@ -44,7 +44,7 @@ def apply(map: re.Match[str], operands: Sequence[Dim]) -> list[Dim]:
                 return _OPERATORS[type(kind)](evaluate(left), evaluate(right))
         return UNKNOWN
 
-    if not re.fullmatch(r"(?:[A-Za-z_]\w*+|\d++(?!\w)|[\s,()*+-])*+", map[3]):
+    if not re.fullmatch(r"(?:[A-Za-z_]\w*+|\d++(?!\w)|[\s,()*+-]|)*+", map[3]):
         raise UnknownError
     text = re.sub(r"\w+", lambda word: _WORDS.get(word[0], word[0]), map[3])
     try:

@@ -12,7 +12,7 @@ from .expressions import (
     Dim,
     Expr,
     Function,
-    Kind,
+    FunctionKind,
     Sum,
     Symbol,
     atoms_in,
@@ -64,7 +64,7 @@ def truncate(dividend: Dim, divisor: Dim) -> Dim:
         return exact
     if bounds(dividend)[0] >= 0 and bounds(divisor)[0] >= 0:
         return dividend // divisor
-    return function(Kind.TRUNCATE, (dividend, divisor), -inf, inf)
+    return function(FunctionKind.TRUNCATE, (dividend, divisor), -inf, inf)
 
 
 def remainder(dividend: Dim, divisor: Dim) -> Dim:
@@ -82,11 +82,11 @@ def ramp(dim: Dim) -> Dim:
         return common * ramp(dim // common)
     # A chain of windows clamps at each step, and only the last clamp matters.
     for inner in atoms_in(dim):
-        if not isinstance(inner, Function) or inner.kind is not Kind.RAMP:
+        if not isinstance(inner, Function) or inner.kind is not FunctionKind.RAMP:
             continue
         if rises_with(dim, inner) and bounds(substitute(dim, {inner: 0}))[1] <= 0:
             return ramp(substitute(dim, {inner: inner.arguments[0]}))
-    return function(Kind.RAMP, (dim,), 0, high)
+    return function(FunctionKind.RAMP, (dim,), 0, high)
 
 
 def maximum(first: Dim, second: Dim) -> Dim:
@@ -106,7 +106,7 @@ def broadcast(dims: Iterable[Dim]) -> Dim:
     flat = {
         each
         for dim in dims
-        for each in (dim.arguments if isinstance(dim, Function) and dim.kind is Kind.BROADCAST else (dim,))
+        for each in (dim.arguments if isinstance(dim, Function) and dim.kind is FunctionKind.BROADCAST else (dim,))
     } - {1}
     if len(flat) < 2:
         return flat.pop() if flat else 1
@@ -120,7 +120,7 @@ def broadcast(dims: Iterable[Dim]) -> Dim:
         clipped = {minimum(dim, 1) for dim in ordered if bounds(dim)[1] > 1}
         if len(kept := [dim for dim in ordered if dim not in clipped or dim is UNKNOWN]) < len(ordered):
             return broadcast(kept)
-    return function(Kind.BROADCAST, tuple(ordered), max(0, min(bounds(dim)[0] for dim in ordered)), inf)
+    return function(FunctionKind.BROADCAST, tuple(ordered), max(0, min(bounds(dim)[0] for dim in ordered)), inf)
 
 
 def at_least(first: Dim, second: Dim) -> Dim:
@@ -132,7 +132,7 @@ def at_least(first: Dim, second: Dim) -> Dim:
     if (low, high) == (-1, 0):
         return gap + 1
     common = gcd(*(count for factors, count in terms(gap).items() if factors))
-    return function(Kind.STEP, (gap // common,), 0, 1)
+    return function(FunctionKind.IS_NATURAL, (gap // common,), 0, 1)
 
 
 def less(first: Dim, second: Dim) -> Dim:
@@ -147,7 +147,7 @@ def equal(first: Dim, second: Dim) -> Dim:
     if isinstance(gap, Expr) and all(_is(atom, *TESTS) for factors in terms(gap) for atom in factors):
         test = next(iter(terms(gap)))[0]
         return select(test, equal(substitute(gap, {test: 1}), 0), equal(substitute(gap, {test: 0}), 0))
-    return function(Kind.ZERO, (gap,), 0, 1)
+    return function(FunctionKind.IS_ZERO, (gap,), 0, 1)
 
 
 def unequal(first: Dim, second: Dim) -> Dim:
@@ -178,10 +178,10 @@ def select(condition: Dim, then: Dim, otherwise: Dim) -> Dim:
     if _is(opposite := 1 - condition, *TESTS):
         condition, then, otherwise = opposite, otherwise, then
     gap = then - otherwise
-    if isinstance(condition, Function) and condition.kind is Kind.ZERO:
+    if isinstance(condition, Function) and condition.kind is FunctionKind.IS_ZERO:
         if exact_quotient(gap, condition.arguments[0]) is not None:
             return otherwise
-    elif isinstance(condition, Function) and condition.kind is Kind.STEP:
+    elif isinstance(condition, Function) and condition.kind is FunctionKind.IS_NATURAL:
         tested = condition.arguments[0]
         for edge in tested, tested + 1:
             if (scale := exact_quotient(gap, edge)) is not None:
@@ -193,7 +193,7 @@ def select(condition: Dim, then: Dim, otherwise: Dim) -> Dim:
 
 def _where_it_fails(test: Dim) -> dict[Expr, Dim]:
     """A test such as `a + b >= 1` fails in just one case: when each of its terms is at its least."""
-    if not isinstance(test, Function) or test.kind is not Kind.STEP:
+    if not isinstance(test, Function) or test.kind is not FunctionKind.IS_NATURAL:
         return {}
     parts = {factors: count for factors, count in terms(test.arguments[0]).items() if factors}
     if any(len(factors) > 1 or count < 0 or bounds(factors[0])[0] == -inf for factors, count in parts.items()):
@@ -206,7 +206,7 @@ def _floored(condition: Dim, then: Dim, otherwise: Dim) -> Dim | None:
     """HLO has no `//` or `%`. JAX corrects a truncating division, and this knows the correction."""
     for factors in terms(otherwise):
         for atom in factors:
-            if not isinstance(atom, Function) or atom.kind is not Kind.TRUNCATE:
+            if not isinstance(atom, Function) or atom.kind is not FunctionKind.TRUNCATE:
                 continue
             a, b = atom.arguments
             is_inexact = unequal(rest := remainder(a, b), 0)
@@ -227,7 +227,7 @@ def rises_with(dim: Dim, atom: Expr) -> bool:
         return all(not f or (len(f) == 1 and count > 0 and rises_with(f[0], atom)) for f, count in dim.terms.items())
     if not isinstance(dim, Function):
         return False
-    is_rising = dim.kind is Kind.RAMP or (dim.kind is Kind.FLOOR and isinstance(dim.arguments[1], int))
+    is_rising = dim.kind is FunctionKind.RAMP or (dim.kind is FunctionKind.FLOOR and isinstance(dim.arguments[1], int))
     return is_rising and rises_with(dim.arguments[0], atom)
 
 
@@ -247,19 +247,19 @@ def substitute(dim: Dim, values: Mapping[Expr, Dim]) -> Dim:
     if arguments == dim.arguments:
         return dim
     match dim.kind:
-        case Kind.FLOOR:
+        case FunctionKind.FLOOR:
             return UNKNOWN if arguments[1] == 0 else arguments[0] // arguments[1]
-        case Kind.TRUNCATE:
+        case FunctionKind.TRUNCATE:
             return truncate(*arguments)
-        case Kind.RAMP:
+        case FunctionKind.RAMP:
             return ramp(*arguments)
-        case Kind.BROADCAST:
+        case FunctionKind.BROADCAST:
             return broadcast(arguments)
-        case Kind.STEP:
+        case FunctionKind.IS_NATURAL:
             return at_least(arguments[0], 0)
-        case Kind.ZERO:
+        case FunctionKind.IS_ZERO:
             return equal(arguments[0], 0)
 
 
-def _is(dim: Dim, *kinds: Kind) -> bool:
+def _is(dim: Dim, *kinds: FunctionKind) -> bool:
     return isinstance(dim, Function) and dim.kind in kinds

@@ -29,7 +29,7 @@ class Expr:
         """Orders expressions by their structure."""
         self.size = size
         self.depth = depth
-        """That of the deepest frame that one of its symbols belongs to; 0 for the entry function's arguments."""
+        """That of the deepest instance that one of its symbols belongs to; 0 for the entry function's arguments."""
         self.bounds: Bounds | None = None
 
     def __add__(self, other: Dim) -> Dim:
@@ -83,25 +83,25 @@ class Symbol(Expr):
     is_element: bool
 
 
-class Kind(StrEnum):
+class FunctionKind(StrEnum):
     FLOOR = "floor"
     TRUNCATE = "truncate"
     """Division that rounds towards zero."""
     RAMP = "ramp"
     """`max(a, 0)`, from which every `min` and `max` is made."""
     BROADCAST = "broadcast"
-    STEP = "step"
+    IS_NATURAL = "tests >= 0"
     """1 if `a >= 0`, else 0."""
-    ZERO = "zero"
+    IS_ZERO = "tests == 0"
     """1 if `a == 0`, else 0."""
 
 
-TESTS = (Kind.STEP, Kind.ZERO)
+TESTS = (FunctionKind.IS_NATURAL, FunctionKind.IS_ZERO)
 
 
 class Function(Expr):
     __slots__ = ("arguments", "kind")
-    kind: Kind
+    kind: FunctionKind
     arguments: tuple[Dim, ...]
 
 
@@ -124,7 +124,7 @@ def symbol(value: Value, index: int, depth: int, is_element: bool = False, least
     return made
 
 
-def function(kind: Kind, arguments: tuple[Dim, ...], low: float, high: float) -> Dim:
+def function(kind: FunctionKind, arguments: tuple[Dim, ...], low: float, high: float) -> Dim:
     """Simplifies nothing but what the bounds decide."""
     if low == high:
         return int(low)
@@ -250,10 +250,10 @@ def _least(parts: Terms, cases: int) -> float:
         assert isinstance(atom, Function)
         rest, inner, divisor = dict(parts), terms(atom.arguments[0]), atom.arguments[-1]
         count = rest.pop((atom,))
-        if atom.kind is Kind.RAMP:
+        if atom.kind is FunctionKind.RAMP:
             either = _least(rest, cases - 1), _least(_plus(rest, inner, count), cases - 1)
             return max(plain, max(either) if count > 0 else min(either))
-        if atom.kind is Kind.FLOOR and isinstance(divisor, int):
+        if atom.kind is FunctionKind.FLOOR and isinstance(divisor, int):
             scaled = _least(_plus(_plus({}, rest, divisor), inner, count), cases - 1) - max(count, 0) * (divisor - 1)
             return plain if scaled == -inf else max(plain, -(-scaled // divisor))
     return plain
@@ -307,7 +307,7 @@ def _floor(dividend: Dim, divisor: Dim) -> Dim:
         top, bottom = exact_quotient(dividend, common), exact_quotient(divisor, common)
         return UNKNOWN if top is None or bottom is None else top // bottom
     is_natural = bounds(dividend)[0] >= 0 and bounds(divisor)[0] >= 0
-    return function(Kind.FLOOR, (dividend, divisor), 0 if is_natural else -inf, inf)
+    return function(FunctionKind.FLOOR, (dividend, divisor), 0 if is_natural else -inf, inf)
 
 
 def _floor_by_constant(dividend: Dim, divisor: int) -> Dim:
@@ -316,7 +316,11 @@ def _floor_by_constant(dividend: Dim, divisor: int) -> Dim:
     parts = terms(dividend)
     for factors, count in parts.items():
         inner = factors[0] if count == 1 == len(factors) else None
-        if isinstance(inner, Function) and inner.kind is Kind.FLOOR and isinstance(by := inner.arguments[1], int):
+        if (
+            isinstance(inner, Function)
+            and inner.kind is FunctionKind.FLOOR
+            and isinstance(by := inner.arguments[1], int)
+        ):
             return (inner.arguments[0] + (dividend - inner) * by) // (by * divisor)
     whole = from_terms({f: count // divisor for f, count in parts.items() if not f or count % divisor == 0})
     if whole != 0:
@@ -324,4 +328,4 @@ def _floor_by_constant(dividend: Dim, divisor: int) -> Dim:
     if (common := gcd(divisor, *(count for factors, count in parts.items() if factors))) > 1:
         return from_terms({factors: count // common for factors, count in parts.items()}) // (divisor // common)
     low, high = (each if abs(each) == inf else each // divisor for each in bounds(dividend))
-    return function(Kind.FLOOR, (dividend, divisor), low, high)
+    return function(FunctionKind.FLOOR, (dividend, divisor), low, high)

@@ -29,7 +29,7 @@ class Fact(NamedTuple):
 NOTHING = Fact(None)
 
 
-class Declared(NamedTuple):
+class TypeFacts(NamedTuple):
     """What a type says."""
 
     fact: Fact
@@ -41,7 +41,7 @@ class Declared(NamedTuple):
     """No op can add to what the type says."""
 
 
-_SHAPED = re.compile(r"(tensor|memref|vector)\s*<\s*((?:(?:\d{1,19}|[?*]|\[\d+\])\s*x\s*)*+)([^,]*)")
+_SHAPED = re.compile(r"(tensor|memref|vector)\s*<\s*((?:(?:\d{1,19}|[?*]|\[\d+\])\s*x\s*|)*+)([^,]*)")
 _TORCH = re.compile(r"!torch\.v?tensor(?:<\s*(?:\[([\d?,\s]*)\]|\*)\s*,\s*(\w+))?")
 _SCALAR = re.compile(r"index|[su]?i\d+|b?f\d\w*|tf32|complex<.*>|!shape\.size|!torch\.int")
 # Narrow and unsigned integers are left out: programs count on their wrapping round.
@@ -49,11 +49,11 @@ _BITS = {"i1": 1, "i32": 32, "si32": 32, "i64": 64, "si64": 64, "index": 64, "!s
 
 
 @lru_cache(maxsize=8192)
-def declared(type: str | None) -> Declared:
+def declared(type: str | None) -> TypeFacts:
     if type is None:
-        return Declared(NOTHING, False, "", 0, False)
+        return TypeFacts(NOTHING, False, "", 0, False)
     if type == "!shape.shape":
-        return Declared(Fact((UNKNOWN,)), False, "index", 64, False)
+        return TypeFacts(Fact((UNKNOWN,)), False, "index", 64, False)
     shape: Shape | None
     if match := _SHAPED.match(type):
         element = match[3].strip()
@@ -68,7 +68,7 @@ def declared(type: str | None) -> Declared:
     is_open = bool(match) and (shape is None or UNKNOWN in shape)
     has_parts = ".variant" in element or element.startswith("tuple")
     is_closed = not (is_open or has_parts or (bits and element_count(shape) is not None))
-    return Declared(Fact(shape), bool(match), element, bits, is_closed)
+    return TypeFacts(Fact(shape), bool(match), element, bits, is_closed)
 
 
 def _sizes(words: list[str]) -> Shape:
@@ -81,7 +81,7 @@ def element_count(shape: Sequence[Dim] | None) -> int | None:
     return count if shape is not None and len(sizes) == len(shape) and (count := prod(sizes)) <= MAX_ELEMENTS else None
 
 
-def conform(fact: Fact, type: Declared) -> Fact:
+def conform(fact: Fact, type: TypeFacts) -> Fact:
     """A fact about a value of this type. Where they disagree, the type wins."""
     if type.is_closed:
         return type.fact
@@ -129,7 +129,7 @@ def own_fact(value: Value, depth: int) -> Fact:
 
 
 def join(facts: Sequence[Fact], depth: int) -> Fact:
-    """What holds whichever of them is so, without the symbols of frames deeper than `depth`."""
+    """What holds whichever of them is so, without the symbols of instances deeper than `depth`."""
     first = facts[0] if facts else NOTHING
     if facts.count(first) == len(facts) and not first.parts:
         dims = (*(first.shape or ()), *(first.contents or ()))

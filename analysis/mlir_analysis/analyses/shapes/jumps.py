@@ -1,19 +1,19 @@
 """Values that may come from further down: blocks' arguments, and the loops of a dataflow graph.
 
-A frame that has any is swept again, each time with all that has come back so far, until nothing changes.
+An instance that has any is solved again, each time with all that has come back so far, until nothing changes.
 """
 
 from ...dialects import flow
 from ...dialects.dialect import Control
 from ...ir.nodes import Block, Op, Value
 from .facts import NOTHING, Fact, declared, join_all
-from .frames import Frame
-from .plans import plan_of
+from .instances import BodyInstance
+from .semantics import semantics_of
 
 Arrivals = dict[Value, list[Fact]]
 
 
-class _Meeting:
+class _JoinPoint:
     """A block's arguments, or a merge's result."""
 
     def __init__(self, ahead: Arrivals, awaited: list[tuple[Value, Value]]) -> None:
@@ -26,10 +26,10 @@ class _Meeting:
 
 
 class Jumps:
-    def __init__(self, frame: Frame) -> None:
-        self._frame = frame
+    def __init__(self, instance: BodyInstance) -> None:
+        self._instance = instance
         self._passed: Arrivals = {}
-        self._meetings: dict[Block | Op, _Meeting] = {}
+        self._points: dict[Block | Op, _JoinPoint] = {}
         self._restarted: set[object] = set()
 
     def leave(self, op: Op) -> None:
@@ -38,7 +38,7 @@ class Jumps:
         if blocks and all(declared(value.type).is_closed for block in blocks for value in block.arguments):
             return
         for transfer in flow.transfers(op) or [flow.Transfer(op, (), block.arguments) for block in blocks]:
-            gather(self._passed, transfer, self._frame)
+            gather(self._passed, transfer, self._instance)
 
     def arrive(self, at: Block | Op) -> dict[Value, Fact]:
         if isinstance(at, Block):
@@ -47,47 +47,51 @@ class Jumps:
         else:
             sources = [source for transfer in flow.transfers(at) or () for source in transfer.sources]
             fed = [each for each in sources if each and _is_fed(each)]
-            ahead = {to: [self._frame.seen(each, at) for each in sources if each not in fed] for to in at.results[:1]}
+            ahead = {
+                to: [self._instance.seen(each, at) for each in sources if each not in fed] for to in at.results[:1]
+            }
             awaited = [(to, each) for to in at.results[:1] for each in fed]
         # What came back to a loop is beside the point once the loop starts from something else.
-        if not (meeting := self._meetings.get(at)) or meeting.ahead != ahead:
-            if meeting and awaited and isinstance(at, Op):
+        if not (point := self._points.get(at)) or point.ahead != ahead:
+            if point and awaited and isinstance(at, Op):
                 self._restarted.add(_loop_of(at))
-            meeting = self._meetings[at] = _Meeting(ahead, awaited)
-        meeting.assumed = self._joined(meeting)
-        return meeting.assumed
+            point = self._points[at] = _JoinPoint(ahead, awaited)
+        point.assumed = self._joined(point)
+        return point.assumed
 
     def end_round(self) -> bool:
         """True if all that was assumed still holds."""
-        stale = [at for at in self._meetings if isinstance(at, Op) and _loop_of(at) in self._restarted]
+        stale = [at for at in self._points if isinstance(at, Op) and _loop_of(at) in self._restarted]
         for at in stale:
-            del self._meetings[at]
-        for meeting in self._meetings.values():
-            for value, source in meeting.awaited:
+            del self._points[at]
+        for point in self._points.values():
+            for value, source in point.awaited:
                 if source in self._passed:
-                    meeting.all.setdefault(value, []).extend(self._passed[source])
+                    point.all.setdefault(value, []).extend(self._passed[source])
         self._passed, self._restarted = {}, set()
-        return not stale and all(meeting.assumed == self._joined(meeting) for meeting in self._meetings.values())
+        return not stale and all(point.assumed == self._joined(point) for point in self._points.values())
 
-    def _joined(self, meeting: _Meeting) -> dict[Value, Fact]:
-        return join_all(meeting.all, self._frame.depth, self._frame.depth)
+    def _joined(self, point: _JoinPoint) -> dict[Value, Fact]:
+        return join_all(point.all, self._instance.depth, self._instance.depth)
 
 
 def _loop_of(merge: Op) -> object:
     """The merges of one loop are switched by one condition."""
-    users = (user for result in merge.results[:1] for user in result.users if plan_of(user).control is Control.SWITCH)
+    users = (
+        user for result in merge.results[:1] for user in result.users if semantics_of(user).control is Control.SWITCH
+    )
     return next((user.operands[1] for user in users if len(user.operands) > 1), merge)
 
 
 def _is_fed(value: Value) -> bool:
     tokens = value.op.results[1:2] if value.op and not value.index else ()
-    return any(plan_of(user).control is Control.FEED for token in tokens for user in token.users)
+    return any(semantics_of(user).control is Control.FEED for token in tokens for user in token.users)
 
 
-def gather(arriving: Arrivals, transfer: flow.Transfer, frame: Frame) -> None:
-    """Adds what a transfer brings to each of its targets, from the frame that its sources are in."""
+def gather(arriving: Arrivals, transfer: flow.Transfer, instance: BodyInstance) -> None:
+    """Adds what a transfer brings to each of its targets, from the instance that its sources are in."""
     sources = transfer.sources
     for number, target in enumerate(transfer.targets):
         if not declared(target.type).is_closed:
-            fact = frame.seen(sources[number], transfer.op) if number < len(sources) else NOTHING
+            fact = instance.seen(sources[number], transfer.op) if number < len(sources) else NOTHING
             arriving.setdefault(target, []).append(fact)

@@ -10,11 +10,11 @@ from ...ir.functions import argument_attribute, function_of, symbol_name
 from ...ir.locations import location_text
 from ...ir.nodes import Op, Region, Value
 from ..names import Names
-from . import entry
+from . import entry_arguments
 from .arithmetic import substitute
 from .expressions import UNKNOWN, Dim, Expr, Symbol, atoms_in, bounds, terms
 from .facts import Shape, declared
-from .frames import Frame
+from .instances import BodyInstance
 from .printing import Printer
 
 _NUMBERED = re.compile(r"%(?:arg)?\d+")
@@ -39,15 +39,15 @@ class Variable(Symbol):
 class Naming:
     """Good until a header, a location or a demand changes."""
 
-    def __init__(self, chunk: Chunk, entries: Iterable[Frame]) -> None:
+    def __init__(self, chunk: Chunk, entries: Iterable[BodyInstance]) -> None:
         self._chunk = chunk
         self._arguments: dict[Region, dict[Value, str]] = {}
         self._variables: dict[Expr, Dim] = {}
         self._texts: dict[Dim, str] = {}
         self._printer = Printer(self.symbol_text)
-        for frame in entries:
+        for instance in entries:
             for name, dim in sorted(
-                frame.demands, key=lambda demand: (demand.dim.size, demand.relation, demand.dim.key)
+                instance.demands, key=lambda demand: (demand.dim.size, demand.relation, demand.dim.key)
             ):
                 if name not in ("==", ">="):
                     self._add_variable(name, dim)
@@ -88,7 +88,11 @@ class Naming:
         return f"{name}[{symbol.index}]"
 
     def _label(self, symbol: Symbol) -> str:
-        label = None if symbol.is_element or symbol.value.op else entry.dimension_labels(symbol.value).get(symbol.index)
+        label = (
+            None
+            if symbol.is_element or symbol.value.op
+            else entry_arguments.dimension_labels(symbol.value).get(symbol.index)
+        )
         return label[:_LONGEST_NAME] if isinstance(label, str) else ""
 
     def named(self, dim: Dim) -> Dim:

@@ -8,7 +8,7 @@ from .expressions import (
     Dim,
     Expr,
     Function,
-    Kind,
+    FunctionKind,
     Sum,
     Symbol,
     exact_quotient,
@@ -43,24 +43,24 @@ class Printer:
 
     def _function(self, dim: Function) -> Text:
         first, last = dim.arguments[0], dim.arguments[-1]
-        listed = ", ".join(map(self.text, dim.arguments)) if dim.kind is not Kind.FLOOR else ""
+        listed = ", ".join(map(self.text, dim.arguments)) if dim.kind is not FunctionKind.FLOOR else ""
         match dim.kind, self._as_python:
-            case Kind.FLOOR, _:
+            case FunctionKind.FLOOR, _:
                 return self._binary(first, "//", last)
-            case Kind.RAMP, _:
+            case FunctionKind.RAMP, _:
                 return f"max({listed}, 0)", _ATOM
-            case Kind.BROADCAST, True:
+            case FunctionKind.BROADCAST, True:
                 return f"max({listed}) * min({listed}, 1)", _PRODUCT
-            case Kind.TRUNCATE, True:
+            case FunctionKind.TRUNCATE, True:
                 a, b = self.text(first, _ATOM), self.text(last, _ATOM)
                 return f"(max({a} // {b}, 0) + min(-(-{a} // {b}), 0))", _ATOM
-            case Kind.STEP, True:
+            case FunctionKind.IS_NATURAL, True:
                 return f"min(max({listed} + 1, 0), 1)", _ATOM
-            case Kind.ZERO, True:
+            case FunctionKind.IS_ZERO, True:
                 return f"max(1 - max({listed}, -({listed})), 0)", _ATOM
-            case Kind.STEP | Kind.ZERO, False:
+            case FunctionKind.IS_NATURAL | FunctionKind.IS_ZERO, False:
                 right = from_terms({f: -count for f, count in terms(first).items() if count < 0 or not f})
-                relation = ">=" if dim.kind is Kind.STEP else "=="
+                relation = ">=" if dim.kind is FunctionKind.IS_NATURAL else "=="
                 return f"({self.text(first + right)} {relation} {self.text(right)})", _ATOM
         return f"{dim.kind}({listed})", _ATOM
 
@@ -74,15 +74,20 @@ class Printer:
                 if not isinstance(atom, Function):
                     continue
                 inner, divisor = atom.arguments[0], atom.arguments[-1]
-                if atom.kind is Kind.FLOOR and dim == inner - divisor * atom:
+                if atom.kind is FunctionKind.FLOOR and dim == inner - divisor * atom:
                     return self._binary(inner, "%", divisor)
                 if len(factors) > 1 or len(dim.terms) == 1:
                     continue
                 rest = dim - count * atom
-                if atom.kind is Kind.FLOOR and count == 1 and isinstance(rest, int) and isinstance(divisor, int):
+                if (
+                    atom.kind is FunctionKind.FLOOR
+                    and count == 1
+                    and isinstance(rest, int)
+                    and isinstance(divisor, int)
+                ):
                     if terms(inner).get(()) and (moved := inner + rest * divisor) is not UNKNOWN:
                         return self._binary(moved, "//", divisor)
-                elif atom.kind is Kind.RAMP and _size(other := rest + count * inner) + _size(rest) <= dim.size:
+                elif atom.kind is FunctionKind.RAMP and _size(other := rest + count * inner) + _size(rest) <= dim.size:
                     pair = sorted([other, rest], key=lambda each: isinstance(each, int))
                     if UNKNOWN not in pair:
                         return f"{'max' if count > 0 else 'min'}({', '.join(map(self.text, pair))})", _ATOM
@@ -116,7 +121,7 @@ def _size(dim: Dim) -> int:
 
 
 def _has_floor(factors: tuple[Expr, ...]) -> bool:
-    return any(isinstance(atom, Function) and atom.kind is Kind.FLOOR for atom in factors)
+    return any(isinstance(atom, Function) and atom.kind is FunctionKind.FLOOR for atom in factors)
 
 
 def _split(dim: Sum) -> tuple[Dim, Dim] | None:

@@ -1,4 +1,4 @@
-"""Brings frames up to date: at first op by op, and after an edit only while facts change."""
+"""Brings instances up to date: at first op by op, and after an edit only while facts change."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop
@@ -11,14 +11,14 @@ from ...ir.functions import exits
 from ...ir.nodes import Block, Op, Region, Statement, Value
 from .expressions import Dim
 from .facts import NOTHING, Fact, choose, conform, declared, join_all, own_fact, with_symbols
-from .frames import Frame, home_of
+from .instances import BodyInstance, enclosing_body
 from .jumps import Jumps, gather
-from .plans import Outcome, Plan, Remark, plan_of
+from .semantics import FormSemantics, OpReport, Outcome, semantics_of
 from .store import Store
 
 _ROUNDS = 6
 """If a loop has not come to rest after so many, nothing is assumed of what it carries."""
-_SWEEPS = 24
+_PASSES = 24
 """The same for all the loops of a body with jumps, which come to rest one after another."""
 _MOST_OUTCOMES = 20_000
 
@@ -30,238 +30,247 @@ class Solver:
         self._deadline = 0.0
 
     def run(self, deadline: float) -> bool:
-        """True once no frame has work left."""
+        """True once no instance has work left."""
         self._deadline = deadline
         while waiting := next(filter(None, reversed(self._store.pending)), None):
-            frame = next(reversed(waiting))
-            if not frame.is_swept:
-                frame.sweep = frame.sweep or self._sweep(frame)
-                next(frame.sweep, None)
-            elif frame.bound is not frame.region.arguments:
-                self._bind_arguments(frame)
-            elif frame.dirty:
-                self._revisit(frame)
+            instance = next(reversed(waiting))
+            if not instance.is_solved:
+                instance.first_pass = instance.first_pass or self._first_pass(instance)
+                next(instance.first_pass, None)
+            elif instance.bound is not instance.region.arguments:
+                self._bind_arguments(instance)
+            elif instance.dirty:
+                self._revisit(instance)
             else:
-                self._settle(frame)
+                self._settle(instance)
             if perf_counter() > deadline:
                 return not any(self._store.pending)
         return True
 
-    def _sweep(self, frame: Frame) -> Iterator[None]:
-        jumps = Jumps(frame)
-        for _ in range(_SWEEPS):
-            yield from self._walk(frame, jumps)
+    def _first_pass(self, instance: BodyInstance) -> Iterator[None]:
+        jumps = Jumps(instance)
+        for _ in range(_PASSES):
+            yield from self._walk(instance, jumps)
             if jumps.end_round():
                 break
-            self._store.clear(frame)
+            self._store.clear(instance)
         else:
-            yield from self._walk(frame, None)
-        frame.sweep, frame.is_swept = None, True
+            yield from self._walk(instance, None)
+        instance.first_pass, instance.is_solved = None, True
 
-    def _walk(self, frame: Frame, jumps: Jumps | None) -> Iterator[None]:
-        """Yields when time is up, and when an op waits for a deeper frame. Edits may come at either."""
-        self._bind_arguments(frame)
-        stack: list[tuple[Op | None, Iterator[Statement]]] = [(None, iter(frame.region.items.copy()))]
-        idle, read, calls = 0, frame.__getitem__, dict[tuple[object, ...], Op]()
+    def _walk(self, instance: BodyInstance, jumps: Jumps | None) -> Iterator[None]:
+        """Yields when time is up, and when an op waits for a deeper instance. Edits may come at either."""
+        self._bind_arguments(instance)
+        stack: list[tuple[Op | None, Iterator[Statement]]] = [(None, iter(instance.region.items.copy()))]
+        skipped, read, calls = 0, instance.__getitem__, dict[tuple[object, ...], Op]()
         while stack:
             for op in stack[-1][1]:
                 if type(op) is not Op:
                     if jumps and type(op) is Block and op.alive and op is not op.parent.items[0]:
-                        frame.update(jumps.arrive(op).items())
+                        instance.update(jumps.arrive(op).items())
                     continue
-                plan: Plan | None = op.form.cache.get(Plan)
-                if plan and plan.is_idle and (idle := idle + 1) & 255:
+                semantics: FormSemantics | None = op.form.cache.get(FormSemantics)
+                if semantics and semantics.is_static and (skipped := skipped + 1) & 255:
                     continue
-                plan = plan or plan_of(op)
+                semantics = semantics or semantics_of(op)
                 if perf_counter() > self._deadline:
                     yield
-                if plan.is_idle or not op.alive:
+                if semantics.is_static or not op.alive:
                     continue
-                if plan.is_plain:
-                    self._apply(frame, op, plan, (plan, *map(read, flow.data_operands(op))))
+                if semantics.has_only_rule:
+                    self._apply(instance, op, semantics, (semantics, *map(read, flow.data_operands(op))))
                     continue
-                frame.has_jumps |= plan.jumps
-                if jumps and plan.control is Control.MERGE:
-                    frame.update(jumps.arrive(op).items())
+                instance.has_jumps |= semantics.jumps
+                if jumps and semantics.control is Control.MERGE:
+                    instance.update(jumps.arrive(op).items())
                     continue
-                if jumps and plan.jumps and plan.control is not Control.SWITCH:
+                if jumps and semantics.jumps and semantics.control is not Control.SWITCH:
                     jumps.leave(op)
-                if plan.walks:
-                    self._bind_regions(frame, op, plan)
+                if semantics.has_inline_regions:
+                    self._bind_regions(instance, op, semantics)
                     stack.append((op, chain(*[region.items.copy() for region in op.regions])))
                     break
-                key = (plan, op.parent, *map(read, op.operands))
-                if (twin := calls.get(key)) and self._repeat(frame, op, twin):
+                key = (semantics, op.parent, *map(read, op.operands))
+                if (earlier := calls.get(key)) and self._repeat(instance, op, earlier):
                     continue
-                while op.alive and not self._evaluate(frame, op, plan):
+                while op.alive and not self._evaluate(instance, op, semantics):
                     yield
-                if not op.regions and all(type.is_closed for type in plan.results):
+                if not op.regions and all(type.is_closed for type in semantics.results):
                     calls[key] = op
             else:
                 done = stack.pop()[0]
-                while done and not self._evaluate(frame, done, plan_of(done)):
+                while done and not self._evaluate(instance, done, semantics_of(done)):
                     yield
 
-    def _repeat(self, frame: Frame, op: Op, twin: Op) -> bool:
-        """A static model calls a few small functions thousands of times. False if an edit has touched `twin`."""
-        if twin in frame.dirty or twin not in frame.entered:
+    def _repeat(self, instance: BodyInstance, op: Op, earlier: Op) -> bool:
+        """A static model calls a few small functions thousands of times. False if an edit has touched `earlier`."""
+        if earlier in instance.dirty or earlier not in instance.entered:
             return False
-        for inner in frame.held.get(twin, ()):
-            self._store.hold(frame, op, inner)
-        frame.entered[op] = frame.entered[twin]
-        self._store.note(frame, op, frame.remarks.get(twin))
+        for inner in instance.held.get(earlier, ()):
+            self._store.hold(instance, op, inner)
+        instance.entered[op] = instance.entered[earlier]
+        self._store.note(instance, op, instance.reports.get(earlier))
         return True
 
-    def _revisit(self, frame: Frame) -> None:
-        if len(frame.queue) != len(frame.dirty):
-            frame.queue = sorted((op.position, id(op), op) for op in frame.dirty)
-        op = heappop(frame.queue)[2]
-        frame.dirty.remove(op)
-        if (plan := plan_of(op)).jumps:
-            self._store.restart(frame)
+    def _revisit(self, instance: BodyInstance) -> None:
+        if len(instance.queue) != len(instance.dirty):
+            instance.queue = sorted((op.position, id(op), op) for op in instance.dirty)
+        op = heappop(instance.queue)[2]
+        instance.dirty.remove(op)
+        if (semantics := semantics_of(op)).jumps:
+            self._store.restart(instance)
             return
-        if plan.walks:
-            self._bind_regions(frame, op, plan)
-        if not self._evaluate(frame, op, plan):
-            self._store.mark(frame, op)
+        if semantics.has_inline_regions:
+            self._bind_regions(instance, op, semantics)
+        if not self._evaluate(instance, op, semantics):
+            self._store.mark(instance, op)
         elif not op.results:  # It may be a terminator.
-            if op.parent is not frame.region and op.parent.op:
-                self._store.mark(frame, op.parent.op)
-            frame.results_are_stale |= op in frame.exits
+            if op.parent is not instance.region and op.parent.op:
+                self._store.mark(instance, op.parent.op)
+            instance.results_are_stale |= op in instance.exits
 
-    def _settle(self, frame: Frame) -> None:
+    def _settle(self, instance: BodyInstance) -> None:
         store = self._store
-        del store.pending[frame.depth][frame]
-        last, demands = exits(frame.region), frame.certain_demands() if frame.demands_are_stale else frame.demands
-        if not frame.is_new and (frame.results_are_stale or last != frame.exits or demands != frame.demands):
-            store.mark_holders(frame)
-            store.calls_changed |= demands != frame.demands
-        frame.exits, frame.demands = last, demands
-        frame.is_new = frame.results_are_stale = frame.demands_are_stale = False
+        del store.pending[instance.depth][instance]
+        last, demands = (
+            exits(instance.region),
+            instance.certain_demands() if instance.demands_are_stale else instance.demands,
+        )
+        if not instance.is_new and (
+            instance.results_are_stale or last != instance.exits or demands != instance.demands
+        ):
+            store.mark_holders(instance)
+            store.calls_changed |= demands != instance.demands
+        instance.exits, instance.demands = last, demands
+        instance.is_new = instance.results_are_stale = instance.demands_are_stale = False
 
-    def _assign(self, frame: Frame, value: Value, fact: Fact) -> None:
-        # What a frame holds nothing for, nothing has read.
-        is_news = frame.is_swept and frame.get(value, fact) != fact
-        frame[value] = fact
-        for user in value.users if is_news else ():
-            if user.parent is frame.region or home_of(user.parent) is frame.region:
-                self._store.mark(frame, user)
+    def _assign(self, instance: BodyInstance, value: Value, fact: Fact) -> None:
+        # What an instance holds nothing for, nothing has read.
+        has_changed = instance.is_solved and instance.get(value, fact) != fact
+        instance[value] = fact
+        for user in value.users if has_changed else ():
+            if user.parent is instance.region or enclosing_body(user.parent) is instance.region:
+                self._store.mark(instance, user)
             else:
                 self._store.mark_everywhere(user)
 
-    def _assign_all(self, frame: Frame, values: Sequence[Value], facts: Mapping[Value, Fact]) -> None:
+    def _assign_all(self, instance: BodyInstance, values: Sequence[Value], facts: Mapping[Value, Fact]) -> None:
         for value in values:
-            if value in facts or value in frame:
-                self._assign(frame, value, facts.get(value) or own_fact(value, frame.depth))
+            if value in facts or value in instance:
+                self._assign(instance, value, facts.get(value) or own_fact(value, instance.depth))
 
-    def _bind_arguments(self, frame: Frame) -> None:
-        frame.bound = frame.region.arguments
+    def _bind_arguments(self, instance: BodyInstance) -> None:
+        instance.bound = instance.region.arguments
         given = {
-            value: with_symbols(conform(fact, declared(value.type)), value, frame.depth)
-            for value, fact in zip(frame.bound, frame.arguments, strict=False)
+            value: with_symbols(conform(fact, declared(value.type)), value, instance.depth)
+            for value, fact in zip(instance.bound, instance.arguments, strict=False)
             if fact != NOTHING and not declared(value.type).is_closed
         }
-        self._assign_all(frame, _parameters(frame, frame.region), given)
-        frame.results_are_stale = True
+        self._assign_all(instance, _parameters(instance, instance.region), given)
+        instance.results_are_stale = True
 
-    def _bind_regions(self, frame: Frame, op: Op, plan: Plan) -> None:
+    def _bind_regions(self, instance: BodyInstance, op: Op, semantics: FormSemantics) -> None:
         arriving: dict[Value, list[Fact]] = {}
-        for transfer in (plan.control and flow.transfers(op)) or ():
+        for transfer in (semantics.control and flow.transfers(op)) or ():
             if transfer.op is op and transfer.targets and transfer.targets[0].region.op is op:
-                gather(arriving, transfer, frame)
-        given = join_all(arriving, frame.depth, frame.depth)
+                gather(arriving, transfer, instance)
+        given = join_all(arriving, instance.depth, instance.depth)
         for region in op.regions:
-            self._assign_all(frame, _parameters(frame, region), given)
+            self._assign_all(instance, _parameters(instance, region), given)
 
-    def _apply(self, frame: Frame, op: Op, plan: Plan, key: tuple[object, ...]) -> None:
+    def _apply(self, instance: BodyInstance, op: Op, semantics: FormSemantics, key: tuple[object, ...]) -> None:
         if (outcome := self._outcomes.get(key)) is None:
             if len(self._outcomes) > _MOST_OUTCOMES:
                 self._outcomes.clear()
-            outcome = self._outcomes[key] = plan.apply(key[1:])  # type: ignore[arg-type]
+            outcome = self._outcomes[key] = semantics.apply(key[1:])  # type: ignore[arg-type]
         for value, fact in zip(op.results, outcome.facts):  # noqa: B905  (`strict` is slow)
             if outcome.is_open:
-                fact = with_symbols(fact, value, frame.depth)
-            if frame.is_swept:
-                self._assign(frame, value, fact)
+                fact = with_symbols(fact, value, instance.depth)
+            if instance.is_solved:
+                self._assign(instance, value, fact)
             else:
-                frame[value] = fact
-        if outcome.remark or op in frame.remarks:
-            self._store.note(frame, op, outcome.remark)
+                instance[value] = fact
+        if outcome.report or op in instance.reports:
+            self._store.note(instance, op, outcome.report)
 
-    def _evaluate(self, frame: Frame, op: Op, plan: Plan) -> bool:
-        """Gives an op's results their facts. False if it must wait for a deeper frame."""
-        if plan.rule and not plan.is_idle:
-            self._apply(frame, op, plan, (plan, *[frame.seen(value, op) for value in flow.data_operands(op)]))
-            self._assign_all(frame, op.results[len(plan.results) :], {})
+    def _evaluate(self, instance: BodyInstance, op: Op, semantics: FormSemantics) -> bool:
+        """Gives an op's results their facts. False if it must wait for a deeper instance."""
+        if semantics.rule and not semantics.is_static:
+            self._apply(
+                instance, op, semantics, (semantics, *[instance.seen(value, op) for value in flow.data_operands(op)])
+            )
+            self._assign_all(instance, op.results[len(semantics.results) :], {})
             return True
-        found = flow.transfers(op) if plan.control else None
-        transfers, inner = [each for each in found or () if each.targets], dict[Region, Frame]()
-        if plan.control and not plan.walks and not plan.jumps:
+        found = flow.transfers(op) if semantics.control else None
+        transfers, inner = [each for each in found or () if each.targets], dict[Region, BodyInstance]()
+        if semantics.control and not semantics.has_inline_regions and not semantics.jumps:
             regions = flow.bodies(op)
-            if regions is None or found is None or not self._store.may_enter(frame, op, regions):
+            if regions is None or found is None or not self._store.may_enter(instance, op, regions):
                 regions, transfers = [], []
-            if not self._enter(frame, op, plan, regions, transfers, inner):
+            if not self._enter(instance, op, semantics, regions, transfers, inner):
                 return False
-            demands = frozenset().union(*[each.demands for each in inner.values() if plan.control is Control.CALL])
-            self._store.note(frame, op, Remark(demands=demands) if demands else None)
+            demands = frozenset().union(*[each.demands for each in inner.values() if semantics.control is Control.CALL])
+            self._store.note(instance, op, OpReport(demands=demands) if demands else None)
         arriving: dict[Value, list[Fact]] = {}
         for transfer in transfers:
             if transfer.targets[0].op is op:
-                gather(arriving, transfer, frame if transfer.op is op else inner.get(transfer.op.parent, frame))
-        if (condition := _condition(frame, op, plan)) is not None:
+                gather(arriving, transfer, instance if transfer.op is op else inner.get(transfer.op.parent, instance))
+        if (condition := _condition(instance, op, semantics)) is not None:
             arriving = {value: choose(condition, *facts) for value, facts in arriving.items()}
-        self._assign_all(frame, op.results, join_all(arriving, frame.depth, frame.depth))
+        self._assign_all(instance, op.results, join_all(arriving, instance.depth, instance.depth))
         return True
 
     def _enter(
         self,
-        frame: Frame,
+        instance: BodyInstance,
         op: Op,
-        plan: Plan,
+        semantics: FormSemantics,
         regions: list[Region],
         transfers: list[flow.Transfer],
-        inner: dict[Region, Frame],
+        inner: dict[Region, BodyInstance],
     ) -> bool:
-        """Fills `inner` with a frame for each body that the op runs. False if one has work left."""
-        store, needed = self._store, set[Frame]()
+        """Fills `inner` with an instance for each body that the op runs. False if one has work left."""
+        store, needed = self._store, set[BodyInstance]()
         inward: dict[Region, list[flow.Transfer]] = {region: [] for region in regions}
         for transfer in transfers:
             if (target := transfer.targets[0]).op is not op:
                 inward[target.region].append(transfer)
         arriving: dict[Region, dict[Value, list[Fact]]] = {region: {} for region in regions}
-        for round in range(_ROUNDS + 1 if plan.is_loop else 1):
+        for round in range(_ROUNDS + 1 if semantics.is_loop else 1):
             before = dict(inner)
             for region, entering in inward.items():
                 for transfer in entering if round < _ROUNDS else ():
-                    if source := frame if transfer.op is op else inner.get(transfer.op.parent):
+                    if source := instance if transfer.op is op else inner.get(transfer.op.parent):
                         gather(arriving[region], transfer, source)
-                given = join_all(arriving[region], frame.depth, frame.depth + 1) if round < _ROUNDS else {}
+                given = join_all(arriving[region], instance.depth, instance.depth + 1) if round < _ROUNDS else {}
                 arguments = tuple([given.get(value, NOTHING) for value in region.arguments])
-                inner[region] = body = store.frame(region, arguments, frame.depth + 1, frame if op.regions else None)
-                store.hold(frame, op, body)
+                inner[region] = body = store.instance(
+                    region, arguments, instance.depth + 1, instance if op.regions else None
+                )
+                store.hold(instance, op, body)
                 needed.add(body)
-                if plan.is_loop and not store.is_settled(body):
+                if semantics.is_loop and not store.is_settled(body):
                     return False
             if inner == before:
                 break
         if not all(map(store.is_settled, needed)):
             return False
-        store.keep(frame, op, needed)
-        store.calls_changed |= frame.is_swept and frame.entered.get(op) != list(inner.values())
-        frame.entered[op] = list(inner.values())
+        store.keep(instance, op, needed)
+        store.calls_changed |= instance.is_solved and instance.entered.get(op) != list(inner.values())
+        instance.entered[op] = list(inner.values())
         return True
 
 
-def _condition(frame: Frame, op: Op, plan: Plan) -> Dim | None:
+def _condition(instance: BodyInstance, op: Op, semantics: FormSemantics) -> Dim | None:
     """That of a branch with two bodies, each with one way out."""
-    test = op.operands[0] if plan.control is Control.BRANCH and op.operands else None
-    if not test or declared(test.type).bits != 1 or len(contents := frame.seen(test, op).contents or ()) != 1:
+    test = op.operands[0] if semantics.control is Control.BRANCH and op.operands else None
+    if not test or declared(test.type).bits != 1 or len(contents := instance.seen(test, op).contents or ()) != 1:
         return None
     ways_out = [[len(last.operands) for last in exits(body)] for body in flow.bodies(op) or ()]
-    return contents[0] if ways_out == [[len(plan.results)]] * 2 else None
+    return contents[0] if ways_out == [[len(semantics.results)]] * 2 else None
 
 
-def _parameters(frame: Frame, region: Region) -> Sequence[Value]:
+def _parameters(instance: BodyInstance, region: Region) -> Sequence[Value]:
     """The entry block's arguments, and those that were so until an op was put above their label."""
-    is_plain = region.labels and not frame.has_jumps
-    return [*region.parameters, *region.labels[0].arguments] if is_plain else region.arguments
+    has_one_block = region.labels and not instance.has_jumps
+    return [*region.parameters, *region.labels[0].arguments] if has_one_block else region.arguments

@@ -1,136 +1,146 @@
-"""The live frames, who holds each, and which have work left."""
+"""The live instances, who holds each, and which have work left."""
 
 from heapq import heappush
 
 from ...ir.nodes import Op, Region
 from .facts import Fact
-from .frames import Frame, home_of
-from .plans import Remark
+from .instances import BodyInstance, enclosing_body
+from .semantics import OpReport
 
 MAX_DEPTH = 24
 """Calls and loops that nest deeper give unknown results."""
 _DEEPEST_RECURSION = 3
-_FEW_FRAMES, _MANY_OPS = 12, 8_000
-"""A function that has more frames than the first, with more ops in all than the second, gets no more."""
-_MOST_LOOP_FRAMES = 128
+_FEW_INSTANCES, _MANY_OPS = 12, 8_000
+"""A function that has more instances than the first, with more ops in all than the second, gets no more."""
+_MOST_LOOP_INSTANCES = 128
 
-Key = tuple[tuple[Fact, ...], int, Frame | None]
+Key = tuple[tuple[Fact, ...], int, BodyInstance | None]
 
 
 class Store:
     def __init__(self) -> None:
-        self.frames: dict[Region, dict[Key, Frame]] = {}
-        self.pending: list[dict[Frame, None]] = [{} for _ in range(MAX_DEPTH + 1)]
-        """By depth. The deepest go first, so a frame that waits for another need only step aside."""
+        self.instances: dict[Region, dict[Key, BodyInstance]] = {}
+        self.pending: list[dict[BodyInstance, None]] = [{} for _ in range(MAX_DEPTH + 1)]
+        """By depth. The deepest go first, so an instance that waits for another need only step aside."""
         self.calls_changed = True
         """What enters some function may have changed."""
-        self.remarks_changed = True
-        self._orphans: list[Frame] = []
+        self.reports_changed = True
+        self._unused: list[BodyInstance] = []
 
-    def frame(self, region: Region, arguments: tuple[Fact, ...], depth: int, outer: Frame | None = None) -> Frame:
-        frames = self.frames.setdefault(region, {})
-        is_full = len(frames) > _FEW_FRAMES and len(frames) * (len(region.items) + 8) > _MANY_OPS
-        if is_full and depth > 1 and not outer and (arguments, depth, outer) not in frames:
+    def instance(
+        self, region: Region, arguments: tuple[Fact, ...], depth: int, outer: BodyInstance | None = None
+    ) -> BodyInstance:
+        instances = self.instances.setdefault(region, {})
+        is_full = len(instances) > _FEW_INSTANCES and len(instances) * (len(region.items) + 8) > _MANY_OPS
+        if is_full and depth > 1 and not outer and (arguments, depth, outer) not in instances:
             arguments = ()
-        if (frame := frames.get((arguments, depth, outer))) is None:
-            frame = frames[arguments, depth, outer] = Frame(region, arguments, depth, outer)
-            self.restart(frame)
-        return frame
+        if (instance := instances.get((arguments, depth, outer))) is None:
+            instance = instances[arguments, depth, outer] = BodyInstance(region, arguments, depth, outer)
+            self.restart(instance)
+        return instance
 
-    def may_enter(self, frame: Frame, op: Op, bodies: list[Region]) -> bool:
-        """Nested loops multiply each other's frames, and so does a function that calls itself."""
-        if any(home_of(body) is not body for body in bodies):  # The callee is no function.
+    def may_enter(self, instance: BodyInstance, op: Op, bodies: list[Region]) -> bool:
+        """Nested loops multiply each other's instances, and so does a function that calls itself."""
+        if any(enclosing_body(body) is not body for body in bodies):  # The callee is no function.
             return False
-        if frame.depth >= _DEEPEST_RECURSION and any(op.ancestor_in(body) for body in bodies):
+        if instance.depth >= _DEEPEST_RECURSION and any(op.ancestor_in(body) for body in bodies):
             return False
-        is_full = op.regions and op not in frame.held and len(self.frames.get(op.regions[0], ())) > _MOST_LOOP_FRAMES
-        return frame.depth < MAX_DEPTH and not is_full
+        is_full = (
+            op.regions and op not in instance.held and len(self.instances.get(op.regions[0], ())) > _MOST_LOOP_INSTANCES
+        )
+        return instance.depth < MAX_DEPTH and not is_full
 
-    def frames_of(self, home: Region) -> list[Frame]:
-        return list(self.frames.get(home, {}).values())
+    def instances_of(self, scope: Region) -> list[BodyInstance]:
+        return list(self.instances.get(scope, {}).values())
 
-    def is_settled(self, frame: Frame) -> bool:
-        return frame not in self.pending[frame.depth]
+    def is_settled(self, instance: BodyInstance) -> bool:
+        return instance not in self.pending[instance.depth]
 
-    def wake(self, frame: Frame) -> None:
-        if frame.is_alive:
-            self.pending[frame.depth][frame] = None
+    def wake(self, instance: BodyInstance) -> None:
+        if instance.is_alive:
+            self.pending[instance.depth][instance] = None
 
-    def mark(self, frame: Frame, op: Op) -> None:
-        if op not in frame.dirty:
-            if len(frame.queue) == len(frame.dirty):
-                heappush(frame.queue, (op.position, id(op), op))
-            frame.dirty.add(op)
-        self.wake(frame)
+    def mark(self, instance: BodyInstance, op: Op) -> None:
+        if op not in instance.dirty:
+            if len(instance.queue) == len(instance.dirty):
+                heappush(instance.queue, (op.position, id(op), op))
+            instance.dirty.add(op)
+        self.wake(instance)
 
     def mark_everywhere(self, op: Op) -> None:
-        for frame in self.frames_of(home_of(op.parent)):
-            self.mark(frame, op)
+        for instance in self.instances_of(enclosing_body(op.parent)):
+            self.mark(instance, op)
 
-    def mark_holders(self, frame: Frame) -> None:
-        for holder in frame.holders:
+    def mark_holders(self, instance: BodyInstance) -> None:
+        for holder in instance.holders:
             if holder:
                 self.mark(*holder)
 
-    def hold(self, frame: Frame, op: Op, inner: Frame) -> None:
-        frame.held.setdefault(op, set()).add(inner)
-        inner.holders.add((frame, op))
+    def hold(self, instance: BodyInstance, op: Op, inner: BodyInstance) -> None:
+        instance.held.setdefault(op, set()).add(inner)
+        inner.holders.add((instance, op))
 
-    def keep(self, frame: Frame, op: Op, needed: set[Frame]) -> None:
-        """Lets go of the other frames that an op has entered."""
-        for inner in frame.held.pop(op, set()) - needed:
-            self.release(inner, (frame, op))
+    def keep(self, instance: BodyInstance, op: Op, needed: set[BodyInstance]) -> None:
+        """Lets go of the other instances that an op has entered."""
+        for inner in instance.held.pop(op, set()) - needed:
+            self.release(inner, (instance, op))
         if needed:
-            frame.held[op] = needed
+            instance.held[op] = needed
 
-    def release(self, frame: Frame, holder: tuple[Frame, Op] | None) -> None:
-        frame.holders.discard(holder)
-        if not frame.holders and frame.outer:
-            self.drop(frame)
-        elif not frame.holders:
-            self._orphans.append(frame)
+    def release(self, instance: BodyInstance, holder: tuple[BodyInstance, Op] | None) -> None:
+        instance.holders.discard(holder)
+        if not instance.holders and instance.outer:
+            self.drop(instance)
+        elif not instance.holders:
+            self._unused.append(instance)
 
-    def drop_orphans(self) -> None:
-        """Only once all work is done. Until then, an op that is evaluated again may well want its frames back."""
-        while self._orphans:
-            if not (frame := self._orphans.pop()).holders:
-                self.drop(frame)
+    def drop_unused(self) -> None:
+        """Only once all work is done. Until then, an op that is evaluated again may well want its instances back."""
+        while self._unused:
+            if not (instance := self._unused.pop()).holders:
+                self.drop(instance)
 
-    def note(self, frame: Frame, op: Op, remark: Remark | None) -> None:
-        if (old := frame.remarks.get(op)) == remark:
+    def note(self, instance: BodyInstance, op: Op, report: OpReport | None) -> None:
+        if (old := instance.reports.get(op)) == report:
             return
-        if remark:
-            frame.remarks[op] = remark
+        if report:
+            instance.reports[op] = report
         else:
-            del frame.remarks[op]
-        self.remarks_changed = True
-        frame.demands_are_stale |= bool((old and old.demands) or (remark and remark.demands))
+            del instance.reports[op]
+        self.reports_changed = True
+        instance.demands_are_stale |= bool((old and old.demands) or (report and report.demands))
 
-    def forget(self, frame: Frame, op: Op) -> None:
-        self.keep(frame, op, set())
-        self.note(frame, op, None)
-        frame.entered.pop(op, None)
-        frame.dirty.discard(op)
+    def forget(self, instance: BodyInstance, op: Op) -> None:
+        self.keep(instance, op, set())
+        self.note(instance, op, None)
+        instance.entered.pop(op, None)
+        instance.dirty.discard(op)
 
-    def clear(self, frame: Frame) -> None:
-        for op in list(frame.held):
-            self.keep(frame, op, set())
-        for each in frame, frame.entered, frame.remarks:
+    def clear(self, instance: BodyInstance) -> None:
+        for op in list(instance.held):
+            self.keep(instance, op, set())
+        for each in instance, instance.entered, instance.reports:
             each.clear()
-        frame.demands_are_stale = frame.results_are_stale = self.remarks_changed = True
+        instance.demands_are_stale = instance.results_are_stale = self.reports_changed = True
 
-    def restart(self, frame: Frame) -> None:
-        self.clear(frame)
-        self.calls_changed |= not frame.is_new
-        frame.sweep, frame.is_swept, frame.has_jumps, frame.dirty, frame.queue = None, False, False, set(), []
-        self.wake(frame)
+    def restart(self, instance: BodyInstance) -> None:
+        self.clear(instance)
+        self.calls_changed |= not instance.is_new
+        instance.first_pass, instance.is_solved, instance.has_jumps, instance.dirty, instance.queue = (
+            None,
+            False,
+            False,
+            set(),
+            [],
+        )
+        self.wake(instance)
 
-    def drop(self, frame: Frame) -> None:
-        if frame.is_alive:
-            frame.is_alive, frame.sweep = False, None
-            self.clear(frame)
-            self.pending[frame.depth].pop(frame, None)
-            frames = self.frames[frame.region]
-            del frames[frame.arguments, frame.depth, frame.outer]
-            if not frames:
-                del self.frames[frame.region]
+    def drop(self, instance: BodyInstance) -> None:
+        if instance.is_alive:
+            instance.is_alive, instance.first_pass = False, None
+            self.clear(instance)
+            self.pending[instance.depth].pop(instance, None)
+            instances = self.instances[instance.region]
+            del instances[instance.arguments, instance.depth, instance.outer]
+            if not instances:
+                del self.instances[instance.region]

@@ -1,4 +1,4 @@
-"""A function may have many frames. Its view is the one that the editor shows."""
+"""A function may have many instances. Its view is the one that the editor shows."""
 
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -8,17 +8,17 @@ from ...ir.chunk import Chunk
 from ...ir.functions import body_of, enclosing_function, functions_in, is_public, symbol_name
 from ...ir.nodes import Op, Region, Value
 from ...ir.symbols import resolve
-from . import entry
+from . import entry_arguments
 from .facts import NOTHING, Fact, join_all
-from .frames import Frame, home_of
-from .plans import plan_of
+from .instances import BodyInstance, enclosing_body
+from .semantics import semantics_of
 from .store import Store
 
 _REFINEMENTS = 2
 
 
 class View(NamedTuple):
-    frame: Frame
+    instance: BodyInstance
     callers: list[Op]
     """Whose terms it is in. None of them for an entry function."""
 
@@ -26,34 +26,34 @@ class View(NamedTuple):
 class Views:
     def __init__(self, chunk: Chunk, store: Store) -> None:
         self._chunk, self._store = chunk, store
-        self._held: set[Frame] = set()
+        self._held: set[BodyInstance] = set()
         self.by_body: dict[Region, View] = {}
         self.given: dict[Value, Fact] = {}
         """Facts to assume of entry functions' arguments."""
 
-    def frame_of(self, region: Region) -> Frame | None:
+    def instance_of(self, region: Region) -> BodyInstance | None:
         """None for a body that is nested too deep, or whose op is broken."""
-        loops, home = [], home_of(region)
-        while home.op and plan_of(home.op).is_loop:
-            loops.append((home.op, home))
-            home = home_of(home.op.parent)
-        frame = view.frame if (view := self.by_body.get(home)) else None
+        loops, scope = [], enclosing_body(region)
+        while scope.op and semantics_of(scope.op).is_loop:
+            loops.append((scope.op, scope))
+            scope = enclosing_body(scope.op.parent)
+        instance = view.instance if (view := self.by_body.get(scope)) else None
         for loop, body in reversed(loops):
-            frame = frame and next((each for each in frame.entered.get(loop, ()) if each.region is body), None)
-        return frame
+            instance = instance and next((each for each in instance.entered.get(loop, ()) if each.region is body), None)
+        return instance
 
-    def frames(self) -> Iterator[Frame]:
-        """Each view, and the last frames of its loops."""
-        pending = [view.frame for view in self.by_body.values()]
+    def instances(self) -> Iterator[BodyInstance]:
+        """Each view, and the last instances of its loops."""
+        pending = [view.instance for view in self.by_body.values()]
         while pending:
-            yield (frame := pending.pop())
-            pending += [each for inner in frame.entered.values() for each in inner if each.outer]
+            yield (instance := pending.pop())
+            pending += [each for inner in instance.entered.values() for each in inner if each.outer]
 
     def refresh(self) -> Iterator[None]:
-        """Callers first. Every frame must be brought up to date at each yield."""
-        needed: set[Frame] = set()
+        """Callers first. Every instance must be brought up to date at each yield."""
+        needed: set[BodyInstance] = set()
         top = self._chunk.body
-        self.by_body = {top: View(self._frame(top, (), 1, needed), [])}
+        self.by_body = {top: View(self._instance(top, (), 1, needed), [])}
         yield
         callers: dict[Region, list[Op]] = {}
         waits_for: dict[Region, int] = {}
@@ -78,9 +78,9 @@ class Views:
                     waits_for[callee] -= 1
                     ready += [callee] * (not waits_for[callee])
             ready += [circular] if circular else []
-        for frame in self._held - needed:
-            self._store.release(frame, None)
-        self._held, self._store.remarks_changed = needed, True
+        for instance in self._held - needed:
+            self._store.release(instance, None)
+        self._held, self._store.reports_changed = needed, True
 
     def _users(self, function: Op) -> list[Op]:
         """Ops of one form in one region mean the same by a name, so it is looked up once for them all."""
@@ -89,36 +89,38 @@ class Views:
         real = {key for key, op in samples.items() if any(resolve(each, op) is function for each in op.form.references)}
         return [op for op in users if (op.form, op.parent) in real]
 
-    def _frame(self, body: Region, arguments: tuple[Fact, ...], depth: int, needed: set[Frame]) -> Frame:
-        frame = self._store.frame(body, arguments, depth)
-        frame.holders.add(None)
-        self._held.add(frame)
-        needed.add(frame)
-        return frame
+    def _instance(
+        self, body: Region, arguments: tuple[Fact, ...], depth: int, needed: set[BodyInstance]
+    ) -> BodyInstance:
+        instance = self._store.instance(body, arguments, depth)
+        instance.holders.add(None)
+        self._held.add(instance)
+        needed.add(instance)
+        return instance
 
-    def _called(self, body: Region, callers: list[Op], needed: set[Frame]) -> View | None:
-        frames: set[Frame] = set()
-        homes = {region: self.frame_of(region) for region in {op.parent for op in callers}}
+    def _called(self, body: Region, callers: list[Op], needed: set[BodyInstance]) -> View | None:
+        instances: set[BodyInstance] = set()
+        around = {region: self.instance_of(region) for region in {op.parent for op in callers}}
         for op in callers:
-            outer = homes[op.parent]
+            outer = around[op.parent]
             if not (entered := [each for each in (outer.entered.get(op, ()) if outer else ()) if each.region is body]):
                 return None
-            frames.update(entered)
-        if not frames:
+            instances.update(entered)
+        if not instances:
             return None
-        depth, arguments = min(frame.depth for frame in frames), next(iter(frames)).arguments
-        if len(frames) > 1:
+        depth, arguments = min(instance.depth for instance in instances), next(iter(instances)).arguments
+        if len(instances) > 1:
             arriving = {
-                value: [frame.arguments[number] if frame.arguments else NOTHING for frame in frames]
+                value: [instance.arguments[number] if instance.arguments else NOTHING for instance in instances]
                 for number, value in enumerate(body.arguments)
             }
             arguments = tuple(join_all(arriving, depth - 1, depth).values())
-        return View(self._frame(body, arguments, depth, needed), callers)
+        return View(self._instance(body, arguments, depth, needed), callers)
 
-    def _entry(self, body: Region, needed: set[Frame]) -> Generator[None, None, View]:
+    def _entry(self, body: Region, needed: set[BodyInstance]) -> Generator[None, None, View]:
         """Solved again whenever its ops demand something of its arguments, with that taken as given."""
-        frame = self._frame(body, entry.arguments(body, self.given), 1, needed)
+        instance = self._instance(body, entry_arguments.arguments(body, self.given), 1, needed)
         for _ in range(_REFINEMENTS):
             yield
-            frame = self._frame(body, entry.refined(frame.arguments, frame.demands), 1, needed)
-        return View(frame, [])
+            instance = self._instance(body, entry_arguments.refined(instance.arguments, instance.demands), 1, needed)
+        return View(instance, [])

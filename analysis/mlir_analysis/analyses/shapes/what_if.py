@@ -14,7 +14,7 @@ from . import Shapes
 from .arithmetic import substitute
 from .expressions import Dim, Expr, product
 from .facts import Fact, Shape, conform, declared, own_fact, with_symbols
-from .frames import Frame, home_of
+from .instances import BodyInstance, enclosing_body
 from .rules.elementwise import bit_width
 
 Bindings = Mapping[str, tuple[int, ...]]
@@ -52,7 +52,7 @@ def _given(shapes: Shapes, bindings: Bindings, names: dict[str, None]) -> Iterat
     naming = shapes.naming
     for body, view in shapes.views.by_body.items():
         for value in () if view.callers else body.arguments:
-            shape = view.frame[value].shape
+            shape = view.instance[value].shape
             variables = {naming.symbol_text(each): each for each in naming.symbols(shape or ())}
             own = [naming.value_name(value), value.name, value.name[1:]]
             names |= dict.fromkeys([*own, *variables])
@@ -87,12 +87,12 @@ def _argument(value: Value, name: str, numbers: tuple[int, ...]) -> Fact:
 
 
 def _sizes(shapes: Shapes) -> Iterator[Size]:
-    frames: dict[Region, dict[Frame, None]] = {}
-    pending = [view.frame for view in shapes.views.by_body.values() if not view.callers]
+    instances: dict[Region, dict[BodyInstance, None]] = {}
+    pending = [view.instance for view in shapes.views.by_body.values() if not view.callers]
     while pending:
-        if (frame := pending.pop()) not in frames.setdefault(frame.region, {}):
-            frames[frame.region][frame] = None
-            pending += [each for inner in frame.entered.values() for each in inner]
+        if (instance := pending.pop()) not in instances.setdefault(instance.region, {}):
+            instances[instance.region][instance] = None
+            pending += [each for inner in instance.entered.values() for each in inner]
     for statement in shapes.chunk.body.walk():
         written = (
             {value.name: value for value in statement.defined if value.is_written}
@@ -103,7 +103,7 @@ def _sizes(shapes: Shapes) -> Iterator[Size]:
             type = declared(type_of(value))
             if not type.is_shaped or is_resource(type.element):
                 continue
-            facts = [conform(frame[value], type) for frame in frames.get(home_of(value.region), ())]
+            facts = [conform(instance[value], type) for instance in instances.get(enclosing_body(value.region), ())]
             for shape in dict.fromkeys(fact.shape for fact in facts or [shapes.fact(value)]):
                 if shape is None or not all(isinstance(dim, int) for dim in shape):
                     yield Size(

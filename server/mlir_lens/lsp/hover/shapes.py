@@ -4,8 +4,8 @@ from mlir_analysis.analyses.shapes import Shapes
 from mlir_analysis.analyses.shapes.expressions import Symbol
 from mlir_analysis.analyses.shapes.facts import declared
 from mlir_analysis.analyses.shapes.naming import Naming, Variable
-from mlir_analysis.analyses.shapes.plans import plan_of
 from mlir_analysis.analyses.shapes.rules.lists import tensor_list
+from mlir_analysis.analyses.shapes.semantics import semantics_of
 from mlir_analysis.dialects.tf import is_resource
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
@@ -67,8 +67,8 @@ def _lost(value: Value, asked: Value, file: OpenFile) -> str:
     if not op or (not value.op and op is function_of(value)):
         return f"not known for argument {_link(value, asked, file)}"
     link = statement_link(op, file)
-    plan = plan_of(op)
-    return f"lost at {link}" + ("" if plan.rule or plan.control else ", which has no shape rule")
+    semantics = semantics_of(op)
+    return f"lost at {link}" + ("" if semantics.rule or semantics.control else ", which has no shape rule")
 
 
 def _link(value: Value, asked: Value, file: OpenFile) -> str:

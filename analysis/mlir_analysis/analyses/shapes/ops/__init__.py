@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 
 from ....dialects.dialect import by_full_name
-from ..site import Rule
+from ..op_facts import Rule
 
 _FILES = {
     "stablehlo mhlo chlo": "hlo",

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from .. import arithmetic, attributes
-from ..expressions import TESTS, UNKNOWN, Dim, Function, Kind, Sum
+from ..expressions import TESTS, UNKNOWN, Dim, Function, FunctionKind, Sum
 from ..facts import NOTHING, Fact
+from ..op_facts import MismatchError, OpFacts, Rule, UnknownError, ranked
 from ..rules import contraction, elementwise, layout, slicing
 from ..rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, logical, numeric, same
-from ..site import MismatchError, Rule, Site, UnknownError, ranked
 from . import hlo_windows
 
 _ELEMENTWISE = """acos acosh asin asinh atan atan2 atanh bessel_i1e cbrt ceil complex conj cosh cosine
@@ -19,16 +19,16 @@ _ELEMENTWISE = """acos acosh asin asinh atan atan2 atanh bessel_i1e cbrt ceil co
 _BROADCASTING = """atan2 complex next_after polygamma shift_left shift_right_arithmetic shift_right_logical zeta"""
 
 
-def _comparison(op: Site) -> elementwise.Scalar:
+def _comparison(op: OpFacts) -> elementwise.Scalar:
     scalar = COMPARISONS[op.search(r"\b(EQ|NE|LT|LE|GT|GE)\b")[1].lower()]
     return elementwise.natural(scalar) if "UNSIGNED" in op.form.text else scalar
 
 
-def _written(op: Site) -> tuple[Dim, ...]:
+def _written(op: OpFacts) -> tuple[Dim, ...]:
     return ranked(op.results[0].fact)
 
 
-def _broadcast_in_dim(op: Site) -> Fact:
+def _broadcast_in_dim(op: OpFacts) -> Fact:
     """With bounded dynamism, an open dimension of the result is the operand's."""
     axes, shape = op.numbers("broadcast_dimensions", "dims"), list(_written(op))
     for axis, dim in zip(axes, op.shape(0, len(axes)), strict=True):
@@ -36,18 +36,18 @@ def _broadcast_in_dim(op: Site) -> Fact:
     return layout.broadcast_to(op[0], tuple(shape), axes)
 
 
-def _reshape(op: Site) -> Fact:
+def _reshape(op: OpFacts) -> Fact:
     return layout.reshape_inferring(op[0], _written(op))
 
 
-def _slice(op: Site) -> Fact:
+def _slice(op: OpFacts) -> Fact:
     if op.text("start_indices") is not None:
         return slicing.between(op[0], *map(op.numbers, ("start_indices", "limit_indices", "strides")))
     ranges = re.findall(r"(\d+)\s*:\s*(\d+)(?:\s*:\s*(\d+))?", op.search(r"\[([\d\s:,]*)\]")[1])
     return slicing.between(op[0], *([int(each[part] or 1) for each in ranges] for part in range(3)))
 
 
-def _dot_general(op: Site) -> Fact:
+def _dot_general(op: OpFacts) -> Fact:
     def axes(kind: str) -> Sequence[Sequence[int]]:
         if both := op.text(f"{kind}_dims"):
             return [attributes.integers(side.strip()) or () for side in both.split("x")]
@@ -56,7 +56,7 @@ def _dot_general(op: Site) -> Fact:
     return contraction.dot_general(op, axes("batching"), axes("contracting"))
 
 
-def _reduce(op: Site) -> Fact:
+def _reduce(op: OpFacts) -> Fact:
     inputs = op.facts[: len(op.facts) // 2]
     applied = re.search(r"\bapplies\s+\w+\.(\w+)", op.form.text)
     combine = applied and (LOGIC if op.results[0].bits == 1 else ARITHMETIC).get(applied[1])
@@ -66,31 +66,31 @@ def _reduce(op: Site) -> Fact:
     )
 
 
-def _fft(op: Site) -> Fact:
+def _fft(op: OpFacts) -> Fact:
     kind, lengths = op.search(r"\b(I?R?)FFT\b")[1], op.numbers("fft_length", "length")
     if "R" not in kind:
         return Fact(op[0].shape)
     return layout.with_dim(op.shape(0), -1, lengths[-1] if kind == "IR" else lengths[-1] and lengths[-1] // 2 + 1)
 
 
-def _group_size(op: Site) -> Dim:
+def _group_size(op: OpFacts) -> Dim:
     """How many processes take part. Without global ids, that depends on the number of partitions too."""
     shape = attributes.literal_shape(op.text("replica_groups") or "")
     is_certain = op.text("channel_handle") is None or op.flag("use_global_device_ids")
     return shape[1] if shape and len(shape) == 2 and shape[1] != 0 and is_certain else UNKNOWN
 
 
-def _all_gather(op: Site) -> list[Fact]:
+def _all_gather(op: OpFacts) -> list[Fact]:
     axis = op.number("all_gather_dim")
     return [layout.with_dim(shape, axis, shape[axis] * _group_size(op)) for shape in map(ranked, op.facts)]
 
 
-def _reduce_scatter(op: Site) -> Fact:
+def _reduce_scatter(op: OpFacts) -> Fact:
     shape, axis = op.shape(0), op.number("scatter_dimension")
     return layout.with_dim(shape, axis, shape[axis] // _group_size(op))
 
 
-def _all_to_all(op: Site) -> list[Fact]:
+def _all_to_all(op: OpFacts) -> list[Fact]:
     count, shapes = op.number("split_count"), [list(ranked(fact)) for fact in op.facts]
     for shape in shapes:
         shape[op.number("split_dimension")] //= count
@@ -98,22 +98,22 @@ def _all_to_all(op: Site) -> list[Fact]:
     return [Fact(tuple(shape)) for shape in shapes]
 
 
-def _batch_norm(op: Site) -> list[Fact]:
+def _batch_norm(op: OpFacts) -> list[Fact]:
     features = Fact((op.shape(0)[op.number("feature_index")],))
     return [Fact(op[0].shape), features, features]
 
 
-def _set_dimension_size(op: Site) -> Fact:
+def _set_dimension_size(op: OpFacts) -> Fact:
     """Older files give the result the static type of its bound."""
     axis = op.number("dimension", "dim")
     return layout.with_dim(op.shape(0), axis, op.scalar(1) if _written(op)[axis] is UNKNOWN else UNKNOWN)
 
 
-def _compute_reshape_shape(op: Site) -> Fact:
+def _compute_reshape_shape(op: OpFacts) -> Fact:
     return layout.shape_of(layout.reshape_inferring(Fact((op.scalar(0),)), op.contents(1)))
 
 
-def _assertion(op: Site) -> Fact:
+def _assertion(op: OpFacts) -> Fact:
     """JAX's message names its dimension variables, each with the operand that holds its value."""
     if (condition := op.scalar(0)) == 0:
         reason = op.word("error_message").partition(" Using the following")[0].strip()
@@ -125,7 +125,7 @@ def _assertion(op: Site) -> Fact:
         )
     test, is_negated = (1 - condition, True) if isinstance(condition, Sum) else (condition, False)
     if isinstance(test, Function) and test.kind in TESTS:
-        if test.kind is Kind.STEP:
+        if test.kind is FunctionKind.IS_NATURAL:
             op.demand(">=", -1 - test.arguments[0] if is_negated else test.arguments[0])
         elif not is_negated:
             op.demand("==", test.arguments[0])
@@ -134,11 +134,11 @@ def _assertion(op: Site) -> Fact:
     return NOTHING
 
 
-def _top_k(op: Site, count: Dim) -> Fact:
+def _top_k(op: OpFacts, count: Dim) -> Fact:
     return layout.with_dim(op.shape(0), -1, count)
 
 
-def _approximate_top_k(op: Site) -> Fact:
+def _approximate_top_k(op: OpFacts) -> Fact:
     if not op.flag("aggregate_to_topk"):
         raise UnknownError
     count = op.scalar(-1) if len(op.facts) % 2 else op.number("top_k")
@@ -161,7 +161,7 @@ _CUSTOM_CALLS: dict[str, Rule] = {
 }
 
 
-def _custom_call(op: Site) -> Fact | list[Fact]:
+def _custom_call(op: OpFacts) -> Fact | list[Fact]:
     if op.text("indices_of_shape_operands"):
         return [Fact(op.contents(operand)) for operand in op.numbers("indices_of_shape_operands")]
     named = op.form.references[0][0].name if op.form.references and not op.form.generic else ""
@@ -171,7 +171,7 @@ def _custom_call(op: Site) -> Fact | list[Fact]:
 def _chlo(rule: Rule) -> Rule:
     """`broadcast_dimensions` places the operand of lower rank."""
 
-    def placed(op: Site) -> Fact | list[Fact]:
+    def placed(op: OpFacts) -> Fact | list[Fact]:
         if op.text("broadcast_dimensions") is None or len(op.shape(0)) == len(op.shape(1)):
             return rule(op)
         lower, higher = sorted([op.shape(0), op.shape(1)], key=len)
@@ -181,7 +181,7 @@ def _chlo(rule: Rule) -> Rule:
     return placed
 
 
-def _tuple_element(op: Site) -> Fact:
+def _tuple_element(op: OpFacts) -> Fact:
     index = op.number("index") if op.form.generic else int(op.search(r"\[\s*(\d+)\s*\]")[1])
     return op[0].parts[index] or NOTHING
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from .. import attributes
 from ..expressions import Dim
 from ..facts import Fact
+from ..op_facts import OpFacts
 from ..rules.windows import Window, paddings, slide
-from ..site import Site
 
 _LAYOUTS = r"\[([\w\s,?]*)\]\s*x\s*\[([\w\s,?]*)\]\s*->\s*\[([\w\s,?]*)\]"
 
 
-def convolution(op: Site) -> Fact:
+def convolution(op: OpFacts) -> Fact:
     source, kernel, result = _layouts(op)
     sizes = dict(zip(source, op.shape(0, len(source)), strict=True))
     weights = dict(zip(kernel, op.shape(1, len(kernel)), strict=True))
@@ -33,7 +33,7 @@ def convolution(op: Site) -> Fact:
     return Fact(tuple(dims[label] for label in result))
 
 
-def _layouts(op: Site) -> list[list[str]]:
+def _layouts(op: OpFacts) -> list[list[str]]:
     """The label of each axis of the input, the kernel and the result."""
     if match := re.search(_LAYOUTS, attributes.body_text(op.form)):
         return [each.replace(",", " ").split() for each in match.groups()]
@@ -49,16 +49,16 @@ def _layouts(op: Site) -> list[list[str]]:
     return layouts
 
 
-def reduce_window(op: Site) -> Fact:
+def reduce_window(op: OpFacts) -> Fact:
     names = "window_dimensions", "window_strides", "base_dilations", "window_dilations", "padding"
     return _reduced(op, *(op.numbers(name, default=()) for name in names))
 
 
-def dynamic_reduce_window(op: Site) -> Fact:
+def dynamic_reduce_window(op: OpFacts) -> Fact:
     return _reduced(op, *map(op.contents, range(-5, 0)))
 
 
-def _reduced(op: Site, *attributes: Sequence[Dim]) -> Fact:
+def _reduced(op: OpFacts, *attributes: Sequence[Dim]) -> Fact:
     sizes, strides, base_dilations, dilations, padding = attributes
     ones = [1] * len(sizes)
     amounts = paddings(padding) or [0] * len(sizes)

@@ -8,9 +8,9 @@ from functools import reduce
 from .. import affine, arithmetic
 from ..expressions import UNKNOWN, Dim, product
 from ..facts import Fact, declared
+from ..op_facts import OpFacts, Rule, axis_in, known
 from ..rules import elementwise, layout, slicing
 from ..rules.elementwise import COMPARISONS, LOGIC, logical, natural, numeric, same
-from ..site import Rule, Site, axis_in, known
 
 _PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
 
@@ -35,7 +35,7 @@ _INTEGER: dict[str, elementwise.Scalar] = {
 }
 
 
-def _compare(op: Site) -> Fact | list[Fact]:
+def _compare(op: OpFacts) -> Fact | list[Fact]:
     word = re.search(rf"\b({'|'.join(_PREDICATES)})\b", op.form.text)
     predicate = word[1] if word else _PREDICATES[op.number("predicate")]
     scalar = COMPARISONS[predicate[-2:]]
@@ -44,28 +44,28 @@ def _compare(op: Site) -> Fact | list[Fact]:
     return same(natural(scalar) if predicate[0] == "u" else scalar)(op)
 
 
-def _is_from_truth(op: Site) -> bool:
+def _is_from_truth(op: OpFacts) -> bool:
     """As a signed number, true is -1."""
     return declared(op.form.operand_types[0]).bits == 1
 
 
-def _signed_cast(op: Site) -> Fact:
+def _signed_cast(op: OpFacts) -> Fact:
     return Fact(op[0].shape) if _is_from_truth(op) or op.results[0].bits == 1 else op[0]
 
 
-def _unsigned_cast(op: Site) -> Fact | list[Fact]:
+def _unsigned_cast(op: OpFacts) -> Fact | list[Fact]:
     return same(None if op.results[0].bits == 1 else natural(lambda a: a))(op)
 
 
 def _affine(combine: Callable[[Dim, Dim], Dim]) -> Rule:
-    def rule(op: Site) -> Fact:
+    def rule(op: OpFacts) -> Fact:
         results = affine.apply(op.search(affine.MAP), op.scalars())
         return layout.scalar(reduce(combine, results[1:], results[0]))
 
     return rule
 
 
-def _const_shape(op: Site) -> Fact:
+def _const_shape(op: OpFacts) -> Fact:
     if op.form.generic:
         return layout.vector(op.numbers("shape"))
     return layout.vector([int(size) for size in op.search(r"\[([\d\s,]*)\]")[1].replace(",", " ").split()])
@@ -75,28 +75,28 @@ def _extent(sizes: tuple[Dim, ...], index: Dim) -> Fact:
     return slicing.element(layout.vector(sizes), [index])
 
 
-def _split_at(op: Site) -> list[Fact]:
+def _split_at(op: OpFacts) -> list[Fact]:
     sizes, index = op.contents(0), op.constant(1)
     index = index if index == len(sizes) else axis_in(index, len(sizes))
     return [layout.vector(sizes[:index]), layout.vector(sizes[index:])]
 
 
-def _shapes_equal(op: Site) -> Fact:
+def _shapes_equal(op: OpFacts) -> Fact:
     first, *others = map(op.contents, range(len(op.facts)))
     if any(len(other) != len(first) for other in others):
         return layout.scalar(0)
     return layout.scalar(product(test for other in others for test in map(arithmetic.equal, first, other)))
 
 
-def _broadcast(op: Site) -> Fact:
+def _broadcast(op: OpFacts) -> Fact:
     return layout.vector(elementwise.broadcast_shapes([op.contents(operand) for operand in range(len(op.facts))]))
 
 
-def dimension(op: Site) -> Fact:
+def dimension(op: OpFacts) -> Fact:
     return _extent(op.shape(0), op.scalar(1))
 
 
-def rank(op: Site) -> Fact:
+def rank(op: OpFacts) -> Fact:
     return layout.scalar(len(op.shape(0)))
 
 

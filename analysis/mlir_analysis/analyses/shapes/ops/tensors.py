@@ -8,9 +8,9 @@ from ....syntax.lexical import flatten
 from .. import affine, attributes
 from ..expressions import UNKNOWN, Dim, product
 from ..facts import NOTHING, Fact
+from ..op_facts import OpFacts, Rule, UnknownError, ranked
 from ..rules import elementwise, layout, slicing
 from ..rules.elementwise import like
-from ..site import Rule, Site, UnknownError, ranked
 from .scalars import dimension, rank
 
 _DYNAMIC = -(1 << 63)
@@ -23,12 +23,12 @@ _MATMULS = {
 }
 
 
-def _operand_at(op: Site, offset: int) -> int:
+def _operand_at(op: OpFacts, offset: int) -> int:
     """The number of the first operand that is written at or after an offset."""
     return op.form.operand_slots.index(bisect_left(op.form.holes, offset))
 
 
-def _lists(op: Site, *names: str) -> list[list[Dim]]:
+def _lists(op: OpFacts, *names: str) -> list[list[Dim]]:
     """An op's last lists of mixed constants and operands. `names` are their attributes in the generic form."""
     form = op.form
     if form.generic:
@@ -43,17 +43,17 @@ def _lists(op: Site, *names: str) -> list[list[Dim]]:
     return found
 
 
-def _allocated(op: Site, first: int = 0) -> Fact:
+def _allocated(op: OpFacts, first: int = 0) -> Fact:
     """Each `?` of the result takes the next operand."""
     written, sizes = ranked(op.results[0].fact), op.scalars(first)
     return Fact(tuple(sizes.pop(0) if dim is UNKNOWN else dim for dim in written))
 
 
-def _alloc_tensor(op: Site) -> Fact:
+def _alloc_tensor(op: OpFacts) -> Fact:
     return Fact(op[0].shape) if op.facts and op[0].shape else _allocated(op)
 
 
-def _extract_slice(op: Site) -> Fact:
+def _extract_slice(op: OpFacts) -> Fact:
     """The result may leave out dimensions whose size is written as 1."""
     offsets, sizes, strides = _lists(op, "static_offsets", "static_sizes", "static_strides")
     written = ranked(op.results[0].fact)
@@ -62,22 +62,22 @@ def _extract_slice(op: Site) -> Fact:
         return Fact(tuple(sizes), contents)
     # An operand's `?` stays, whatever its value is known to be.
     [_, bare, _] = _lists(
-        Site(op.form, [NOTHING] * len(op.facts), op.results), "static_offsets", "static_sizes", "static_strides"
+        OpFacts(op.form, [NOTHING] * len(op.facts), op.results), "static_offsets", "static_sizes", "static_strides"
     )
     open_sizes = [size for size, static in zip(sizes, bare, strict=True) if static is UNKNOWN]
     return Fact(tuple(open_sizes.pop(0) if dim is UNKNOWN else dim for dim in written), contents)
 
 
-def _groups(op: Site) -> list[list[int]]:
+def _groups(op: OpFacts) -> list[list[int]]:
     listed = op.text("reassociation") or op.search(r"\[\s*(?:\[[\d\s,]*\][\s,]*)*\]")[0]
     return [attributes.integers(group) or [] for group in re.findall(r"\[[^\[\]]+\]", listed)]
 
 
-def _collapse(op: Site) -> Fact:
+def _collapse(op: OpFacts) -> Fact:
     return Fact(tuple(product(op.shape(0)[axis] for axis in group) for group in _groups(op)), op[0].contents)
 
 
-def _expand(op: Site) -> Fact:
+def _expand(op: OpFacts) -> Fact:
     """Before 2024 there was no `output_shape`, and a group had at most one `?`."""
     if "output_shape" in op.form.text:
         return Fact(tuple(_lists(op, "static_output_shape")[0]), op[0].contents)
@@ -89,14 +89,14 @@ def _expand(op: Site) -> Fact:
     return Fact(tuple(dim for piece in pieces for dim in ranked(piece)) or written, op[0].contents)
 
 
-def _transpose(op: Site) -> Fact:
+def _transpose(op: OpFacts) -> Fact:
     names, results = (
         each.replace(",", " ").split() for each in op.search(r"\(([\w\s,]*)\)\s*->\s*\(([\w\s,]*)\)").groups()
     )
     return layout.transpose(op[0], [names.index(name) for name in results])
 
 
-def _gather(op: Site) -> Fact:
+def _gather(op: OpFacts) -> Fact:
     axes = (
         op.numbers("gather_dims") if op.form.generic else attributes.integers(op.search(r"gather_dims\s*\((.*?)\)")[1])
     )
@@ -107,7 +107,7 @@ def _gather(op: Site) -> Fact:
     )
 
 
-def _subscripts(op: Site) -> Sequence[Sequence[str]]:
+def _subscripts(op: OpFacts) -> Sequence[Sequence[str]]:
     """For each operand, the loop that runs along each of its axes."""
     if "indexing_maps" not in op.form.text:
         return _MATMULS.get(op.form.name.partition(".")[2], "").split(" ")
@@ -121,7 +121,7 @@ def _loops(map: re.Match[str]) -> Iterator[str]:
         yield str(names.index(result.strip())) if result.strip() in names else ""
 
 
-def _structured(op: Site) -> list[Fact]:
+def _structured(op: OpFacts) -> list[Fact]:
     """Each result has the shape of its output operand. Axes along one loop have one size."""
     if not op.form.generic and not re.search(r"\bouts\b", op.form.mask):
         raise UnknownError
@@ -141,7 +141,7 @@ def _structured(op: Site) -> list[Fact]:
     return [Fact(shape) for shape in outputs[len(outputs) - len(op.results) :]]
 
 
-def _destination(op: Site) -> Fact:
+def _destination(op: OpFacts) -> Fact:
     return Fact(op[1 if op.form.generic else _operand_at(op, op.form.mask.index(" into "))].shape)
 
 

@@ -6,9 +6,9 @@ import re
 from .. import arithmetic
 from ..expressions import UNKNOWN, Dim, bounds, product
 from ..facts import NOTHING, Fact, Shape, declared
+from ..op_facts import OpFacts, Rule, UnknownError, known, ranked, unknowns
 from ..rules import contraction, elementwise, layout, slicing
 from ..rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, same
-from ..site import Rule, Site, UnknownError, known, ranked, unknowns
 from . import tf_images, tf_lists
 
 _UNARY = """Acos Acosh Angle Asin Asinh AsString Atan Atanh BesselI0e BesselI1e Ceil CheckNumerics ComplexAbs Conj Cos
@@ -40,14 +40,14 @@ def _equality(scalar: elementwise.Scalar) -> Rule:
     return lambda op: NOTHING if op.text("incompatible_shape_error") == "false" else broadcasting(scalar)(op)
 
 
-def _select(op: Site) -> Fact | list[Fact]:
+def _select(op: OpFacts) -> Fact | list[Fact]:
     """The condition may be a scalar, or a vector that picks rows."""
     if op[0].shape in ((), op[1].shape):
         return elementwise.same_or_scalar(arithmetic.select, 0)(op)
     return Fact(op.same_shape(op.facts[1:]))
 
 
-def _add_n(op: Site) -> Fact | list[Fact]:
+def _add_n(op: OpFacts) -> Fact | list[Fact]:
     return NOTHING if "variant" in op.results[0].element else same(lambda *dims: sum(dims))(op)
 
 
@@ -55,22 +55,22 @@ def _filled_like(element: int) -> Rule:
     return lambda op: op[0] if op[0].parts else layout.filled(op.shape(0), element)
 
 
-def _channel_axis(op: Site) -> int:
+def _channel_axis(op: OpFacts) -> int:
     return 1 if op.word("data_format").startswith("NC") else -1
 
 
-def _bias_add(op: Site) -> Fact:
+def _bias_add(op: OpFacts) -> Fact:
     shape, axis = op.shape(0), _channel_axis(op)
     return layout.with_dim(shape, axis, op.same((shape[axis], op.shape(1, 1)[0]), "The channels and the bias"))
 
 
-def _batch_norm(op: Site) -> list[Fact]:
+def _batch_norm(op: OpFacts) -> list[Fact]:
     channels = Fact((op.shape(0)[_channel_axis(op)],))
     return [Fact(op[0].shape), channels, channels]
 
 
 def _reduction(combine: elementwise.Scalar | None = None, start: int | None = None) -> Rule:
-    def rule(op: Site) -> Fact:
+    def rule(op: OpFacts) -> Fact:
         if not all(isinstance(axis, int) for axis in op[1].contents or [UNKNOWN] * (op[1].contents is None)):
             return Fact(unknowns(len(op.shape(0)))) if op.flag("keep_dims") else NOTHING
         return contraction.reduce(op[0], op.constants(1), op.flag("keep_dims"), combine, start)
@@ -78,12 +78,12 @@ def _reduction(combine: elementwise.Scalar | None = None, start: int | None = No
     return rule
 
 
-def _strided_slice(op: Site) -> Fact:
+def _strided_slice(op: OpFacts) -> Fact:
     masks = slicing.Masks(*(op.number(f"{name}_mask", default=0) for name in slicing.Masks._fields))
     return slicing.subscript(op, op[0], op.contents(1), op.contents(2), op.contents(3), masks)
 
 
-def _slice(op: Site) -> Fact:
+def _slice(op: OpFacts) -> Fact:
     """A size of -1 takes all the rest."""
     starts, wanted = op.contents(1), op.contents(2)
     rows = zip(op.shape(0, len(wanted)), starts, wanted, strict=True)
@@ -91,29 +91,29 @@ def _slice(op: Site) -> Fact:
     return slicing.window(op[0], starts, sizes)
 
 
-def _pad(op: Site) -> Fact:
+def _pad(op: OpFacts) -> Fact:
     amounts = op[1].contents or unknowns(2 * len(op.shape(0)))
     fill = op.scalar(2) if len(op.facts) > 2 else 0 if op.form.name == "tf.Pad" else UNKNOWN
     return layout.pad(op[0], amounts[::2], amounts[1::2], fill=fill)
 
 
-def _gather_nd(op: Site, shape: Shape) -> Fact:
+def _gather_nd(op: OpFacts, shape: Shape) -> Fact:
     *batch, depth = op.shape(1)
     return Fact((*batch, *shape[known(depth) :]))
 
 
-def _one_hot(op: Site) -> Fact:
+def _one_hot(op: OpFacts) -> Fact:
     axis = op.number("axis", default=-1)
     return layout.with_dim(ranked(layout.expand(op[0], axis)), axis, op.scalar(1))
 
 
-def _variable(op: Site) -> Fact:
+def _variable(op: OpFacts) -> Fact:
     """What a handle's type says of its variable."""
     subtype = re.search(r"\.resource\s*<(.*)>\s*>$", op.form.operand_types[0] or "")
     return declared(subtype and subtype[1].strip()).fact
 
 
-def _dynamic_stitch(op: Site) -> Fact:
+def _dynamic_stitch(op: OpFacts) -> Fact:
     half = len(op.facts) // 2
     if any(fact.contents is None for fact in op.facts[:half]):
         return Fact((UNKNOWN, *op.shape(half)[len(op.shape(0)) :]))
@@ -125,7 +125,7 @@ def _dynamic_stitch(op: Site) -> Fact:
     return layout.vector([elements[index] for index in range(len(elements))])
 
 
-def _gradient_axes(op: Site) -> list[Fact]:
+def _gradient_axes(op: OpFacts) -> list[Fact]:
     """The axes along which each of two shapes was broadcast."""
     shapes = op.contents(0), op.contents(1)
     if shapes[0] == shapes[1] and UNKNOWN not in shapes[0]:
@@ -138,7 +138,7 @@ def _gradient_axes(op: Site) -> list[Fact]:
     return [fact if clear else NOTHING for fact, clear in zip(axes, is_clear, strict=True)]
 
 
-def _concat_offset(op: Site) -> list[Fact]:
+def _concat_offset(op: OpFacts) -> list[Fact]:
     shapes = [op.contents(operand) for operand in range(1, len(op.facts))]
     axis, offsets = op.constant(0) % len(shapes[0]), list[Fact]()
     start: Dim = 0
@@ -148,19 +148,19 @@ def _concat_offset(op: Site) -> list[Fact]:
     return offsets
 
 
-def _set_difference(op: Site) -> list[Fact]:
+def _set_difference(op: OpFacts) -> list[Fact]:
     kept = [(each, index) for index, each in enumerate(op.constants(0)) if each not in op.constants(1)]
     return [layout.vector([pair[side] for pair in kept]) for side in (0, 1)]
 
 
-def _ensure_shape(op: Site) -> Fact:
+def _ensure_shape(op: OpFacts) -> Fact:
     sizes = op.search(r"\.shape<([\d?x]*)>")[1].split("x")
     wanted = Fact(tuple(int(size) if size != "?" else UNKNOWN for size in sizes if size))
     return Fact(op.same_shape([op[0], wanted]), op[0].contents)
 
 
 def _real_fft(count: int, is_inverse: bool) -> Rule:
-    def rule(op: Site) -> Fact:
+    def rule(op: OpFacts) -> Fact:
         *lengths, last = op.contents(1)
         halved = arithmetic.select(arithmetic.at_least(last, 1), last // 2 + 1, 0)
         return Fact((*op.shape(0)[:-count], *lengths, last if is_inverse else halved))
@@ -168,13 +168,13 @@ def _real_fft(count: int, is_inverse: bool) -> Rule:
     return rule
 
 
-def _diagonal(op: Site) -> Fact:
+def _diagonal(op: OpFacts) -> Fact:
     if op.facts[1:] and (op.constants(1), op.scalar(2), op.scalar(3)) != ([0], -1, -1):
         raise UnknownError
     return Fact((*op.shape(0), op.shape(0)[-1]))
 
 
-def _diagonal_part(op: Site) -> Fact:
+def _diagonal_part(op: OpFacts) -> Fact:
     if op.facts[1:] and op.constants(1) != [0]:
         raise UnknownError
     return Fact((*op.shape(0)[:-2], arithmetic.minimum(op.shape(0)[-2], op.shape(0)[-1])))
@@ -226,7 +226,7 @@ _OPS: dict[str, Rule] = {
     "Fill": lambda op: layout.filled(op.contents(0), op.scalar(1)),
     "ZerosLike": _filled_like(0),
     "OnesLike": _filled_like(1),
-    "Range": lambda op: layout.steps(op.scalar(0), op.scalar(1), op.scalar(2)),
+    "Range": lambda op: layout.arange(op.scalar(0), op.scalar(1), op.scalar(2)),
     "LinSpace": lambda op: Fact((op.scalar(2),)),
     "Reshape": lambda op: layout.reshape_inferring(op[0], op.contents(1)),
     "ExpandDims": lambda op: layout.expand(op[0], op.constant(1)),

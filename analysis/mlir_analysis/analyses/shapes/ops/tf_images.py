@@ -4,25 +4,25 @@ from collections.abc import Sequence
 
 from ..expressions import UNKNOWN, Dim, product
 from ..facts import Fact, Shape
+from ..op_facts import OpFacts, Rule, UnknownError
 from ..rules.windows import Window, paddings, slide_within
-from ..site import Rule, Site, UnknownError
 
 
-def _is_channels_first(op: Site) -> bool:
+def _is_channels_first(op: OpFacts) -> bool:
     if "VECT" in (layout := op.word("data_format")):
         raise UnknownError
     return layout.startswith("NC") or layout == "CHANNELS_FIRST"
 
 
-def _channels_last(op: Site, dims: Sequence[Dim]) -> Shape:
+def _channels_last(op: OpFacts, dims: Sequence[Dim]) -> Shape:
     return (dims[0], *dims[2:], dims[1]) if _is_channels_first(op) else tuple(dims)
 
 
-def _image(op: Site, batch: Dim, spatial: Sequence[Dim], channels: Dim) -> Fact:
+def _image(op: OpFacts, batch: Dim, spatial: Sequence[Dim], channels: Dim) -> Fact:
     return Fact((batch, channels, *spatial) if _is_channels_first(op) else (batch, *spatial, channels))
 
 
-def _slid(op: Site, sizes: Sequence[Dim], window: Sequence[Dim], strides: Sequence[Dim]) -> list[Dim]:
+def _slid(op: OpFacts, sizes: Sequence[Dim], window: Sequence[Dim], strides: Sequence[Dim]) -> list[Dim]:
     """All three have an entry for each axis of the image, with the channels last."""
     amounts: Sequence[Dim | None] = [{"SAME": None, "VALID": 0, "EXPLICIT": 0}[op.word("padding")]] * len(sizes)
     if op.word("padding") == "EXPLICIT":
@@ -31,7 +31,7 @@ def _slid(op: Site, sizes: Sequence[Dim], window: Sequence[Dim], strides: Sequen
     return slide_within(op, sizes, list(map(Window, window, strides, dilations, amounts)))
 
 
-def _convolved(op: Site, rank: int) -> tuple[Dim, list[Dim], Dim, Shape]:
+def _convolved(op: OpFacts, rank: int) -> tuple[Dim, list[Dim], Dim, Shape]:
     """The batch, the result's spatial dimensions, the input's channels, and the filter's shape."""
     sizes, kernel = _channels_last(op, op.shape(0, rank)), op.shape(1, rank)
     counts = _slid(op, sizes, (1, *kernel[:-2], 1), _channels_last(op, op.numbers("strides")))
@@ -39,68 +39,68 @@ def _convolved(op: Site, rank: int) -> tuple[Dim, list[Dim], Dim, Shape]:
 
 
 def _convolution(rank: int | None) -> Rule:
-    def rule(op: Site) -> Fact:
+    def rule(op: OpFacts) -> Fact:
         batch, spatial, _, kernel = _convolved(op, rank or len(op.shape(1)))
         return _image(op, batch, spatial, kernel[-1])
 
     return rule
 
 
-def _depthwise(op: Site) -> Fact:
+def _depthwise(op: OpFacts) -> Fact:
     batch, spatial, channels, kernel = _convolved(op, 4)
     return _image(
         op, batch, spatial, op.same((channels, kernel[2]), "The input's and the filter's channels") * kernel[3]
     )
 
 
-def _pooled(op: Site, window: Sequence[Dim], strides: Sequence[Dim]) -> Fact:
+def _pooled(op: OpFacts, window: Sequence[Dim], strides: Sequence[Dim]) -> Fact:
     sizes = _channels_last(op, op.shape(0, len(window)))
     batch, *spatial, channels = _slid(op, sizes, _channels_last(op, window), _channels_last(op, strides))
     return _image(op, batch, spatial, channels)
 
 
-def _patches(op: Site) -> Fact:
+def _patches(op: OpFacts) -> Fact:
     window = op.numbers("ksizes")
     *rest, channels = _slid(op, op.shape(0, len(window)), window, op.numbers("strides"))
     return Fact((*rest, channels * product(window)))
 
 
-def _dilation(op: Site) -> Fact:
+def _dilation(op: OpFacts) -> Fact:
     return Fact(tuple(_slid(op, op.shape(0, 4), (1, *op.shape(1, 3)[:2], 1), op.numbers("strides"))))
 
 
-def _backward(op: Site) -> Fact:
+def _backward(op: OpFacts) -> Fact:
     """The sizes of the forward op's input may be only the spatial ones."""
     if len(sizes := op.contents(0)) != 2:
         return Fact(sizes)
     return _image(op, op.shape(2, 4)[0], sizes, UNKNOWN)
 
 
-def _resized(op: Site, batch: Dim, sizes: Shape) -> Fact:
+def _resized(op: OpFacts, batch: Dim, sizes: Shape) -> Fact:
     height, width = sizes
     return Fact((batch, height, width, op.shape(0, 4)[3]))
 
 
-def _space_to_depth(op: Site) -> Fact:
+def _space_to_depth(op: OpFacts) -> Fact:
     (batch, height, width, channels), block = _channels_last(op, op.shape(0, 4)), op.number("block_size")
     for size in height, width:
         op.demand("==", size % block)
     return _image(op, batch, (height // block, width // block), channels * block * block)
 
 
-def _depth_to_space(op: Site) -> Fact:
+def _depth_to_space(op: OpFacts) -> Fact:
     (batch, height, width, channels), block = _channels_last(op, op.shape(0, 4)), op.number("block_size")
     return _image(op, batch, (height * block, width * block), channels // (block * block))
 
 
-def _space_to_batch(op: Site) -> Fact:
+def _space_to_batch(op: OpFacts) -> Fact:
     (batch, *sizes), blocks = op.shape(0), op.contents(1)
     rows = zip(sizes[: len(blocks)], paddings(op.contents(2)), blocks, strict=True)
     spatial = [(size + padding) // block for size, padding, block in rows]
     return Fact((batch * product(blocks), *spatial, *sizes[len(blocks) :]))
 
 
-def _batch_to_space(op: Site) -> Fact:
+def _batch_to_space(op: OpFacts) -> Fact:
     (batch, *sizes), blocks = op.shape(0), op.contents(1)
     rows = zip(sizes[: len(blocks)], paddings(op.contents(2)), blocks, strict=True)
     spatial = [size * block - crop for size, crop, block in rows]

@@ -2,27 +2,27 @@
 
 from ..expressions import UNKNOWN, Dim
 from ..facts import Fact
+from ..op_facts import OpFacts, Rule, ranked
 from ..rules import layout
 from ..rules.lists import TensorList, partial_shape, tensor_list
-from ..site import Rule, Site, ranked
 
 
-def _set_item(op: Site) -> Fact:
+def _set_item(op: OpFacts) -> Fact:
     items = tensor_list(op[0])
     return items.storing(op[2], UNKNOWN if op.flag("resize_if_index_out_of_bounds") else items.length)
 
 
-def _pop(op: Site) -> list[Fact]:
+def _pop(op: OpFacts) -> list[Fact]:
     items = tensor_list(op[0])
     return [items._replace(length=items.length - 1).fact, items.element(partial_shape(op[1]))]
 
 
-def _stack(op: Site) -> Fact:
+def _stack(op: OpFacts) -> Fact:
     items, count = tensor_list(op[0]), op.number("num_elements", default=-1)
     return items.stacked(partial_shape(op[1]), items.length if count < 0 else count)
 
 
-def _from_tensor(op: Site, length: Dim, wanted: Fact) -> Fact:
+def _from_tensor(op: OpFacts, length: Dim, wanted: Fact) -> Fact:
     return TensorList(length, partial_shape(wanted), Fact(op[0].shape and op[0].shape[1:])).fact
 
 

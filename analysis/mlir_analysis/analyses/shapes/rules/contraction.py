@@ -5,7 +5,7 @@ from functools import reduce as fold
 
 from ..expressions import Dim
 from ..facts import Fact, Shape
-from ..site import MismatchError, Site, axis_in, ranked, unknowns
+from ..op_facts import MismatchError, OpFacts, axis_in, ranked, unknowns
 from .elementwise import broadcast_shapes
 
 _CONTRACTED = "The contracted dimensions"
@@ -28,7 +28,7 @@ def reduce(
     return Fact(shape, (fold(combine, elements),) if elements else None)
 
 
-def dot_general(op: Site, batch: Sequence[Sequence[int]], contracted: Sequence[Sequence[int]]) -> Fact:
+def dot_general(op: OpFacts, batch: Sequence[Sequence[int]], contracted: Sequence[Sequence[int]]) -> Fact:
     """Each pair is the left operand's axes, and the right one's."""
     left, right = op.shape(0), op.shape(1)
     shape = [op.same((left[a], right[b]), "Batch dimensions") for a, b in zip(*batch, strict=True)]
@@ -39,7 +39,7 @@ def dot_general(op: Site, batch: Sequence[Sequence[int]], contracted: Sequence[S
     return Fact(tuple(shape))
 
 
-def matmul(op: Site, left: Shape, right: Shape, flips_left: bool = False, flips_right: bool = False) -> Fact:
+def matmul(op: OpFacts, left: Shape, right: Shape, flips_left: bool = False, flips_right: bool = False) -> Fact:
     """Leading dimensions broadcast."""
     rows, inner = left[-2:][:: -1 if flips_left else 1]
     other, columns = right[-2:][:: -1 if flips_right else 1]
@@ -47,7 +47,7 @@ def matmul(op: Site, left: Shape, right: Shape, flips_left: bool = False, flips_
     return Fact((*broadcast_shapes([left[:-2], right[:-2]]), rows, columns))
 
 
-def einsum(op: Site, equation: str) -> Fact:
+def einsum(op: OpFacts, equation: str) -> Fact:
     """Only what `...` stands for broadcasts."""
     inputs, arrow, output = "".join(equation.split()).replace("...", ".").partition("->")
     if not arrow:

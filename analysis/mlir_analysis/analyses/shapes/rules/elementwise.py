@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from .. import arithmetic
 from ..expressions import UNKNOWN, Dim, bounds, product
 from ..facts import NOTHING, Fact, Shape, declared, element_count
-from ..site import MismatchError, Rule, Site, UnknownError, ranked
+from ..op_facts import MismatchError, OpFacts, Rule, UnknownError, ranked
 from .layout import broadcast_to
 
 Scalar = Callable[..., Dim]
@@ -48,7 +48,7 @@ def same(scalar: Scalar | None = None) -> Rule:
 def same_or_scalar(scalar: Scalar, *optional: int) -> Rule:
     """Likewise, but these operands may be scalars."""
 
-    def rule(op: Site) -> Fact:
+    def rule(op: OpFacts) -> Fact:
         full = [fact for number, fact in enumerate(op.facts) if number not in optional]
         return _mapped(op, op.same_shape([*full, *(op[number] for number in optional if op[number].shape)]), scalar)
 
@@ -56,7 +56,7 @@ def same_or_scalar(scalar: Scalar, *optional: int) -> Rule:
 
 
 def broadcasting(scalar: Scalar | None = None) -> Rule:
-    def rule(op: Site) -> Fact:
+    def rule(op: OpFacts) -> Fact:
         shapes = [fact.shape for fact in op.facts if fact.shape is not None]
         return _mapped(op, broadcast_shapes(shapes), scalar) if len(shapes) == len(op.facts) else NOTHING
 
@@ -67,22 +67,22 @@ def like(operand: int = 0) -> Rule:
     return lambda op: Fact(op[operand].shape)
 
 
-def alike(op: Site) -> list[Fact]:
+def alike(op: OpFacts) -> list[Fact]:
     """Each result has the shape of the operand of its number."""
     return [Fact(fact.shape) for fact in op.facts]
 
 
-def forward(op: Site) -> Fact:
+def forward(op: OpFacts) -> Fact:
     return op[0]
 
 
-def convert(op: Site) -> Fact:
+def convert(op: OpFacts) -> Fact:
     """True becomes 1, and all but 0 becomes true."""
     is_test = op.results[0].bits == 1 != declared(op.form.operand_types[0]).bits
     return _mapped(op, op[0].shape, (lambda a: arithmetic.unequal(a, 0)) if is_test else lambda a: a)
 
 
-def _mapped(op: Site, shape: Shape | None, scalar: Scalar | None) -> Fact:
+def _mapped(op: OpFacts, shape: Shape | None, scalar: Scalar | None) -> Fact:
     if scalar is None or op[-1].contents is None or shape is None or (count := element_count(shape)) is None:
         return Fact(shape)
     columns = [broadcast_to(fact, shape).contents or (UNKNOWN,) * count for fact in op.facts]
@@ -117,7 +117,7 @@ def clamp(low: Dim, dim: Dim, high: Dim) -> Dim:
     return arithmetic.minimum(arithmetic.maximum(dim, low), high)
 
 
-def bitcast(op: Site) -> Fact:
+def bitcast(op: OpFacts) -> Fact:
     """Between widths, the narrower side has one more dimension."""
     shape, (before, after) = (
         ranked(op[0]),

@@ -7,7 +7,7 @@ from .. import attributes
 from ..arithmetic import ceil_divide, differ, is_size, ramp
 from ..expressions import UNKNOWN, Dim, bounds, product, total
 from ..facts import MAX_ELEMENTS, NOTHING, Fact, Shape, element_count
-from ..site import MismatchError, Site, UnknownError, axis_in, known, ranked
+from ..op_facts import MismatchError, OpFacts, UnknownError, axis_in, known, ranked
 
 
 def vector(dims: Sequence[Dim]) -> Fact:
@@ -18,7 +18,7 @@ def scalar(dim: Dim) -> Fact:
     return Fact((), (dim,))
 
 
-def constant(op: Site) -> Fact:
+def constant(op: OpFacts) -> Fact:
     """Its literal is `value` in the generic form, and the last thing written in a custom one."""
     type = op.results[0]
     if not type.bits or (type.is_closed and type.is_shaped):
@@ -43,7 +43,7 @@ def iota(shape: Shape, axis: int) -> Fact:
     return Fact(shape, tuple(index[axis] for index in itertools.product(*[range(known(size)) for size in shape])))
 
 
-def steps(start: Dim, limit: Dim, step: Dim) -> Fact:
+def arange(start: Dim, limit: Dim, step: Dim) -> Fact:
     """`range`, which may not run the wrong way."""
     count = ceil_divide(limit - start, step)
     is_small = isinstance(count, int) and count <= MAX_ELEMENTS
@@ -93,17 +93,17 @@ def reshape(fact: Fact, shape: Sequence[Dim]) -> Fact:
 
 def reshape_inferring(fact: Fact, wanted: Sequence[Dim]) -> Fact:
     """One size may be -1, and is then whatever is left."""
-    doubtful = [axis for axis, dim in enumerate(wanted) if not is_size(dim)]
-    if certain := [axis for axis in doubtful if wanted[axis] == -1]:
-        doubtful = certain
-    shape = [UNKNOWN if axis in doubtful else dim for axis, dim in enumerate(wanted)]
-    if len(doubtful) == 1 and fact.shape is not None:
+    inferred = [axis for axis, dim in enumerate(wanted) if not is_size(dim)]
+    if certain := [axis for axis in inferred if wanted[axis] == -1]:
+        inferred = certain
+    shape = [UNKNOWN if axis in inferred else dim for axis, dim in enumerate(wanted)]
+    if len(inferred) == 1 and fact.shape is not None:
         count = product(fact.shape)
         # If it is not -1 after all, it must still be what is left.
-        rest = product(dim for axis, dim in enumerate(wanted) if axis not in doubtful)
+        rest = product(dim for axis, dim in enumerate(wanted) if axis not in inferred)
         if isinstance(count, int) and isinstance(rest, int) and rest and count % rest:
             raise MismatchError("{} elements cannot be reshaped into a multiple of {}", count, rest)
-        shape[doubtful[0]] = UNKNOWN if rest == 0 else count // rest
+        shape[inferred[0]] = UNKNOWN if rest == 0 else count // rest
         return Fact(tuple(shape), fact.contents)
     return reshape(fact, tuple(shape))
 
@@ -129,7 +129,7 @@ def expand(fact: Fact, axis: int) -> Fact:
     return Fact((*shape[:axis], 1, *shape[axis:]), fact.contents)
 
 
-def squeeze(op: Site, fact: Fact, axes: Sequence[int]) -> Fact:
+def squeeze(op: OpFacts, fact: Fact, axes: Sequence[int]) -> Fact:
     """Without axes, every dimension that is 1 goes."""
     shape = ranked(fact)
     gone = {axis_in(axis, len(shape)) for axis in axes} or {n for n, dim in enumerate(shape) if not differ(dim, 1)}
@@ -142,7 +142,7 @@ def squeeze(op: Site, fact: Fact, axes: Sequence[int]) -> Fact:
     return Fact(tuple(dim for axis, dim in enumerate(shape) if axis not in gone), fact.contents)
 
 
-def concatenate(op: Site, facts: Sequence[Fact], axis: int) -> Fact:
+def concatenate(op: OpFacts, facts: Sequence[Fact], axis: int) -> Fact:
     rank = known(op.same((len(fact.shape) for fact in facts if fact.shape is not None), "Ranks"))
     axis = axis_in(axis, rank)
     columns = zip(*[ranked(fact, rank) for fact in facts], strict=True)
@@ -159,7 +159,7 @@ def concatenate(op: Site, facts: Sequence[Fact], axis: int) -> Fact:
     return Fact(shape, tuple(contents))
 
 
-def stack(op: Site, facts: Sequence[Fact], axis: int) -> Fact:
+def stack(op: OpFacts, facts: Sequence[Fact], axis: int) -> Fact:
     shape = op.same_shape(facts)
     return concatenate(op, [expand(Fact(shape, fact.contents), axis) for fact in facts], axis)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..arithmetic import is_size
 from ..expressions import UNKNOWN, Dim
 from ..facts import NOTHING, Fact, join
-from ..site import ranked
+from ..op_facts import ranked
 
 _ANY_DEPTH = 1 << 30
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..arithmetic import ceil_divide, less, maximum, minimum, ramp, select
 from ..expressions import UNKNOWN, Dim, bounds, total
 from ..facts import MAX_ELEMENTS, Fact, Shape
-from ..site import MismatchError, Site, UnknownError, axis_in, known, ranked
+from ..op_facts import MismatchError, OpFacts, UnknownError, axis_in, known, ranked
 from .layout import pick, with_dim
 
 
@@ -44,7 +44,7 @@ class Masks(NamedTuple):
     shrink_axis: int
 
 
-def subscript(op: Site, fact: Fact, begins: Shape, ends: Shape, strides: Shape, masks: Masks) -> Fact:
+def subscript(op: OpFacts, fact: Fact, begins: Shape, ends: Shape, strides: Shape, masks: Masks) -> Fact:
     """`x[a:b:c, ..., None, i]` as Python means it."""
     whole = list(ranked(fact))
     entries = list(zip(begins, ends, strides, strict=True))
@@ -106,7 +106,7 @@ def split(fact: Fact, axis: int, sizes: Sequence[Dim]) -> list[Fact]:
     return pieces
 
 
-def split_evenly(op: Site, fact: Fact, axis: int, count: int) -> list[Fact]:
+def split_evenly(op: OpFacts, fact: Fact, axis: int, count: int) -> list[Fact]:
     whole = ranked(fact)[axis]
     if isinstance(whole, int) and whole % count:
         raise MismatchError("A dimension of {} cannot be split into {} equal parts", whole, count)
@@ -114,17 +114,17 @@ def split_evenly(op: Site, fact: Fact, axis: int, count: int) -> list[Fact]:
     return split(fact, axis, [whole // count] * count)
 
 
-def split_inferring(op: Site, fact: Fact, axis: int, sizes: Sequence[Dim]) -> list[Fact]:
+def split_inferring(op: OpFacts, fact: Fact, axis: int, sizes: Sequence[Dim]) -> list[Fact]:
     """One size may be -1, and is then whatever is left."""
     whole = ranked(fact)[axis]
-    doubtful = [n for n, size in enumerate(sizes) if size == -1] or [n for n, s in enumerate(sizes) if bounds(s)[0] < 0]
-    if not doubtful:
+    inferred = [n for n, size in enumerate(sizes) if size == -1] or [n for n, s in enumerate(sizes) if bounds(s)[0] < 0]
+    if not inferred:
         op.same((whole, total(sizes)), "The dimension and the sum of its parts")
-    rest = whole - total(size for n, size in enumerate(sizes) if n not in doubtful) if len(doubtful) == 1 else UNKNOWN
-    return split(fact, axis, [rest if n in doubtful else size for n, size in enumerate(sizes)])
+    rest = whole - total(size for n, size in enumerate(sizes) if n not in inferred) if len(inferred) == 1 else UNKNOWN
+    return split(fact, axis, [rest if n in inferred else size for n, size in enumerate(sizes)])
 
 
-def unstack(op: Site, fact: Fact, axis: int, count: int) -> list[Fact]:
+def unstack(op: OpFacts, fact: Fact, axis: int, count: int) -> list[Fact]:
     shape = ranked(fact)
     axis = axis_in(axis, len(shape))
     op.same((shape[axis], count), "The dimension and the number of results")
@@ -142,7 +142,7 @@ def replace_element(fact: Fact, indices: Sequence[Dim], new: Dim) -> Fact:
     return Fact(fact.shape, at and tuple(new if (n,) == at else old for n, old in enumerate(fact.contents)))
 
 
-def take(op: Site, fact: Fact, indices: Fact, axis: int, batch: int = 0) -> Fact:
+def take(op: OpFacts, fact: Fact, indices: Fact, axis: int, batch: int = 0) -> Fact:
     """The indices pick along one axis. The first `batch` dimensions are shared."""
     shape, picking = ranked(fact), ranked(indices)
     axis, batch = axis_in(axis, len(shape)), batch + len(picking) if batch < 0 else batch
@@ -156,7 +156,7 @@ def take(op: Site, fact: Fact, indices: Fact, axis: int, batch: int = 0) -> Fact
     return Fact(result, pick(fact, [wanted if n == axis else range(known(size)) for n, size in enumerate(shape)]))
 
 
-def gather(op: Site, indices: Shape, sizes: Sequence[Dim]) -> Fact:
+def gather(op: OpFacts, indices: Shape, sizes: Sequence[Dim]) -> Fact:
     """XLA's: a slice of these sizes at each index vector."""
     dropped = {*op.numbers("collapsed_slice_dims", default=()), *op.numbers("operand_batching_dims", default=())}
     offset_axes, vector_axis = op.numbers("offset_dims", default=()), op.number("index_vector_dim", default=0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..arithmetic import at_least, ceil_divide, ramp, select
 from ..expressions import Dim
-from ..site import Site
+from ..op_facts import OpFacts
 
 
 class Window(NamedTuple):
@@ -33,7 +33,7 @@ def slide(sizes: Sequence[Dim], windows: Sequence[Window]) -> list[Dim]:
     return [ramp(positions(size, window)) for size, window in zip(sizes, windows, strict=True)]
 
 
-def slide_within(op: Site, sizes: Sequence[Dim], windows: Sequence[Window]) -> list[Dim]:
+def slide_within(op: OpFacts, sizes: Sequence[Dim], windows: Sequence[Window]) -> list[Dim]:
     """A window that does not fit is an error, as in TensorFlow."""
     counts = [positions(size, window) for size, window in zip(sizes, windows, strict=True)]
     for count in counts:

@@ -8,7 +8,7 @@ from ...syntax.form import Form
 from . import attributes
 from .arithmetic import differ
 from .expressions import UNKNOWN, Dim, Expr, bounds
-from .facts import MAX_RANK, Declared, Fact, Shape
+from .facts import MAX_RANK, Fact, Shape, TypeFacts
 
 
 class UnknownError(Exception):
@@ -35,8 +35,8 @@ class Demand(NamedTuple):
     dim: Expr
 
 
-class Site:
-    def __init__(self, form: Form, facts: Sequence[Fact], results: Sequence[Declared]) -> None:
+class OpFacts:
+    def __init__(self, form: Form, facts: Sequence[Fact], results: Sequence[TypeFacts]) -> None:
         self.form, self.facts, self.results = form, facts, results
         self.demands: list[Demand] = []
 
@@ -71,10 +71,10 @@ class Site:
     def text(self, *names: str) -> str | None:
         """The first of these attributes that the op has."""
         cache = self.form.cache
-        if (Site, names) not in cache:
+        if (OpFacts, names) not in cache:
             texts = (attributes.attribute_text(self.form, name) for name in names)
-            cache[Site, names] = next((text for text in texts if text is not None), None)
-        found: str | None = cache[Site, names]
+            cache[OpFacts, names] = next((text for text in texts if text is not None), None)
+        found: str | None = cache[OpFacts, names]
         return found
 
     def word(self, name: str, default: str = "") -> str:
@@ -128,7 +128,7 @@ class Site:
             self.demands.append(Demand(relation, dim))
 
 
-Rule: TypeAlias = Callable[[Site], Fact | list[Fact]]
+Rule: TypeAlias = Callable[[OpFacts], Fact | list[Fact]]
 """Gives one fact for all of an op's results, or one for each."""
 
 

@@ -1,6 +1,6 @@
-"""A frame: the facts in one function body or loop body, for one set of arguments.
+"""An instance: the facts in one function body or loop body, for one set of arguments.
 
-Each call gets the frame for its own arguments, and each step of a loop's fixed point has one. They all stay
+Each call gets the instance for its own arguments, and each step of a loop's fixed point has one. They all stay
 up to date, so an edit inside a callee or a loop costs no more than one anywhere else.
 """
 
@@ -12,40 +12,40 @@ from ...dialects.dialect import Control
 from ...ir.nodes import Op, Region, Statement, Value
 from ...syntax.buffer import Position
 from .facts import NOTHING, Fact, own_fact
-from .plans import Remark, plan_of
-from .site import Demand
+from .op_facts import Demand
+from .semantics import OpReport, semantics_of
 
 
-def home_of(region: Region) -> Region:
-    """The function body, loop body or top level whose frames hold a region's facts."""
-    while region.op and plan_of(region.op).walks:
+def enclosing_body(region: Region) -> Region:
+    """The function body, loop body or top level whose instances hold a region's facts."""
+    while region.op and semantics_of(region.op).has_inline_regions:
         region = region.op.parent
     return region
 
 
-class Frame(dict[Value | None, Fact]):
-    """A value that it holds nothing for has the fact of its type, or that of the frame around the loop."""
+class BodyInstance(dict[Value | None, Fact]):
+    """A value that it holds nothing for has the fact of its type, or that of the instance around the loop."""
 
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
     __ne__ = object.__ne__
 
-    def __init__(self, region: Region, arguments: tuple[Fact, ...], depth: int, outer: Frame | None) -> None:
+    def __init__(self, region: Region, arguments: tuple[Fact, ...], depth: int, outer: BodyInstance | None) -> None:
         self.region, self.arguments, self.depth, self.outer = region, arguments, depth, outer
         self.is_alive = True
         self.is_new = True
         """Nothing has read its results yet."""
-        self.holders: set[tuple[Frame, Op] | None] = set()
+        self.holders: set[tuple[BodyInstance, Op] | None] = set()
         """The ops that entered it. None stands for the views."""
-        self.held: dict[Op, set[Frame]] = {}
-        self.entered: dict[Op, list[Frame]] = {}
-        """For each call, branch or loop, the frames that its results come from."""
-        self.remarks: dict[Op, Remark] = {}
+        self.held: dict[Op, set[BodyInstance]] = {}
+        self.entered: dict[Op, list[BodyInstance]] = {}
+        """For each call, branch or loop, the instances that its results come from."""
+        self.reports: dict[Op, OpReport] = {}
         self.demands: frozenset[Demand] = frozenset()
         self.demands_are_stale = False
-        self.sweep: Iterator[None] | None = None
+        self.first_pass: Iterator[None] | None = None
         """The first pass over its ops, while that goes on."""
-        self.is_swept = False
+        self.is_solved = False
         self.dirty: set[Op] = set()
         self.queue: list[tuple[Position, int, Op]] = []
         """The dirty ops in the order of the text. An edit empties it."""
@@ -60,7 +60,7 @@ class Frame(dict[Value | None, Fact]):
     def __missing__(self, value: Value | None) -> Fact:
         if value is None:
             return NOTHING
-        if value.region is self.region or home_of(value.region) is self.region:
+        if value.region is self.region or enclosing_body(value.region) is self.region:
             fact = self[value] = own_fact(value, self.depth)
             return fact
         loop = self.region.op
@@ -68,16 +68,16 @@ class Frame(dict[Value | None, Fact]):
 
     def seen(self, value: Value | None, user: Statement) -> Fact:
         """An op knows only the type of a value that is defined below it. So facts never go round in a circle."""
-        is_ahead = value and not value.precedes(user) and home_of(value.region) is self.region
+        is_ahead = value and not value.precedes(user) and enclosing_body(value.region) is self.region
         return own_fact(value, self.depth) if value and is_ahead else self[value]
 
     def certain_demands(self) -> frozenset[Demand]:
-        """Those of the ops that run whenever the frame does."""
+        """Those of the ops that run whenever the instance does."""
         return frozenset(
             demand
-            for op, remark in self.remarks.items()
-            if remark.demands and self._always_runs(op)
-            for demand in remark.demands
+            for op, report in self.reports.items()
+            if report.demands and self._always_runs(op)
+            for demand in report.demands
         )
 
     def may_jump_past(self, op: Op) -> bool:
@@ -91,6 +91,6 @@ class Frame(dict[Value | None, Fact]):
         while not self.may_jump_past(op):
             if op.parent is self.region or not op.parent.op:
                 return True
-            if plan_of(op := op.parent.op).control is not Control.INLINE:
+            if semantics_of(op := op.parent.op).control is not Control.INLINE:
                 break
         return False

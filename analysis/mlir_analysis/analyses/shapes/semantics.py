@@ -8,14 +8,14 @@ from ...dialects.dialect import Control
 from ...ir.functions import is_function
 from ...ir.nodes import Op
 from .expressions import UNKNOWN, Expr, Function, Sum
-from .facts import NOTHING, Declared, Fact, conform, declared, is_open
+from .facts import NOTHING, Fact, TypeFacts, conform, declared, is_open
+from .op_facts import Demand, Mismatch, MismatchError, OpFacts, Rule, UnknownError
 from .ops import rule_for
-from .site import Demand, Mismatch, MismatchError, Rule, Site, UnknownError
 
 _COMPOUND = (Sum, Function)
 
 
-class Remark(NamedTuple):
+class OpReport(NamedTuple):
     """What an op has to say besides its results' facts."""
 
     mismatch: Mismatch | None = None
@@ -28,13 +28,24 @@ class Outcome(NamedTuple):
     facts: tuple[Fact, ...]
     is_open: bool
     """Some fact has an unknown in it."""
-    remark: Remark | None
+    report: OpReport | None
 
 
-class Plan:
+class FormSemantics:
     """It holds no symbol, as it lives as long as its form."""
 
-    __slots__ = ("control", "form", "is_idle", "is_loop", "is_plain", "jumps", "operands", "results", "rule", "walks")
+    __slots__ = (
+        "control",
+        "form",
+        "has_inline_regions",
+        "has_only_rule",
+        "is_loop",
+        "is_static",
+        "jumps",
+        "operands",
+        "results",
+        "rule",
+    )
 
     def __init__(self, op: Op) -> None:
         form = self.form = op.form
@@ -44,41 +55,41 @@ class Plan:
         passes = flow.flow_of(op)
         if passes and passes.control is Control.FORWARD:
             first, passes = passes.first_operand, None
-            self.rule = self.rule or (lambda site: list(site.facts[first:][: len(site.results)]))
+            self.rule = self.rule or (lambda op: list(op.facts[first:][: len(op.results)]))
         self.control = passes.control if passes else None
         self.rule = None if passes or form.successors else self.rule
         self.is_loop = self.control in (Control.WHILE, Control.FOR)
         self.jumps = bool(form.successors) or self.control in (Control.SWITCH, Control.MERGE, Control.FEED)
-        self.walks = bool(op.regions) and not self.is_loop and not is_function(op)
-        """Its regions belong to the frame that it is in."""
-        self.is_plain = bool(self.rule) and not op.regions
+        self.has_inline_regions = bool(op.regions) and not self.is_loop and not is_function(op)
+        """Its regions belong to the instance that it is in."""
+        self.has_only_rule = bool(self.rule) and not op.regions
         is_closed = all(type.is_closed for type in [*self.operands, *self.results])
-        self.is_idle = not (passes or op.regions or self.jumps) and (
-            not self.rule or (is_closed and not self.misfits())
+        self.is_static = not (passes or op.regions or self.jumps) and (
+            not self.rule or (is_closed and not self.types_mismatch())
         )
         """Its types say all there is to say."""
 
-    def misfits(self) -> bool:
+    def types_mismatch(self) -> bool:
         """Whether the types that the op writes are enough to show a mismatch."""
-        remark = self.apply([type.fact for type in self.operands]).remark
-        return bool(remark and remark.mismatch)
+        report = self.apply([type.fact for type in self.operands]).report
+        return bool(report and report.mismatch)
 
     def apply(self, facts: Sequence[Fact]) -> Outcome:
         assert self.rule
         if NOTHING in facts:  # The use may write a type that the definition does not.
             facts = [type.fact if fact == NOTHING else fact for fact, type in zip(facts, self.operands, strict=True)]
-        site, mismatch = Site(self.form, facts, self.results), None
+        op, mismatch = OpFacts(self.form, facts, self.results), None
         try:
-            found = self.rule(site)
+            found = self.rule(op)
             inferred = found if isinstance(found, list) else [found] * len(self.results)
             inferred += [NOTHING] * (len(self.results) - len(inferred))
             for fact, type in zip(inferred, self.results, strict=False):
-                _compare(site, fact, type)
+                _compare(op, fact, type)
         except MismatchError as error:
-            inferred, site.demands, mismatch = [NOTHING] * len(self.results), [], error.mismatch
+            inferred, op.demands, mismatch = [NOTHING] * len(self.results), [], error.mismatch
         except (UnknownError, LookupError, ValueError, ArithmeticError):
             # The last three are an op with too few operands, or with attributes that do not fit them.
-            inferred, site.demands = [NOTHING] * len(self.results), []
+            inferred, op.demands = [NOTHING] * len(self.results), []
         results = tuple(map(conform, inferred, self.results))
         computed = [
             (dim, number, result)
@@ -86,19 +97,19 @@ class Plan:
             for dim in result.shape or ()
             if isinstance(dim, _COMPOUND) and not dim.depth and not any(dim in (fact.shape or ()) for fact in facts)
         ]
-        has_remark = mismatch or computed or site.demands
-        remark = Remark(mismatch, tuple(computed), frozenset(site.demands)) if has_remark else None
-        return Outcome(results, any(map(is_open, results)), remark)
+        has_report = mismatch or computed or op.demands
+        report = OpReport(mismatch, tuple(computed), frozenset(op.demands)) if has_report else None
+        return Outcome(results, any(map(is_open, results)), report)
 
 
-def plan_of(op: Op) -> Plan:
-    plan: Plan | None = op.form.cache.get(Plan)
-    if plan is None:
-        plan = op.form.cache[Plan] = Plan(op)
-    return plan
+def semantics_of(op: Op) -> FormSemantics:
+    semantics: FormSemantics | None = op.form.cache.get(FormSemantics)
+    if semantics is None:
+        semantics = op.form.cache[FormSemantics] = FormSemantics(op)
+    return semantics
 
 
-def _compare(site: Site, fact: Fact, type: Declared) -> None:
+def _compare(op: OpFacts, fact: Fact, type: TypeFacts) -> None:
     written = type.fact.shape
     if fact.shape is None or written is None or not type.is_shaped or fact.shape == written:
         return
@@ -107,6 +118,6 @@ def _compare(site: Site, fact: Fact, type: Declared) -> None:
     for axis, (dim, size) in enumerate(zip(fact.shape, written, strict=True)):
         try:
             if size is not UNKNOWN and dim != size:
-                site.same((dim, size))
+                op.same((dim, size))
         except MismatchError:
             raise MismatchError(f"Dimension {axis} of the result is {{}}, but its type says {{}}", dim, size) from None

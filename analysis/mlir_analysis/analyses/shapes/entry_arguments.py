@@ -6,9 +6,21 @@ from ...ir.functions import argument_attribute
 from ...ir.nodes import Region, Value
 from ...syntax.attributes import Elements
 from .arithmetic import rises_with, substitute
-from .expressions import UNKNOWN, Dim, Expr, Function, Kind, Symbol, atoms_in, bounds, exact_quotient, symbol, terms
+from .expressions import (
+    UNKNOWN,
+    Dim,
+    Expr,
+    Function,
+    FunctionKind,
+    Symbol,
+    atoms_in,
+    bounds,
+    exact_quotient,
+    symbol,
+    terms,
+)
 from .facts import MAX_RANK, Fact, own_fact
-from .site import Demand
+from .op_facts import Demand
 
 _MOST_DEMANDS = 200
 
@@ -90,7 +102,11 @@ def _multiple(zero: Dim) -> Iterator[tuple[Expr, Dim]]:
     """`x % 4 == 0` makes x `4 * (x // 4)`, which later divisions can cancel."""
     for each in _dimensions(zero)[:1]:
         for atom in atoms_in(zero):
-            if isinstance(atom, Function) and atom.kind is Kind.FLOOR and isinstance(by := atom.arguments[1], int):
+            if (
+                isinstance(atom, Function)
+                and atom.kind is FunctionKind.FLOOR
+                and isinstance(by := atom.arguments[1], int)
+            ):
                 rest = zero - each + by * atom
                 if isinstance(rest, int) and isinstance(atom.arguments[0] - each, int):
                     yield each, each - zero
