@@ -9,7 +9,7 @@ from .ir.chunk import Chunk
 from .ir.diagnostic import Diagnostic
 from .ir.functions import is_output
 from .ir.nodes import Formed, Value
-from .ir.types import respell, type_of
+from .ir.types import type_of
 from .syntax.buffer import Position
 
 Record = dict[str, Any]
@@ -73,7 +73,7 @@ def _record(value: Value, name: str) -> Record:
         record["index"] = value.member
     if op := value.op:
         record["op"] = op.form.wrapper or op.name
-    record["type"] = (type := type_of(value)) and respell(type)
+    record["type"] = type_of(value)
     record["uses"] = _uses(value)
     record["output"] = is_output(value)
     record["name"] = name
