@@ -34,6 +34,7 @@ RENAMES = {
         "n",
     ),
     "name in another function": ("func.func @f(¦%OLD: i1) { return }\nfunc.func @g(%b: i1) { return }", "a", "b", "b"),
+    "port of a module with no instance": ("hw.module @m(in ¦%OLD: i1) {\n  my.use %OLD\n}", "a", "b", "b"),
     "tied result": ("%OLD = my.op : i1\n%b = flow.dispatch @k(¦%OLD) : (i1) -> %OLD", "a", "c", "c"),
     "block": ("func.func @f() {\n  cf.br ¦^OLD\n^OLD:\n  cf.br ^OLD\n}", "bb1", "^loop", "loop"),
     "nested symbol": (
@@ -100,6 +101,23 @@ REFUSALS = [
     *(("func.func private ¦@f()", name, "not a valid name") for name in ("a b", "a-b", "0", '""', '"a"b"', '"\\q"')),
     ('my.circuit "top" {\n  my.module ¦@top() {\n  }\n}', "g", 'not certain whether `"top"` on line 1'),
     ("my.library @l {\n  my.export ¦@f\n}", "l", "would change its meaning"),
+    (
+        'hw.module @m(in ¦%a: i1) {\n}\nhw.module @top(in %x: i1) {\n  hw.instance "i" @m(a: %x: i1) -> ()\n}',
+        "b",
+        "port, which line 4",
+    ),
+    (
+        'firrtl.circuit "top" {\n  firrtl.module @m(in ¦%a: !firrtl.clock) {\n  }\n'
+        "  firrtl.module @top() {\n    %p = firrtl.instance i @m(in a: !firrtl.clock)\n  }\n}",
+        "b",
+        "port, which line 5",
+    ),
+    (
+        'firrtl.circuit "m" attributes {rawAnnotations = [{target = "~m|m>a"}]} {\n'
+        "  firrtl.module @m(in ¦%a: !firrtl.clock) {\n  }\n}",
+        "b",
+        "port, which line 1",
+    ),
     ("¦!a = i1\n!b = i8", "b", "already defined"),
     ("¦#a = 1\nmy.op #b", "b", "would change its meaning"),
     ("¦#a = 1", "my.a", "not a valid name"),

@@ -12,7 +12,7 @@ from ..syntax.lexical import ANY_STRING, group_end
 _START = re.compile(rf"{ANY_STRING}|(?<![\w$.#!@])(dense|sparse|dense_resource|array)<")
 _TYPE_AFTER = re.compile(r"\s*+:\s*+([^\n]{1,200})")
 _LIST = re.compile(r"\s*+\[")
-_SHAPE = re.compile(r"(?:tensor|vector|memref)<((?:\d{1,18}x)*+)(?![?*\[])")
+_SHAPE = re.compile(r"(?:tensor|vector|memref)<((?:\d{1,18}x|)*+)(?![?*\[])")
 _LONGEST_HEX_SPLAT = len('"0x"') + 2 * 16
 
 

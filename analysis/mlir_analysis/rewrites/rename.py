@@ -13,6 +13,7 @@ After:
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from ..analyses import references
 from ..ir import symbols
@@ -24,6 +25,7 @@ from ..ir.cursor import (
     standpoints,
     statements_writing,
     symbols_meant,
+    text_of,
     true_definer,
     values_by_slot,
 )
@@ -33,12 +35,12 @@ from ..ir.nodes import Alias, Block, Op, Region, Statement, Token, Value
 from ..syntax.buffer import Span, TextEdit
 from ..syntax.lexical import IDENTIFIER, SUFFIX, quote, unquote
 from .rewrite import Rewrite
-from .value_names import name_edit
+from .value_names import is_port, name_edit
 
 _SUFFIX = re.compile(SUFFIX)
 _SUFFIX_RULE = "use digits alone, or letters, digits and `$._-` that do not start with a digit"
 _IDENTIFIER = re.compile(IDENTIFIER)
-_STRING = re.compile(r'"(?:[^"\\\x00-\x1f\ud800-\udfff]|\\(?:["\\nt]|[0-9A-Fa-f]{2}))++"')
+_STRING = re.compile(r'"(?!")(?:[^"\\\x00-\x1f\ud800-\udfff]|\\(?:["\\nt]|[0-9A-Fa-f]{2})|)*+"')
 _ALIAS = re.compile(r"[0-9]++|[A-Za-z_][A-Za-z0-9_$\-]*+(?<!-)")
 
 Obstacles = Iterator[tuple[str, Located]]
@@ -92,10 +94,23 @@ def _rename_value(value: Value, new: str, chunk: Chunk) -> Rewrite:
             return _invalid(name, _SUFFIX_RULE, value)
     if new == old:
         return Rewrite()
-    if obstacle := next((each for name in names for each in _value_obstacles(values, name, chunk)), None):
+    clashes = (each for name in names for each in _value_obstacles(values, name, chunk))
+    if obstacle := next(chain(_port_obstacles(value, chunk), clashes), None):
         return _refuse(*obstacle)
     tokens = [references.definition(value), *references.value_uses(values)]
     return Rewrite([name_edit(token.statement.locate(token.start), old, new, chunk) for token in tokens])
+
+
+def _port_obstacles(value: Value, chunk: Chunk) -> Obstacles:
+    """Instances and annotations name a port without its `%`, each dialect in its own way."""
+    module = value.region.op
+    if module is None or not is_port(value):
+        return
+    word = re.compile(rf"(?<![\w$@]){re.escape(value.name[1:])}(?![\w$])")
+    instances = [token.statement for token in references.symbol_uses(module, chunk)]
+    for user in [*instances, *module.ancestors()]:
+        if word.search(text_of(user)):
+            yield f"`{value.name}` is also the name of a port, which line {user.line + 1} may refer to", user
 
 
 def _value_obstacles(values: list[Value], name: str, chunk: Chunk) -> Obstacles:

@@ -26,12 +26,15 @@ def name_edit(start: Position, old: str, new: str, chunk: Chunk) -> TextEdit:
     return TextEdit(Span(start, (row, end)), new)
 
 
-def may_rename(value: Value) -> bool:
+def is_port(value: Value) -> bool:
     """In the header of `hw.module` and its like, an argument's name is also the name of a port."""
-    form = value.owner.form
-    if form.symbol and not value.op and not form.is_known and value.region.op:
-        return is_function(value.region.op)
-    return value.is_written
+    form, op = value.owner.form, value.region.op
+    return bool(form.symbol and op and not value.op and not form.is_known and not is_function(op))
+
+
+def may_rename(value: Value) -> bool:
+    """Whether a value has a name that means nothing but itself."""
+    return value.is_written and not is_port(value)
 
 
 def rename_values(chunk: Chunk, stem_of: Callable[[Value], str], namer: Namer) -> Rewrite:
