@@ -9,7 +9,7 @@ from ..syntax.locations import CallSite, FileLocation, Fused, Location, Location
 from .chunk import Chunk
 from .nodes import Alias, Formed, Statement, Value
 
-_AFTER_TYPE = re.compile(r"\s*+(?:\{_*+\})?+\s*+(loc)\s*+\(")
+_AFTER_TYPE = re.compile(r"\s*+(?:\{_*+\}|)?+\s*+(loc)\s*+\(")
 _LOCATION = re.compile(r"loc(?<![\w$.#!@]loc)\s*+\(")
 _ENDS_ARGUMENT = re.compile(r"\s*+[,)]")
 

@@ -21,7 +21,7 @@ STRAY_BRACE = Fault("syntax-stray-brace", "This `}` closes nothing", 0)
 
 _BLANKS = re.compile(f"[{BLANK}]*+")
 _TRAILER = re.compile(rf" loc(?=\(){GROUP}")
-_ALIAS = re.compile(r"([!#][\w$.\-]*+)\s*+(=\s*+)?+")
+_ALIAS = re.compile(r"([!#][\w$.\-]*+)\s*+(=\s*+)?")
 _LOCATION_ALIAS = re.compile(rf"(#[\w$.\-]++) = loc(?=\(){GROUP}")
 
 

@@ -5,8 +5,8 @@ import re
 from .nodes import Op, Value
 
 # Past any of these, two spellings may mean one type: defaults, layouts, a dialect's own syntax.
-_COMPARABLE = re.compile(r'(?:[^,#("{!]++|!(?:tf_type|tf)\.\w++)*+(?:![\w$]++\.[\w$.]*+)?')
-_QUANTIZED = re.compile(r"(!quant\.uniform<\w++(?:<[^<>]*+>)?+[^,<>]*+,)([^<>]*+)")
+_COMPARABLE = re.compile(r'(?:[^,#("{!]++|!(?:tf_type|tf)\.\w++|)*+(?:![\w$]++\.[\w$.]*+)?')
+_QUANTIZED = re.compile(r"(!quant\.uniform<\w++(?:<[^<>]*+>|)?+[^,<>]*+,)([^<>]*+)")
 _SCALE = re.compile(r"(?<![\w.:])(\d++\.\d*+(?:[eE][-+]?\d{1,3})?)(?::(-?\d++))?")
 _LONGEST_CHAIN = 16
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from .lexical import BLANK, IDENTIFIER, STRING, SUFFIX
 
-RESULTS = rf"%{SUFFIX}(?:\s*+:\s*+\d++)?+(?:\s*+,\s*+%{SUFFIX}(?:\s*+:\s*+\d++)?+)*+"
+RESULTS = rf"%{SUFFIX}(?:\s*+:\s*+\d++|)?+(?:\s*+,\s*+%{SUFFIX}(?:\s*+:\s*+\d++|)?+|)*+"
 DOTTED = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
 GENERIC = r'"[\w$.\-]++"\s*+\((?=\s*+(?:[%)]|$))'
 BARE_OPS = r"(?:return|call|call_indirect|module(?!\()|func|br|cond_br|constant|yield)(?![\w$.])"

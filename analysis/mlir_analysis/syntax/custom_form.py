@@ -16,21 +16,21 @@ T = TypeVar("T")
 
 _SYMBOL = r'(@(?:[\w$.\-]++|"_*+"))'
 _FIRST_SYMBOL = re.compile(rf"[^@%(]*+{_SYMBOL}")
-_LEADING_SYMBOL = re.compile(rf"(?:\s++\w++)*+\s*+{_SYMBOL}(?!::)")
+_LEADING_SYMBOL = re.compile(rf"(?:\s++\w++|)*+\s*+{_SYMBOL}(?!::)")
 _REFERS = re.compile(r"call|launch|dispatch|store|load|invoke|include|instance|enable|bind|ref$|run$|\.set")
 _IS_FUNCTION = re.compile(r"func(?:tion)?$")
 _BOUND = re.compile(
-    r"%(?=\s*+(?:loc\([^()]*+\)\s*+)?+=(?![=>]))"  # %i = %lower
+    r"%(?=\s*+(?:loc\([^()]*+\)\s*+|)?+=(?![=>]))"  # %i = %lower
     r"|(?:\bas|%\s*+->)\s*+%"  # %outer as %inner
-    r"|\((?:\s*+%\s*+,?+)++\)(?=\s*+(?::\s*+\w++\s*+)?+(?:=(?![=>])|in\b))"  # (%i, %j) in (...)
+    r"|\((?=\s*+%)(?:\s*+%\s*+,?+|)*+\)(?=\s*+(?::\s*+\w++\s*+|)?+(?:=(?![=>])|in\b))"  # (%i, %j) in (...)
 )
-_BARE_LIST = re.compile(r"\((?:\s*+%\s*+(?:=\s*+%\s*+)?+,?+)++\)|%(?=\s++in\s)")
+_BARE_LIST = re.compile(r"\((?=\s*+%)(?:\s*+%\s*+(?:=\s*+%\s*+|)?+,?+|)*+\)|%(?=\s++in\s)")
 _TIED = re.compile(r"(?:->|[,(])\s*+%(?=\s*+(?:as\s|[{,)=]|attributes\b|$))")
 _AFTER_LIST = re.compile(r"\]\s*as\s*$")
 _ENCODED = re.compile(r"->[^,]*\sin\s")  # -> tensor<4xf32> in !stream.resource<*>
 _INITIALISED = re.compile(r":[^=:]*+=")  # : !util.buffer = dense<0> : tensor<4xi8>
-_TYPED = re.compile(rf'%\s*+(?:"_*+"\s*+)?+:\s*+({NAMED_TYPE})?')
-_TYPED_GROUP = re.compile(r"\(\s*+((?:%\s*+,\s*+)*+%)\s*+:")
+_TYPED = re.compile(rf'%\s*+(?:"_*+"\s*+|)?+:\s*+({NAMED_TYPE})?')
+_TYPED_GROUP = re.compile(r"\(\s*+((?:%\s*+,\s*+|)*+%)\s*+:")
 _SUCCESSOR = re.compile(rf"(\^{SUFFIX})(\s*+\()?")
 
 

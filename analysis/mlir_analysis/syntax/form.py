@@ -17,7 +17,7 @@ UNKNOWN_OP = OpSyntax()
 
 _ALIASES = re.compile(f"{ANY_STRING}|({ALIAS})")
 _DICTIONARY = re.compile(r"\{_+\}|<_+>")
-_KEY = re.compile(rf"\s*+({IDENTIFIER}|\"_*+\")\s*+(?:=\s*+)?+")
+_KEY = re.compile(rf"\s*+({IDENTIFIER}|\"_*+\")\s*+(?:=\s*+|)?+")
 _KEYWORD = re.compile(rf"(?<![\w$.])({IDENTIFIER})\s*=\s*")
 _KEYWORD_VALUE = re.compile(r'\[_*\](?:\s*x\s*\[_*\])?|\{_*\}|"_*"|[\w$.#!@+\-]+(?:<_*>)?')
 

@@ -17,18 +17,18 @@ LONGEST_LINE = 4096
 """Longer forms seldom repeat, and are not remembered."""
 _MOST_KEPT = 20_000
 
-_RESULTS = re.compile(r"(%\s*+(?::\s*+\d{1,18}\s*+)?+(?:,\s*+%\s*+(?::\s*+\d{1,18}\s*+)?+)*+)(=\s*+)?")
+_RESULTS = re.compile(r"(%\s*+(?::\s*+\d{1,18}\s*+|)?+(?:,\s*+%\s*+(?::\s*+\d{1,18}\s*+|)?+|)*+)(=\s*+)?")
 _GROUP = re.compile(r"%\s*(?::\s*(\d+))?")
 _NAME = re.compile(rf"{STRING}|{IDENTIFIER}")
-_HEADER_NAME = re.compile(rf'(?:%[^="]*+=\s*+)?+({STRING}|{IDENTIFIER})')
+_HEADER_NAME = re.compile(rf'(?:%[^="]*+=\s*+|)?+({STRING}|{IDENTIFIER})')
 _LABEL = re.compile(rf"\^{SUFFIX}")
-_WRAPS = re.compile(r'\s*+(?:\([%,\s]*+\))?+\s*+wraps\s*+("_*+")')
-_REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL})*+)")
+_WRAPS = re.compile(r'\s*+(?:\([%,\s]*+\)|)?+\s*+wraps\s*+("_*+")')
+_REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL}|)*+)")
 # Two patterns, because `re` skips to a literal far sooner than to one of a set.
 _TYPE_ALIAS, _ATTRIBUTE_ALIAS = (re.compile(rf"{sigil}[\w$\-]++(?![.<])") for sigil in "!#")
 _UNSEEN = re.compile(r"[\x01-\x08\x0e-\x1f\xa0\u2000-\u200f\u2028-\u202f\u3000]")
 _SYMBOL = re.compile(SYMBOL)
-_NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0])*+")*+"')
+_NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0]|)*+"|)*+"')
 
 
 class Forms:

@@ -7,13 +7,13 @@ from .lexical import SUFFIX, group_end, split_list, unquote
 from .scanner import Fault
 from .type_clause import NAMED_TYPE, skip_blanks, type_at, type_end, type_text
 
-_OPERANDS = re.compile(r"\s*+\(\s*+(?:%\s*+(?:,\s*+%\s*+)*+)?+\)")
+_OPERANDS = re.compile(r"\s*+\(\s*+(?:%\s*+(?:,\s*+%\s*+|)*+|)?+\)")
 _MIDDLE = re.compile(
-    r"\s*+(\[[^\]]*+\])?+\s*+(?:<_*+>)?+\s*+(?:\(\s*+\{\}\s*+(?:,\s*+\{\}\s*+)*+\))?+\s*+(?:\{_*+\})?+\s*+"
+    r"\s*+(\[[^\]]*+\])?\s*+(?:<_*+>|)?+\s*+(?:\(\s*+\{\}\s*+(?:,\s*+\{\}\s*+|)*+\)|)?+\s*+(?:\{_*+\}|)?+\s*+"
 )
 _LABEL = re.compile(rf"\^{SUFFIX}")
 _TYPE = re.compile(NAMED_TYPE)
-_PLAIN_LIST = re.compile(rf"(?:{NAMED_TYPE}(?:, (?!$)|$))*+")
+_PLAIN_LIST = re.compile(rf"(?:{NAMED_TYPE}(?:, (?!$)|$)|)*+")
 _ARROW = re.compile(r"\s*+->\s*+")
 
 

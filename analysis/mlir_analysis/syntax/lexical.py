@@ -1,6 +1,7 @@
 """MLIR's tokens as regular expressions, and masks that hide what brackets and strings hold.
 
-Every repetition is possessive, so no pattern backtracks and matching stays linear.
+Every repetition is possessive, so no pattern backtracks and matching stays linear. A repeated group ends in an
+empty alternative, as in `(?:ab|)*+`, because Python before 3.11.5 keeps what a round that fails has consumed.
 """
 
 import re
@@ -10,25 +11,25 @@ MAX_NESTING = 500
 
 BLANK = " \t\f\v\ufeff"
 # `re` passes over `[^"]` several times sooner than over a set, and a string may be 100 MB long.
-STRING = r'"(?>[^"]*+(?<!\\)(?=")|[^"\\\n]*+(?:\\.[^"\\\n]*+)*+)"'
-ANY_STRING = f"{STRING}?+"
+STRING = r'"(?>[^"]*+(?<!\\)(?=")|[^"\\\n]*+(?:\\.[^"\\\n]*+|)*+)"'
+ANY_STRING = STRING + "?+"
 """Also one that is never closed. A search that skipped only its first quote would take quadratic time."""
 IDENTIFIER = r"[A-Za-z_][A-Za-z0-9_$.]*+"
 SUFFIX = r"(?:[0-9]++|[A-Za-z_$.\-][A-Za-z0-9_$.\-]*+)"
-VALUE = rf"%{SUFFIX}(?:#[0-9]++)?+"
+VALUE = rf"%{SUFFIX}(?:#[0-9]++|)?+"
 SYMBOL = rf"@(?:{IDENTIFIER}|{STRING})"
 ALIAS = r"[!#](?:[A-Za-z_][A-Za-z0-9_$\-]*+|[0-9]++(?!\w))(?![.<])"
 
 
 def _group(depth: int, plain: str) -> str:
     inner = f"|{_group(depth - 1, plain)}" if depth else ""
-    return rf"[(\[{{](?:{plain}|{STRING}{inner})*+[)\]}}]"
+    return rf"[(\[{{](?:{plain}|{STRING}{inner}|)*+[)\]}}]"
 
 
 def _angle(depth: int) -> str:
     inner = f"|{_angle(depth - 1)}" if depth else ""
     group = _group(min(depth, 2), r'[^()\[\]{}"]++')
-    return rf'<(?:[^<>()\[\]{{}}"\-]++|->?+|{STRING}{inner}|{group})*+>'
+    return rf'<(?:[^<>()\[\]{{}}"\-]++|->?+|{STRING}{inner}|{group}|)*+>'
 
 
 # These two match a few levels of nesting in one step. Their users count brackets beyond that.
@@ -46,9 +47,9 @@ _OPAQUE = re.compile(
 )
 _LIST = re.compile(r"[(\[](?:[^()\[\]{}/]*+[)\]])?")
 _COMMA = re.compile(r"[,(\[]")
-_TEXT_THEN_VALUE = re.compile(rf'((?:[^"%]++|{ANY_STRING}|(?!{VALUE})%)*+)({VALUE})?')
+_TEXT_THEN_VALUE = re.compile(rf'((?:[^"%]++|{ANY_STRING}|(?!{VALUE})%|)*+)({VALUE})?')
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
-_CODE = re.compile(rf'(?:[^"/<]++|{ANY_STRING}|/(?!/)|<[^<>"/]*+//[^<>"]*+>|<)*+')
+_CODE = re.compile(rf'(?:[^"/<]++|{ANY_STRING}|/(?!/)|<[^<>"/]*+//[^<>"]*+>|<|)*+')
 
 
 def group_end(text: str, start: int) -> int:

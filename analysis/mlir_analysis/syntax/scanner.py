@@ -10,14 +10,14 @@ from .lexical import ANGLE, BALANCED, BLANK, GROUP, IDENTIFIER, MAX_NESTING, STR
 _NEXT_OP = rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})"
 _COMMON = rf"{STRING}|,\s*+%|,|->?+|/(?!/)|[<>]="
 # Each skips what cannot end the op or change its bracket stack.
-_SKIP = re.compile(rf'(?:[^"%()\[\]{{}}<>/,\-]++|{_COMMON}|(?!{_NEXT_OP})%)*+')
+_SKIP = re.compile(rf'(?:[^"%()\[\]{{}}<>/,\-]++|{_COMMON}|(?!{_NEXT_OP})%|)*+')
 # Among ops that share a line, one with no results is only told by its name.
 _SKIP_INLINE = re.compile(
     rf'(?:[^"%()\[\]{{}}<>/,\-\s]++|(?:(?<==)|(?<=wraps)|(?<=applies))\s++'
     rf"|\s++(?!{GENERIC}|{DOTTED}(?![<,])|{BARE_OPS}|\^\w++(?:\([^()]*+\))?:)"
-    rf'|{_COMMON}|(?!{RESULTS}\s*+=\s*+(?!max\b|min\b|affine_map)["A-Za-z_])%)*+'
+    rf'|{_COMMON}|(?!{RESULTS}\s*+=\s*+(?!max\b|min\b|affine_map)["A-Za-z_])%|)*+'
 )
-_HEAD = re.compile(rf"\s*+(?:{RESULTS}\s*+(?:=\s*+)?+|\^{SUFFIX})?+")
+_HEAD = re.compile(rf"\s*+(?:{RESULTS}\s*+(?:=\s*+|)?+|\^{SUFFIX}|)?+")
 _REGION_LIST = re.compile(r"\(\s*+\{")
 _LABEL_END = re.compile(r"\s*+:")
 _TRAILER = re.compile(r"(?<![\w$.])loc\s*\(_*\)$")
@@ -246,7 +246,7 @@ class Scanner:
 
 _WHOLE_LINE = re.compile(
     rf'(?:[^"%()\[\]{{}}<>/,\-]++|{_COMMON}|(?!{_NEXT_OP})%|(?<=\w){ANGLE}|(?!\(\s*+\{{|\{{){GROUP}'
-    rf"|(?=\{{\s*+(?:{IDENTIFIER}|{STRING})\s*+[=,]){GROUP}|(?=<\{{){ANGLE})*+"
+    rf"|(?=\{{\s*+(?:{IDENTIFIER}|{STRING})\s*+[=,]){GROUP}|(?=<\{{){ANGLE}|)*+"
 )
 
 
