@@ -20,8 +20,11 @@ class PromotionError(ValueError):
         """One for each op in the way."""
 
 
-def parse(text: str, split: bool = True) -> Document:
-    """Never fails: what is wrong with the text is in its diagnostics. `split=False` ignores `// -----`."""
+def parse(text: str, split: bool | None = None) -> Document:
+    """Never fails: what is wrong with the text is in its diagnostics.
+
+    `split` says whether `// -----` splits the text. By default it does, unless there are RUN lines and none asks for it.
+    """
     return Document(text, SYNTAX, split)
 
 

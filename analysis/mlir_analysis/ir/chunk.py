@@ -11,6 +11,7 @@ from ..syntax.boundaries import Body
 from ..syntax.buffer import LineEdit, Position, Span
 from ..syntax.forms import Forms
 from ..syntax.lexical import MAX_NESTING
+from ..syntax.separators import Separator
 from . import verifier
 from .alias_table import AliasTable
 from .binder import Binder, Change
@@ -54,14 +55,14 @@ _BRACE_FAULTS = ("syntax-unclosed-region", "syntax-stray-brace")
 class Chunk:
     """It is read when its `body` is first asked for."""
 
-    def __init__(self, lines: list[str], start: int, end: int, forms: Forms, dump: str | None) -> None:
+    def __init__(self, lines: list[str], head: Separator, end: int, forms: Forms) -> None:
         self.lines = lines
         """The whole document's."""
-        self.start, self.end = start, end
-        """Its lines. The first is its separator, unless it is the document's first chunk."""
-        self.dump = dump
+        self.start, self.end = head.row, end
+        """Its lines. The first is its separator, unless it is the first chunk or the marker follows code."""
+        self.dump = head.dump
         """What a pass log's header says of it, such as `After Canonicalizer (canonicalize)`."""
-        self._forms = forms
+        self._forms, self._is_mlir = forms, head.is_mlir
         self._body: Region | None = None
         self._binder: Binder | None = None
         self._analyses: dict[type[Analysis], Analysis] = {}
@@ -141,7 +142,8 @@ class Chunk:
         `keeps_braces` is a hint: the edit seems to leave the balance of braces as it was.
         """
         self.end += edit.new_end - edit.old_end
-        if not self._body or self._too_deep or self._is_most(edit.old_end + edit.new_end - 2 * edit.first):
+        is_large = self._is_most(edit.old_end + edit.new_end - 2 * edit.first)
+        if not self._body or self._too_deep or not self._is_mlir or is_large:
             self.reset()
             return None
         self._pages.apply(edit)
@@ -201,7 +203,7 @@ class Chunk:
     def _read(self, strict: bool) -> Region:
         top = Region(None, None, -1, "builtin", Body.MODULE)
         self._pages = Pages(self.start, self.end)
-        reader = Reader(self.lines, self.end, self._forms, self._pages, strict)
+        reader = Reader(self.lines, self.end if self._is_mlir else self.start, self._forms, self._pages, strict)
         try:
             top.items = reader.read(top, self.start, 0).items
         except NestingError as error:

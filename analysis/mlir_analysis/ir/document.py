@@ -6,13 +6,13 @@ from bisect import bisect_left, bisect_right
 from ..syntax.buffer import Buffer, LineEdit, Span, TextEdit
 from ..syntax.forms import Forms
 from ..syntax.op_syntax import SyntaxTable
+from ..syntax.separators import NO_SPLITTING, Separator, Splitting, is_command, splitting_of
 from .binder import Change
 from .chunk import Chunk
 from .diagnostic import Diagnostic, Place, Severity
 
 MAX_BYTES = 1 << 30
 
-_SEPARATOR = re.compile(r"[ \t\ufeff]*// (?:(?:-----// |\*\*\* )IR Dump (.*?)(?: //-----.*| \*\*\*.*)?$|-----(?!-))")
 _BYTECODE = re.compile("ML.R")
 
 
@@ -24,15 +24,19 @@ TOO_LARGE = refusal("syntax-limit", "The file is larger than 1 GB")
 
 
 class Document:
-    """`split=False` reads the text as one chunk, as `mlir-opt` does without `--split-input-file`."""
+    """A text that follows edits, and what was read from it.
 
-    def __init__(self, text: str, table: SyntaxTable, split: bool = True) -> None:
+    Its RUN lines say where it falls into chunks, unless `split` does, as `mlir-opt`'s `--split-input-file` would.
+    """
+
+    def __init__(self, text: str, table: SyntaxTable, split: bool | None = None) -> None:
         self.buffer = Buffer(text)
         self.chunks: list[Chunk] = []
         self.refusal: Diagnostic | None = None
         """Why the text cannot be read at all. There are then no chunks."""
         self._has_expectations: bool | None = None
         self._forms, self._split = Forms(table), split
+        self._splitting: Splitting
         self._start_over(text)
 
     @property
@@ -69,7 +73,7 @@ class Document:
             return Change([], [])
         if any("expected-" in line for line in new):
             self._has_expectations = True
-        if self.refusal or "\0" in edit.text:
+        if self.refusal or "\0" in edit.text or self._moves_separators(lines, old + new):
             self._start_over("\n".join(self.lines))
             return None
         starts = [chunk.start for chunk in self.chunks]
@@ -77,33 +81,34 @@ class Document:
         last = max(first + 1, bisect_left(starts, lines.old_end))
         for chunk in self.chunks[last:] if lines.new_end != lines.old_end else ():
             chunk.move(lines.new_end - lines.old_end)
-        if last - first > 1 or self._separators(lines.first, lines.new_end):
+        if last - first > 1 or any(self._splitting.separators(self.lines, lines.first, lines.new_end)):
             self._split_again(first, last, lines)
             return None
         return self.chunks[first].apply(lines, _balance(old) == _balance(new))
 
     def _start_over(self, text: str) -> None:
         self.refusal = _why_unreadable(text)
+        if self._split is None:
+            self._splitting = splitting_of(self.lines if "RUN:" in text or "DEFINE:" in text else ())
+        else:
+            self._splitting = Splitting() if self._split else NO_SPLITTING
         self.chunks = [] if self.refusal else self._cut(0, len(self.lines), is_first=True)
 
     def _split_again(self, first: int, last: int, edit: LineEdit) -> None:
         end = self.chunks[last - 1].end + edit.new_end - edit.old_end
         self.chunks[first:last] = self._cut(self.chunks[first].start, end, is_first=first == 0)
 
-    def _separators(self, start: int, end: int) -> list[tuple[int, str | None]]:
-        if not self._split:
-            return []
-        lines = enumerate(self.lines[start:end], start)
-        return [
-            (row, match[1])
-            for row, line in lines
-            if "/" in line and "// " in line and (match := _SEPARATOR.match(line))
-        ]
+    def _moves_separators(self, edit: LineEdit, changed: list[str]) -> bool:
+        """Whether an edit may change what separates chunks outside its own lines."""
+        if self._split is None and any(map(is_command, changed)) and splitting_of(self.lines) != self._splitting:
+            return True
+        above = self.lines[max(0, edit.first - 1) : edit.first]
+        return any(map(self._splitting.follows_code, above + changed))
 
     def _cut(self, start: int, end: int, is_first: bool) -> list[Chunk]:
-        heads = [(start, None)] * is_first + self._separators(start, end)
-        ends = [row for row, _ in heads[1:]] + [end]
-        return [Chunk(self.lines, row, stop, self._forms, dump) for (row, dump), stop in zip(heads, ends, strict=True)]
+        heads = [Separator(start)] * is_first + list(self._splitting.separators(self.lines, start, end))
+        ends = [head.row for head in heads[1:]] + [end]
+        return [Chunk(self.lines, head, stop, self._forms) for head, stop in zip(heads, ends, strict=True)]
 
 
 def _balance(lines: list[str]) -> int:

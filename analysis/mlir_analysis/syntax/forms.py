@@ -15,7 +15,9 @@ from .scanner import Fault, is_whole_op
 MAX_RESULTS = 100_000
 LONGEST_LINE = 4096
 """Longer forms seldom repeat, and are not remembered."""
-_MOST_KEPT = 20_000
+_MOST_KEPT = 16_000_000
+"""In characters of the forms' texts, with `_UPKEEP` more for each form."""
+_UPKEEP = 600
 
 _RESULTS = re.compile(r"(%\s*+(?::\s*+\d{1,18}\s*+|)?+(?:,\s*+%\s*+(?::\s*+\d{1,18}\s*+|)?+|)*+)(=\s*+)?")
 _GROUP = re.compile(r"%\s*(?::\s*(\d+))?")
@@ -39,17 +41,20 @@ class Forms:
         self.empty = Form(("",), "", None, {})
         self._known: dict[tuple[tuple[str, ...], str, Fault | None], Form] = {}
         self._lines: dict[str, dict[str, tuple[Form, int]]] = {}
+        self._size = 0
 
     def get(self, segments: tuple[str, ...], dialect: str, fault: Fault | None) -> Form:
         key = segments, dialect, fault
         if (form := self._known.get(key)) is None:
             form = read_form(Form(segments, dialect, fault, {}), self.table)
             if len(form.text) <= LONGEST_LINE:
-                if len(self._known) >= _MOST_KEPT:
+                if self._size >= _MOST_KEPT:
+                    self._size = 0
                     self._known.clear()
                     for lines in self._lines.values():
                         lines.clear()
                 self._known[key] = form
+                self._size += len(form.text) + _UPKEEP
         return form
 
     def lines(self, dialect: str) -> dict[str, tuple[Form, int]]:

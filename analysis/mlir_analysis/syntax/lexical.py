@@ -49,7 +49,8 @@ _LIST = re.compile(r"[(\[](?:[^()\[\]{}/]*+[)\]])?")
 _COMMA = re.compile(r"[,(\[]")
 _TEXT_THEN_VALUE = re.compile(rf'((?:[^"%]++|{ANY_STRING}|(?!{VALUE})%|)*+)({VALUE})?')
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
-_CODE = re.compile(rf'(?:[^"/<]++|{ANY_STRING}|/(?!/)|<[^<>"/]*+//[^<>"]*+>|<|)*+')
+# All up to a `//`, or to the `<` of a dialect's attribute or type, such as `#my.path<a//b>`.
+_CODE = re.compile(rf'(?:[^"/#!]++|{ANY_STRING}|/(?!/)|[#!][\w$.\-]*+(?!<)|)*+(?:[#!][\w$.\-]*+|)?+')
 
 
 def group_end(text: str, start: int) -> int:
@@ -122,10 +123,33 @@ def cut_values(text: str, names: list[str]) -> str:
     return "\0".join([before for before, _ in pairs[: len(found) + 1]])
 
 
+def _comments(text: str) -> Iterator[tuple[int, int]]:
+    position, bodies_close = 0, True
+    while (code := _CODE.match(text, position)) and (start := code.end()) < len(text):
+        if text[start] == "<":
+            # Looking for the end of each of many unclosed ones would take quadratic time.
+            end = group_end(text, start) if bodies_close else -1
+            position, bodies_close = max(end, start + 1), end > 0
+        else:
+            end = text.find("\n", start)
+            position = len(text) if end < 0 else end
+            yield start, position
+
+
 def comment_start(line: str) -> int:
-    """Where the line's `//` comment starts, or its length."""
-    match = _CODE.match(line)
-    return match.end() if match else len(line)
+    """Where the line's `//` comment starts, or its length. `without_comments` also sees across lines."""
+    for start, _ in _comments(line):
+        return start
+    return len(line)
+
+
+def without_comments(text: str) -> str:
+    """The same lines less their comments. A `//` in a string, or in a dialect's attribute or type, is none."""
+    pieces, position = [], 0
+    for start, end in _comments(text):
+        pieces.append(text[position:start])
+        position = end
+    return "".join(pieces) + text[position:]
 
 
 def unquote(text: str) -> str:

@@ -1,0 +1,86 @@
+"""The lines at which a file falls into chunks, as its RUN lines have it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from .lexical import BLANK, comment_start
+
+MARKER = "// -----"
+
+# // -----// IR Dump After CSE (cse) //----- //
+_DUMP = re.compile(r"// (?:-----// |\*\*\* )IR Dump (.*?)(?: //-----.*| \*\*\*.*)?$")
+# //--- left.mlir
+_PART = re.compile(r"//--- (.+)")
+# The name of a part such as `script.py`.
+_OTHER_LANGUAGE = re.compile(r"\.(?!\w*(?:mlir|ttg?ir))[A-Za-z]\w*\s*$")
+_COMMAND = re.compile(r"//.*?(?:\bRUN|DEFINE):")
+# --split-input-file, or --split-input-file="// ====="
+_SPLIT_FLAG = re.compile(r"""-split[-_]input[-_]file(?:=(["'])(//.+?)\1)?""")
+
+
+class Separator(NamedTuple):
+    """Where a chunk begins."""
+
+    row: int
+    dump: str | None = None
+    """What a pass log's header says of the chunk."""
+    is_mlir: bool = True
+    """False for a part that `split-file` writes in another language."""
+
+
+class Splitting(NamedTuple):
+    """Which lines separate chunks."""
+
+    marker: str = MARKER
+    """Empty if none does."""
+    at_dumps: bool = True
+    at_parts: bool = False
+    """At `split-file`'s `//--- name`."""
+
+    def separators(self, lines: list[str], start: int, end: int) -> Iterator[Separator]:
+        """Those among some rows. After a marker that follows code, the chunk begins on the next row."""
+        above = max(0, start - 1)
+        below_marker = -1
+        for row in [row for row, line in enumerate(lines[above:end], above) if "/" in line and "//" in line]:
+            if 0 <= below_marker < row:
+                yield Separator(below_marker)
+            found = self._separator(lines[row].lstrip(BLANK), row) if row >= start else None
+            if found or below_marker == row:
+                yield found or Separator(row)
+            below_marker = row + 1 if self.follows_code(lines[row]) else -1
+        if 0 <= below_marker < end:
+            yield Separator(below_marker)
+
+    def follows_code(self, line: str) -> bool:
+        """Whether a line is like `} // -----`."""
+        if not self.marker or self.marker not in line or line.lstrip(BLANK).startswith("//"):
+            return False
+        return self._is_marker(line[comment_start(line) :])
+
+    def _separator(self, text: str, row: int) -> Separator | None:
+        if self.at_dumps and (dump := _DUMP.match(text)):
+            return Separator(row, dump[1])
+        if self.at_parts and (part := _PART.match(text)):
+            return Separator(row, is_mlir=not _OTHER_LANGUAGE.search(part[1]))
+        return Separator(row) if self.marker and self._is_marker(text) else None
+
+    def _is_marker(self, comment: str) -> bool:
+        return comment.startswith(self.marker) and not comment.startswith("-", len(self.marker))
+
+
+NO_SPLITTING = Splitting("", at_dumps=False)
+
+
+def is_command(line: str) -> bool:
+    """Whether a line is one of lit's `RUN:`, `DEFINE:` and `REDEFINE:`."""
+    return ("RUN:" in line or "DEFINE:" in line) and _COMMAND.match(line, comment_start(line)) is not None
+
+
+def splitting_of(lines: Iterable[str]) -> Splitting:
+    """What a file's RUN lines ask for. Without any, `// -----` splits it."""
+    commands = "\n".join(filter(is_command, lines))
+    if not commands:
+        return Splitting()
+    flag = _SPLIT_FLAG.search(commands)
+    return Splitting((flag[2] or MARKER) if flag else "", at_parts="split-file" in commands)
