@@ -23,7 +23,7 @@ class PromotionError(ValueError):
 def parse(text: str, split: bool | None = None) -> Document:
     """Never fails: what is wrong with the text is in its diagnostics.
 
-    `split` says whether `// -----` splits the text. By default it does, unless there are RUN lines and none asks for it.
+    `split` says whether `// -----` splits the text. By default its RUN lines say, and without any it does.
     """
     return Document(text, SYNTAX, split)
 
