@@ -160,7 +160,7 @@ class Writer:
             self.lines.append(f"{self.island(self.bind(types)[0])} {inner.end('tf_executor.yield', given).text()}")
         else:
             name = self.random.choice(["tf_device.launch", "tf_device.cluster"])
-            self.op(name, [], types, 'device = "CPU:0"', [inner.end("tf_device.return", given).text()])
+            self.op(name, [], types, 'device = ""', [inner.end("tf_device.return", given).text()])
 
 
 def parameters(arguments):

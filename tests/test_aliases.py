@@ -103,7 +103,7 @@ def test_a_loop_that_never_runs_gives_its_operands_back():
     [
         ('container = "", shared_name = "v"', "%q", ["alias-same"]),
         ('container = "c", shared_name = "v"', "%r", []),
-        ('shared_name = "v", device = "CPU:1"', "%r", []),
+        ('shared_name = "v", device = "CPU:1"', "%r", ["alias-maybe"]),
         (f'shared_name = "{ANONYMOUS}"', "%r", []),
     ],
 )
@@ -165,6 +165,7 @@ async def test_hover(editor):
     assert "`%m`" in paragraphs["May alias"] and "`%a`" not in paragraphs["May alias"]
     assert paragraphs["Path"].index("`%b`") < paragraphs["Path"].index("`%r`")
     assert "line 4" in paragraphs["Reads"] and "line 5" in paragraphs["Writes"] and "line 6" not in paragraphs["Writes"]
+    assert "line 8" in paragraphs["May use"] and "Other uses" not in paragraphs
 
 
 def test_two_calls_that_each_make_a_variable_only_may_alias():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
-from decomposed import CASES, MATRIX
+from decomposed import CASES, MATRIX, Case
 from mlir_analysis import parse
 from mlir_analysis.rewrites.promotion import promote
 
@@ -61,6 +61,13 @@ def evaluate(op, x=None, y=None, z=None, *rest):
     match name:
         case "Sqrt":
             return Array(x.shape, list(map(math.sqrt, x.data)))
+        case "Reciprocal":
+            return Array(x.shape, [1 / each for each in x.data])
+        case "Range":
+            return Array((y.data[0],), list(range(x.data[0], y.data[0], z.data[0])))
+        case "ConcatV2":
+            assert z.data == [0]
+            return Array((x.shape[0] + y.shape[0], *x.shape[1:]), x.data + y.data)
         case "Cast":
             return x
         case "Shape":
@@ -73,6 +80,8 @@ def evaluate(op, x=None, y=None, z=None, *rest):
             return x.spread(y.data)
         case "GatherV2":
             assert z.data == [0]
+            if not all(0 <= index < x.shape[0] for index in y.data):
+                raise IndexError
             return Array(y.shape + x.shape[1:], [x.data[place] for place in x.places(y, 1)])
         case "GatherNd":
             return Array(y.shape[:-1], [x.data[place] for place in x.places(y, y.shape[-1])])
@@ -84,16 +93,34 @@ def evaluate(op, x=None, y=None, z=None, *rest):
     return x.scattered(x.places(Array((), list(rows)), 1), rest[1], SCATTERS["Update"])
 
 
-@pytest.mark.parametrize("case", CASES, ids=str)
-def test_the_pure_ops_give_what_tensorflow_gives(case):
+def run_promoted(case, initial):
     document = parse(case.text())
     edits = promote(document.chunks[0], document.chunks[0].body.items[0]).edits
     [chunk] = parse(document.buffer.preview(edits)).chunks
     assert not chunk.errors()
     body = chunk.body.items[0].regions[0]
-    inputs = [Array.of(*each) for each in [*((MATRIX, each) for each in case.initial), *case.operands]]
+    inputs = [Array.of(*each) for each in [*((MATRIX, each) for each in initial), *case.operands]]
     values = dict(zip(body.arguments, inputs, strict=True))
     *ops, last = body.ops
     for op in ops:
         values[op.results[0]] = evaluate(op, *map(values.get, op.operands))
-    assert [values[each].data for each in last.operands] == [pytest.approx(it, abs=2e-5) for it in EXPECTED[str(case)]]
+    return [values[each].data for each in last.operands]
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_the_pure_ops_give_what_tensorflow_gives(case):
+    assert run_promoted(case, case.initial) == [pytest.approx(it, abs=2e-5) for it in EXPECTED[str(case)]]
+
+
+@pytest.mark.parametrize(("op", "start", "end"), [("Mul", 1e-300, 1e100), ("Div", 1e300, 1e-100)])
+def test_repeated_factors_overflow_no_sooner_than_in_the_kernel(op, start, end):
+    """The evaluator's floats are doubles, whatever the text says."""
+    case = Case(f"ResourceScatter{op}", 1, [("2xi32", [0, 0]), ("f32", [1e200])])
+    assert run_promoted(case, [[start] * 8]) == [pytest.approx([end] * 2 + [start] * 6, rel=1e-9, abs=0)]
+
+
+@pytest.mark.parametrize("op", ["Mul", "Div"])
+def test_a_bad_index_still_fails(op):
+    case = Case(f"ResourceScatter{op}", 1, [("1xi32", [-1]), ("1x2xf32", [2, 2])])
+    with pytest.raises(IndexError):
+        run_promoted(case, case.initial)

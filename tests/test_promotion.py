@@ -99,6 +99,9 @@ async def test_a_run_line_makes_it_tensorflows_error(editor):
     text = "// RUN: tf-opt %s -tf-promote-resources-to-args\n" + ALIASES + main('"my.op"(%a) : (!h) -> ()')
     [error] = await editor.open(text)
     assert (error.severity, error.range.start.line) == (1, 3)
+    assert (
+        error.message.startswith("my.op blocks promotion") and "expects users of resource argument 0" in error.message
+    )
     [warning] = await editor.replace((0, 0), (1, 0), "\n")
     assert (warning.severity, warning.range.start.line) == (2, 4)
 
@@ -124,15 +127,17 @@ def test_variables_that_share_a_name_are_told_apart():
     )
     header = promoted(main(body, "")).splitlines()[0]
     assert '%arg0: tensor<f32> {tf.resource_container = "c", tf.resource_name = "v"}' in header
-    assert '%arg2: tensor<f32> {tf.device = "CPU:1", tf.resource_container = "", tf.resource_name = "v"}' in header
+    assert (
+        '%arg2: tensor<f32> {tf.device = "/device:CPU:1", tf.resource_container = "", tf.resource_name = "v"}' in header
+    )
 
 
 def test_arguments_with_one_unique_id_are_one_variable():
     arguments = ", ".join(f"{name}: !h {{tf._resource_arg_unique_id = 0}}" for name in ("%a", "%b"))
     text = promoted(
-        main(assign("%b") + read("%a") + '"my.use"(%read) : (tensor<f32>) -> ()', f"{arguments}, %t: tensor<f32>")
+        main(assign("%b") + read("%a") + '"tf.PrintV2"(%read) : (tensor<f32>) -> ()', f"{arguments}, %t: tensor<f32>")
     )
-    assert '"my.use"(%t)' in text and text.count("tf.aliasing_output") == 1
+    assert '"tf.PrintV2"(%t)' in text and text.count("tf.aliasing_output") == 1
 
 
 def test_what_is_no_variable_or_must_stay_is_left_alone():
@@ -149,7 +154,7 @@ def test_attributes_that_list_operands_and_results_stay_true():
           return
         }
         func.func private @f(%unused: !h, %a: !b, %table: !b) -> !b {
-          %one = "my.one"() : () -> tensor<2x?xi32>
+          %one = "tf.InfeedDequeue"() : () -> tensor<2x?xi32>
           "tf.AssignSubVariableOp"(%a, %one) : (!b, tensor<2x?xi32>) -> ()
           return %a : !b
         }
@@ -206,13 +211,70 @@ def test_callers_read_before_and_write_after_unless_they_pass_one_variable_twice
     assert COPY.replace("@copy", "@copy_stateful") in text
 
 
+def branch(then, otherwise):
+    regions = "}, {\n".join(f'{each}"tf.Yield"() : () -> ()\n' for each in (then, otherwise))
+    return f'"tf.IfRegion"(%t) ({{\n{regions}}}) : (tensor<f32>) -> ()\n'
+
+
+@pytest.mark.parametrize(
+    ("body", "is_adapted"),
+    [
+        (branch(assign("%a"), ""), False),
+        (branch(read("%a"), ""), False),
+        (branch(assign("%a"), "") + read("%a"), False),
+        (branch(read("%a"), assign("%a", how="Add")), True),
+        (read("%a") + branch(assign("%a"), ""), True),
+    ],
+)
+def test_a_caller_reads_only_what_every_run_of_the_function_reads(body, is_adapted):
+    caller = main("call @main(%a, %t) : (!h, tensor<f32>) -> ()").replace("func @main", "func @outer")
+    assert ("call @main_stateful" not in promoted(main(body, others=caller))) == is_adapted
+
+
+@pytest.mark.parametrize(
+    ("shape", "before", "after"),
+    [
+        ("?", "", " {shape_invariant}"),
+        ("?", " {}", " {shape_invariant}"),
+        ("*", " {is_stateless = false}", " {is_stateless = false, shape_invariant}"),
+        ("?", " {T = []}", " {shape_invariant, T = [f32]}"),
+        ("?", " {shape_invariant}", " {shape_invariant}"),
+        ("2", "", ""),
+    ],
+)
+def test_a_loop_lets_a_variable_change_its_shape(shape, before, after):
+    type = f"tensor<{shape}xf32>"
+    body = f"""
+        "tf.WhileRegion"() ({{
+          "tf.Yield"(%p) : (tensor<i1>) -> ()
+        }}, {{
+          "tf.AssignVariableOp"(%a, %t) : (!b, {type}) -> ()
+          "tf.Yield"() : () -> ()
+        }}){before} : () -> ()
+    """
+    assert f"}}){after} : ({type}) -> {type}" in promoted(main(body, f"%a: !b, %p: tensor<i1>, %t: {type}"))
+
+
+def test_a_tflite_variable_is_promoted_with_tflite_ops():
+    body = """
+        %v = "tfl.var_handle"() <{container = "", shared_name = "v"}> : () -> !h
+        %old = "tfl.read_variable"(%v) : (!h) -> tensor<*xf32>
+        "tfl.assign_variable"(%v, %t) : (!h, tensor<f32>) -> ()
+    """
+    assert promoted(main(body, "%t: tensor<f32>")).split("\n")[:3] == [
+        'func.func @main(%t: tensor<f32>, %v: tensor<f32> {tf.aliasing_output = 0 : i64, tf.resource_name = "v"}) -> tensor<f32> {',
+        '%old = "tfl.cast"(%v) : (tensor<f32>) -> tensor<*xf32>',
+        "  return %t : tensor<f32>",
+    ]
+
+
 def graph(body, fetched=""):
     return f"tf_executor.graph {{\n{body}tf_executor.fetch {fetched and f'{fetched} : !tf_executor.control'}\n}}"
 
 
 def test_an_order_that_came_with_a_handle_becomes_a_control_edge():
     body = """
-        %printed = tf_executor.island wraps "my.print"() : () -> ()
+        %printed = tf_executor.island wraps "tf.PrintV2"() : () -> ()
         %later, %passed = tf_executor.island(%printed) wraps "tf.Identity"(%a) : (!h) -> !h
         %done = tf_executor.island wraps "tf.AssignVariableOp"(%later, %t) : (!h, tensor<f32>) -> ()
     """
@@ -240,7 +302,7 @@ def test_an_order_that_came_with_a_handle_becomes_a_control_edge():
 )
 def test_each_kind_of_island_still_waits_for_what_its_handle_waited_for(user, promoted_user):
     body = """
-        %printed = tf_executor.island wraps "my.print"() : () -> ()
+        %printed = tf_executor.island wraps "tf.PrintV2"() : () -> ()
         %later, %passed = tf_executor.island(%printed) wraps "tf.Identity"(%a) : (!h) -> !h
     """
     assert promoted_user in promoted(main(graph(f"{clean(body)}{user}\n", "%done")))
@@ -271,21 +333,24 @@ MAKES_LOCAL = 'func.func private @f() -> !h {\n%l = "tf.MlirLocalVarOp"() : () -
 @pytest.mark.parametrize(
     ("text", "line", "code", "words"),
     [
-        (main("cf.br ^next\n^next:"), 0, "function", "to have 1 block, got 2"),
-        (main("").replace("return", "my.end"), 0, "function", "to have a MLIR ReturnOp"),
-        (main("", "%a: !b"), 0, "subtype", "argument 0 to have one subtype, got '!tf_type.resource'"),
+        (main("cf.br ^next\n^next:"), 0, "function", "@main cannot be promoted: it has 2 blocks"),
+        (main("").replace("return", "my.end"), 0, "function", "does not end in func.return"),
+        (main("", "%a: !b"), 0, "subtype", "%a blocks promotion: neither its type"),
         (main(read("%a", type="tensor<i32>")), 1, "type", "tensor<i32> here"),
-        (main('%i = "tf.VarIsInitializedOp"(%a) : (!h) -> tensor<i1>'), 1, "use", "reaches tf.VarIsInitializedOp"),
-        (main(V + '"my.op"(%v) : (!h) -> ()'), 2, "use", "used by operations: my.op"),
-        (main('"tf.AssignAddVariableOp"(%a, %t) : (!b, tensor<i1>) -> ()', "%a: !b, %t: tensor<i1>"), 1, "use", "AssignAdd"),
+        (main('%i = "tf.VarIsInitializedOp"(%a) : (!h) -> tensor<i1>'), 1, "use", "tf.VarIsInitializedOp blocks promotion"),
+        (main(V + '"my.op"(%v) : (!h) -> ()'), 2, "use", "my.op blocks promotion"),
+        (main('"tf.AssignAddVariableOp"(%a, %t) : (!b, tensor<i1>) -> ()', "%a: !b, %t: tensor<i1>"), 1, "use", "no pure op does the same for i1"),
+        (main('"tf.ResourceScatterNdAdd"(%a, %i, %t) : (!b, tensor<2x1xi32>, tensor<2xi1>) -> ()', "%a: !b, %i: tensor<2x1xi32>, %t: tensor<2xi1>"), 1, "use", "the same for i1"),
+        (main('"tf.ResourceScatterNdAdd"(%a, %i, %t) : (!b, tensor<2xi32>, tensor<2xf32>) -> ()', "%a: !b, %i: tensor<2xi32>, %t: tensor<2xf32>"), 1, "use", "rank 2 or more"),
+        (main('"tf.ResourceScatterNdMax"(%a, %i, %t) : (!b, tensor<*xi32>, tensor<2xf32>) -> ()', "%a: !b, %i: tensor<*xi32>, %t: tensor<2xf32>"), 1, "use", "rank 2 or more"),
         (main("").replace("return", "return %a : !h"), 2, "use", "func.return"),
         (main(call("%a", name="f"), others="func.func private @f(!h)"), 1, "use", "func.call"),
-        (main(V + CHOICE + read("%c")), 7, "ambiguous", "which one tf.ReadVariableOp"),
+        (main(V + CHOICE + read("%c")), 7, "ambiguous", "tf.ReadVariableOp blocks promotion: %c may be"),
         (main(made("%x", 'shared_name = ""') + made("%y", 'shared_name = ""')), 2, "ambiguous", "no shared_name"),
-        (main(V + made("%w", 'shared_name = "v", device = "CPU:0"')), 2, "ambiguous", "names its device"),
+        (main(V + made("%w", 'shared_name = "v", device = "CPU:0"')), 2, "ambiguous", "devices may be the same"),
         (main(V, '%a: tensor<f32> {tf.resource_name = "v"}'), 1, "ambiguous", "already has the tf.resource_name"),
         (main('"tf.ResourceApplyAdagrad"(%a, %a, %t, %t) : (!h, !h, tensor<f32>, tensor<f32>) -> ()'), 1, "ambiguous", "twice"),
-        (main('%u = "my.op"() : () -> !h'), 1, "unknown", "comes from my.op"),
+        (main('%u = "my.op"() : () -> !h'), 1, "unknown", "my.op blocks promotion: it is not known what %u"),
         (main(made("%l", f'shared_name = "{ANONYMOUS}"') + read("%l")), 2, "uninitialized", "not have been assigned"),
         (main("%l = call @f() : () -> !h", others=MAKES_LOCAL), 1, "control", "new one on each call"),
         (main(call("%a", name="f"), others=f"func.func private @f(%a: !h) {{\n{call('%a', name='f')}return\n}}"), 5, "control", "calls itself"),

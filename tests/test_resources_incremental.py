@@ -40,6 +40,12 @@ HANDWRITTEN = clean(f"""
         tf_executor.fetch %w : !tf_executor.control
       }}
       "my.maps"() {{f = @other}} : () -> ()
+      %y = "tf_device.launch"() ({{
+        %l = "tf.VarHandleOp"() {{shared_name = "x"}} : () -> !h
+        %m = func.call @named() : () -> !h
+        tf_device.return %l : !h
+      }}) {{device = "CPU:0"}} : () -> !h
+      %z = "tf.VarHandleOp"() {{device = "CPU:1", shared_name = "x"}} : () -> !h
       return
     }}
     func.func private @jumps(%a: !h, %b: !h, %p: i1) -> !h {{
@@ -49,6 +55,10 @@ HANDWRITTEN = clean(f"""
       cf.br ^end(%s : !h)
     ^end(%e: !h):
       return %e : !h
+    }}
+    func.func private @named() -> !h {{
+      %x = "tf.VarHandleOp"() {{shared_name = "x"}} : () -> !h
+      return %x : !h
     }}
     func.func private @other(%a: !h {{tf_saved_model.bound_input = @g}}) {{
       %u = "my.handle"() : () -> !h
@@ -62,6 +72,9 @@ SWAPS = [
     (r"@\w+", None),
     (r'"tf\.\w+"', None),
     (r'"tf\.\w+"', '"tf.Mystery"'),
+    (r'"tf\.\w+"', '"tf.PyFunc"'),
+    (r'device = "[^"]*"', 'device = "CPU:1"'),
+    (r'device = "[^"]*"', 'device = ""'),
     (r"\bprivate ", ""),
     (r"f32", "i32"),
     (r'shared_name = "\w*"', 'shared_name = ""'),
@@ -140,6 +153,8 @@ def assert_right_or_refused(document):
         ("func.call @pure() : () -> ()", 0),
         (f'%new = "tf.ReadVariableOp"(%v) : ({BARE_HANDLE}) -> tensor<i32>', 1),
         (f'"tf.Mystery"(%v) : ({BARE_HANDLE}) -> ()', 1),
+        ('"tf.PyFunc"() : () -> ()', 1),
+        ("func.call @absent() : () -> ()", 1),
     ],
 )
 def test_only_an_edit_that_may_matter_is_planned_again(monkeypatch, line, plans):

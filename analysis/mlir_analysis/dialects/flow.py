@@ -21,6 +21,7 @@ class Transfer(NamedTuple):
 
 
 def flow_of(op: Op) -> Flow | None:
+    """How values pass through an op. None if no dialect says, or the op is broken."""
     return None if op.form.fault else FLOW.get(op.form.name)
 
 

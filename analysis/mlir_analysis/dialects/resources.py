@@ -12,19 +12,25 @@ from .tf import is_resource
 ANONYMOUS_NAME = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
 """The `shared_name` by which TensorFlow asks for a new resource each time."""
 VARIABLE = "variable"
+LITE_VARIABLE = "TFLite variable"
+VARIABLE_FAMILIES = (VARIABLE, LITE_VARIABLE)
 
 
 class Sharing(Enum):
     """When two ops give handles to one resource."""
 
     NAME = auto()
-    """When their `container`, `shared_name` and `device` are equal."""
+    """When they have one `shared_name`, in one `container` of one device."""
+    LITERAL = auto()
+    """When their `container` and `shared_name` are equal as written, even if empty. There is only one device."""
     NEVER = auto()
     FAMILY = auto()
     """Any two of one family may."""
 
 
 class Maker(NamedTuple):
+    """An op that gives a handle without being given one."""
+
     family: str
     """What kind of resource it gives."""
     sharing: Sharing
@@ -61,12 +67,14 @@ MAKERS = by_full_name(
         "FIFOQueueV2 PaddingFIFOQueueV2 PriorityQueueV2 RandomShuffleQueueV2": Maker("queue", _NAME, None),
         "MutexV2": Maker("mutex", _NAME, None),
     },
-) | {"tfl.var_handle": Maker("TFLite variable", _NAME, None)}
+) | {"tfl.var_handle": Maker(LITE_VARIABLE, Sharing.LITERAL, None)}
 
 CAST = "tf.Cast"
 """It changes a tensor, but only the type of a handle."""
 REPLICATED_INPUT = "tf.TPUReplicatedInput"
 GRAPH = "tf_executor.graph"
+SHAPE_INVARIANT = "shape_invariant"
+"""Without this attribute, TensorFlow takes each value of a loop to keep the shape that it came in with."""
 TERMINATORS = frozenset(
     ["func.return", "tf.Yield", "tf_device.return", "tf_executor.yield", "tf_executor.fetch", "scf.yield"]
 ) | {"scf.condition"}

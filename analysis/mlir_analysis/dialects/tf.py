@@ -71,6 +71,11 @@ DIALECTS = [
 ]
 
 
+def is_variant(type: str) -> bool:
+    """Whether a type is that of a dataset, a tensor list or the like."""
+    return "!tf_type.variant" in type or "!tf.variant" in type
+
+
 @lru_cache(maxsize=1024)
 def is_resource(type: str | None) -> bool:
     """Whether a type is a resource handle, or a tensor of them."""

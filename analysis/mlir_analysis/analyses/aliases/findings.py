@@ -22,6 +22,7 @@ def order(value: Value) -> tuple[Position, int, int]:
 
 
 def name_of(value: Value) -> str:
+    """What a message calls a value, which may have no name."""
     return value.name or f"result {value.index} of {value.owner.name}"
 
 
@@ -45,7 +46,20 @@ def about_makers(variable: Variable, makers: set[Value]) -> list[Diagnostic]:
     return [_finding(code, text.format(name_of(each), name_of(first), variable), each, notes) for each in others]
 
 
+def about_namesakes(firsts: dict[Variable, Value]) -> Iterator[Diagnostic]:
+    """For one function's variables of one name, each with its first handle, where two of them may be one."""
+    variables = sorted(firsts, key=lambda each: order(firsts[each]))
+    for number, variable in enumerate(variables):
+        if variable.kind is Kind.UNNAMED and variable.family != VARIABLE:
+            continue
+        if other := next(filter(variable.may_be, variables[:number]), None):
+            handle, first = name_of(firsts[variable]), name_of(firsts[other])
+            message = f"{handle} and {first} may or may not be one {variable.family}, as {variable.doubt(other)}"
+            yield _finding("alias-maybe", message, firsts[variable], [Note(f"{first} is {other}", firsts[other])])
+
+
 def about_handle(value: Value, solver: Solver, links: Links) -> Iterator[Diagnostic]:
+    """Where a handle becomes unknown, one of several, or another handle again."""
     owner, terms = value.owner, solver.facts[value]
     if value in solver.parameters:
         users = links.callers.get(value, ()) if terms == ANY else ()

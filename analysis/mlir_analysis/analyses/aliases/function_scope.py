@@ -129,7 +129,7 @@ class AliasRemarks(Analysis):
 
     def _result_ids(self, op: Op, results: list[Value]) -> Task[dict[Value, _Ids]]:
         if (maker := MAKERS.get(op.name)) and (sharing := maker.in_tensorflow):
-            made = {each: made_variable(each, sharing) for each in results}
+            made = {each: made_variable(each, as_tensorflow=True) for each in results}
             # Only the name counts, and not what kind of resource has it.
             named = sharing is Sharing.NAME
             return {each: (it._replace(family="") if named else it,) for each, it in made.items() if it}

@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from ...dialects import FLOW, flow
+from ...dialects.devices import UNPLACED, written_device
 from ...dialects.resources import handle_transfers, mentions_resources
 from ...dialects.tf import is_resource
 from ...ir import symbols
@@ -28,6 +29,8 @@ Node = Value | Actual
 
 
 class Edge(NamedTuple):
+    """One way in which a handle gets to a node."""
+
     source: Value | None
     """None where we cannot tell what arrives."""
     op: Op
@@ -48,6 +51,8 @@ _NO_SITE = _Site([], [], [])
 
 
 class Links:
+    """The edges of one chunk, by the node that they lead to."""
+
     def __init__(self, chunk: Chunk) -> None:
         self.incoming: dict[Node, list[Edge]] = {}
         self.callers: dict[Value, set[Op]] = {}
@@ -63,6 +68,7 @@ class Links:
         self._outlines: dict[Region, list[object]] = {}
 
     def update(self, change: Change) -> None:
+        """Notes the ops whose edges an edit may have changed."""
         for statement in change.removed:
             if isinstance(statement, Op):
                 self._waiting.discard(statement)
@@ -73,6 +79,11 @@ class Links:
         for statement in change.added:
             if isinstance(statement, Formed) and _matters(statement.form):
                 self._note(statement)
+        if self._has_handles and any(map(_places_regions, (*change.removed, *change.added))):
+            # A new header may have taken over old regions, whose handles are now on another device.
+            added = set(change.added)
+            regions = (region for each in change.added if isinstance(each, Op) for region in each.regions)
+            self._unseen += [[each for each in region.items if each not in added] for region in regions]
         mentions = [op for name in change.symbols for op in self._chunk.symbols.mentioning(name)]
         self._waiting.update(op for op in (*change.rebound, *mentions) if _is_site(op.form))
         for region in self._outlines.keys() & {each.parent for each in (*change.removed, *change.added)}:
@@ -84,6 +95,7 @@ class Links:
                 self._waiting |= self._watchers[op.parent]
 
     def advance(self, deadline: float) -> bool:
+        """Works until the deadline. True once every edge is up to date."""
         while self._unseen:
             items = self._unseen[-1]
             batch, items[-_BATCH:] = items[-_BATCH:], []
@@ -151,7 +163,14 @@ class Links:
                 del self.callers[node.parameter]
 
 
+def _places_regions(statement: Statement) -> bool:
+    if not isinstance(statement, Op) or not statement.form.cuts:
+        return False
+    return not is_function(statement) and written_device(statement.form) != UNPLACED
+
+
 def mentioned_functions(op: Op) -> list[Op]:
+    """The functions that an op names, whether or not it is known to call them."""
     found = (symbols.resolve(reference, op) for reference in op.form.references)
     return [each for each in dict.fromkeys(found) if each and is_function(each)]
 

@@ -12,15 +12,19 @@ from ...dialects.resources import access_of
 from ...ir.binder import Change
 from ...ir.chunk import Analysis, Chunk
 from ...ir.diagnostic import Diagnostic
-from ...ir.nodes import Op, Value, position_of
+from ...ir.functions import function_of
+from ...ir.nodes import Op, Region, Value, position_of
 from . import findings
 from .findings import order
 from .links import Actual, Links, Node
+from .placement import Placements, is_one_device
 from .solver import ANY, Solver, Terms
 from .variables import UNKNOWN, Kind, Variable
 
 
 class Aliases(Analysis):
+    """What each handle of a chunk may stand for, and the `alias` diagnostics."""
+
     def __init__(self, chunk: Chunk) -> None:
         super().__init__(chunk)
         self.revision = 0
@@ -28,6 +32,8 @@ class Aliases(Analysis):
         self._links = Links(chunk)
         self._solver = Solver(self._links)
         self._calls: set[Op] = set()
+        self._names: set[tuple[str, Region]] = set()
+        """The names whose variables in some function are to be compared again."""
         self._findings: dict[object, list[Diagnostic]] = {}
         self._sorted: list[Diagnostic] | None = None
 
@@ -38,7 +44,7 @@ class Aliases(Analysis):
         solver = self._solver
         if not (self._links.advance(deadline) and solver.advance(deadline)):
             return False
-        while solver.regrouped or solver.changed or self._calls:
+        while solver.regrouped or solver.changed or self._calls or self._names:
             self.revision, self._sorted = self.revision + 1, None
             for _ in range(32):
                 self._judge_next()
@@ -68,6 +74,12 @@ class Aliases(Analysis):
         """The arguments and ops that stand for a variable, in the order of the text."""
         return sorted(chain(*self._solver.makers.get(variable, {}).values()), key=order)
 
+    def lookalikes(self, variable: Variable) -> list[Variable]:
+        """The other variables that may turn out to be this one, since a device or a container is left open."""
+        return [
+            each for each in self._solver.namesakes.get(variable.name, ()) if each != variable and each.may_be(variable)
+        ]
+
     def handles_of(self, value: Value) -> list[Value]:
         """Every handle that may stand for one of this value's variables, itself included, in the order of the text."""
         solver = self._solver
@@ -75,7 +87,8 @@ class Aliases(Analysis):
             return []
         if (origins := solver.origins(value)) == ANY:
             return sorted((node for node in solver.facts if isinstance(node, Value)), key=order)
-        found = {value}.union(*(solver.holders.get(variable, ()) for variable in (*origins, UNKNOWN)))
+        alike = [other for variable in self.origins(value) for other in self.lookalikes(variable)]
+        found = {value}.union(*(solver.holders.get(variable, ()) for variable in (*origins, *alike, UNKNOWN)))
         return sorted(found.union(*(solver.holders.get(each, ()) for each in found)), key=order)
 
     def accesses(self, value: Value) -> list[tuple[Op, str]]:
@@ -86,10 +99,11 @@ class Aliases(Analysis):
     def must_alias(self, value: Value, others: list[Value]) -> set[Value]:
         """Those that are surely this value's variable, within one run of their function if they share one."""
         terms, origins = self.terms(value), self.origins(value)
-        if len(origins) == 1 and next(iter(origins)).kind in (Kind.ARGUMENT, Kind.GLOBAL, Kind.NAMED):
+        if len(origins) == 1 and self._is_one_variable(*origins):
             return {each for each in others if self.origins(each) == origins}
-        if len(terms) == 1 and isinstance(next(iter(terms)), Value):
-            return {each for each in others if self.terms(each) == terms}
+        term = next(iter(terms)) if len(terms) == 1 else None
+        if isinstance(term, Value) or (term and term.kind is Kind.NAMED and not term.device.varies):
+            return {each for each in others if self.terms(each) == terms and function_of(each) is function_of(value)}
         originals: dict[Value, Value] = {}
         original = self._copied_from(value, originals)
         return {each for each in others if self._copied_from(each, originals) is original}
@@ -118,6 +132,12 @@ class Aliases(Analysis):
             path += [node] if isinstance(node, Value) else []
             node = following[node]
         return path
+
+    def _is_one_variable(self, variable: Variable) -> bool:
+        """Whether it is the same one wherever it is named."""
+        if variable.kind is Kind.NAMED:
+            return is_one_device(Placements(self.chunk).of(variable, self.makers(variable)))
+        return variable.kind in (Kind.ARGUMENT, Kind.GLOBAL)
 
     def _may_hold(self, node: Node, variable: Variable) -> bool:
         facts = self._solver.facts
@@ -157,6 +177,8 @@ class Aliases(Analysis):
         if solver.regrouped:
             variable, scope = group = solver.regrouped.pop()
             self._record(group, findings.about_makers(variable, solver.makers.get(variable, {}).get(scope, set())))
+            if variable.kind in (Kind.NAMED, Kind.UNNAMED):
+                self._names.add((variable.name, scope))
             # Their notes link to the variable's first maker.
             solver.changed.update(each for each in solver.holders.get(variable, ()) if each in self._findings)
         elif solver.changed:
@@ -169,6 +191,11 @@ class Aliases(Analysis):
         elif self._calls:
             op = self._calls.pop()
             self._record(op, list(findings.about_call(op, solver, self._links)) if op.alive else [])
+        elif self._names:
+            name, scope = key = self._names.pop()
+            makers = {each: solver.makers[each].get(scope) for each in solver.namesakes.get(name, ())}
+            firsts = {each: min(made, key=order) for each, made in makers.items() if made and len(makers) > 1}
+            self._record(key, list(findings.about_namesakes(firsts)))
 
     def _record(self, key: object, found: list[Diagnostic]) -> None:
         if found:

@@ -8,10 +8,12 @@ from . import UNKNOWN, Aliases, AliasRemarks, Kind
 
 
 def alias_fields(value: Value, chunk: Chunk) -> dict[str, Any]:
+    """Empty for a value that is no handle."""
     aliases = chunk.solved(Aliases)
     if value not in aliases.handles:
         return {}
     origins = aliases.origins(value)
+    origins = origins.union(*map(aliases.lookalikes, origins))
     # Each op without a name may be a variable of its own.
     makers = [maker for each in origins for maker in aliases.makers(each)[: None if each.kind is Kind.UNNAMED else 1]]
     fields: dict[str, Any] = {"origins": None if UNKNOWN in origins else sorted(maker.span.start for maker in makers)}

@@ -7,12 +7,13 @@ that function. A call puts its own operands in for those arguments. *Origins* pu
 import time
 from collections.abc import Callable, Iterable
 
+from ...dialects.devices import device_of
 from ...dialects.tf import is_resource
 from ...ir.functions import is_public
 from ...ir.nodes import Op, Region, Value
 from ...ir.scopes import enclosing_scopes
 from .links import Actual, Links, Node
-from .variables import UNKNOWN, Variable, given_variable, is_parameter, made_variable
+from .variables import UNKNOWN, Kind, Variable, given_variable, is_parameter, made_variable
 
 Term = Variable | Value
 Terms = frozenset[Term]
@@ -24,6 +25,8 @@ _MOST_TERMS = 256
 
 
 class Solver:
+    """Works out each handle's terms from the links, and again for those that an edit makes dirty."""
+
     def __init__(self, links: Links) -> None:
         self.facts: dict[Node, Terms] = {}
         """Every handle's terms; but a parameter's origins, since its only term is itself."""
@@ -32,6 +35,8 @@ class Solver:
         """The handles that are made, or given from outside, with the outermost region that sees each."""
         self.makers: dict[Variable, dict[Region, set[Value]]] = {}
         """The same, by variable."""
+        self.namesakes: dict[str, set[Variable]] = {}
+        """The variables of `makers` that are looked up in a container, by their name there."""
         self.holders: dict[Term, set[Value]] = {}
         """The values whose facts have each term."""
         self.changed: set[Node] = set()
@@ -45,12 +50,15 @@ class Solver:
         self._late_queue: set[Node] = set()
 
     def terms(self, node: Node) -> Terms:
+        """What a handle may stand for, in any call of its function."""
         return frozenset([node]) if isinstance(node, Value) and node in self.parameters else self.facts.get(node, ANY)
 
     def origins(self, node: Node) -> Terms:
+        """Its terms, with what all callers pass in place of the arguments."""
         return _join(self._resolved(self.terms(node), lambda parameter: self.facts.get(parameter, ANY)))
 
     def advance(self, deadline: float) -> bool:
+        """Works until the deadline. True once the fixed point is reached."""
         dirty = self._links.dirty
         while dirty or self._queue or self._late_queue:
             for _ in range(32):
@@ -86,6 +94,8 @@ class Solver:
                 self.seeds[node] = group = variable, scope
                 self.makers.setdefault(variable, {}).setdefault(scope, set()).add(node)
                 self.regrouped.add(group)
+                if variable.kind in (Kind.NAMED, Kind.UNNAMED):
+                    self.namesakes.setdefault(variable.name, set()).add(variable)
             self._start(node)
 
     def _start(self, node: Node) -> None:
@@ -109,6 +119,9 @@ class Solver:
                     del self.makers[variable][scope]
                 if not self.makers[variable]:
                     del self.makers[variable]
+                    self.namesakes.get(variable.name, set()).discard(variable)
+                    if not self.namesakes.get(variable.name):
+                        self.namesakes.pop(variable.name, None)
 
     def _evaluate(self, node: Node) -> None:
         def read(other: Node, is_origins: bool = False) -> Terms:
@@ -126,7 +139,9 @@ class Solver:
             for source, op, is_return in self._links.incoming.get(node, ()):
                 terms = read(source) if source else ANY
                 if is_return:
-                    parts += [read(Actual(op, term)) if isinstance(term, Value) else (term,) for term in terms]
+                    parts += [
+                        read(Actual(op, term)) if isinstance(term, Value) else _returned(term, op) for term in terms
+                    ]
                 else:
                     parts.append(terms)
             facts = _join(parts) if seed or node in self._links.incoming else ANY
@@ -149,6 +164,11 @@ class Solver:
     @staticmethod
     def _resolved(terms: Terms, origins_of: Callable[[Value], Terms]) -> list[Iterable[Term]]:
         return [origins_of(term) if isinstance(term, Value) else (term,) for term in terms]
+
+
+def _returned(variable: Variable, call: Op) -> Iterable[Term]:
+    """A callee's name for a variable means another one outside, if the call chooses the device."""
+    return ANY if variable.moves_with(device_of(call)) else (variable,)
 
 
 def _join(parts: list[Iterable[Term]]) -> Terms:

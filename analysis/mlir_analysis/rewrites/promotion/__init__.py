@@ -8,7 +8,7 @@ from ...analyses.aliases import Aliases, Variable
 from ...analyses.aliases.links import mentioned_functions
 from ...analyses.aliases.variables import given_variable
 from ...analyses.trampoline import finish
-from ...dialects.resources import MAKERS, VARIABLE
+from ...dialects.resources import MAKERS, VARIABLE_FAMILIES
 from ...dialects.tf import is_resource
 from ...ir.chunk import Chunk
 from ...ir.functions import body_of
@@ -20,7 +20,7 @@ from .plan import Plan, is_promotable
 
 __all__ = ["PromotionCheck", "can_offer", "carry_out", "plan_promotion", "promote", "variable_of"]
 
-_VARIABLE_MAKERS = {name for name, maker in MAKERS.items() if maker.family == VARIABLE}
+_VARIABLE_MAKERS = {name for name, maker in MAKERS.items() if maker.family in VARIABLE_FAMILIES}
 
 
 def can_offer(function: Op) -> bool:
@@ -53,6 +53,7 @@ def variable_of(chunk: Chunk, handle: Value) -> Variable | None:
 
 
 def plan_promotion(chunk: Chunk, function: Op, only: Variable | None = None) -> Plan:
+    """What promoting a function would change, and what is in the way."""
     chunk.solved(Aliases)
     finish((plan := Plan(chunk, function, only)).run())
     return plan
@@ -66,12 +67,13 @@ def promote(chunk: Chunk, function: Op, only: Variable | None = None) -> Rewrite
     return carry_out(plan_promotion(chunk, function, only))
 
 
-def carry_out(plan: Plan, as_tensorflow: bool = False) -> Rewrite:
+def carry_out(plan: Plan) -> Rewrite:
+    """The edits that a plan calls for, or its refusals."""
     from .lists import MalformedError  # Checking a file needs none of the code that writes.
     from .writer import write
 
     if plan.obstacles or not plan.root:
-        return Rewrite(refusals=plan.obstacles.diagnostics(as_tensorflow))
+        return Rewrite(refusals=plan.obstacles.diagnostics())
     try:
         return Rewrite(write(plan, plan.root) if plan.sources else [])
     except MalformedError as error:

@@ -13,6 +13,8 @@ _PLACEMENT = ("device", "_tpu_replicate", "_replication_info", "_xla_compile_dev
 
 
 class NewOp(NamedTuple):
+    """An op that is to be written."""
+
     result: str
     """Empty if it has none."""
     text: str
@@ -44,6 +46,8 @@ class Tensor:
 
 
 class Builder:
+    """Gathers the new ops that take the place of one op, or stand beside it."""
+
     def __init__(self, op: Op, fresh: Callable[[str], str]) -> None:
         """`fresh` names a new value, given the name that suits it best, if any."""
         self.source = op
@@ -61,13 +65,16 @@ class Builder:
         return [f"{name} = {text}" for name, text in texts if text and text != '""']
 
     def write(self, name: str, operands: list[tuple[str, str]], result: str, attributes: list[str]) -> str:
-        """Adds an op, given its operands' names and types and its result's type. Returns the result's name."""
+        """Adds an op, given its operands' names and types and its result's type. Returns the result's name.
+
+        An op's name without a dialect is TensorFlow's.
+        """
         form = self.source.form
         if (placement := form.cache.get(_PLACEMENT)) is None:
             placement = form.cache[_PLACEMENT] = self.carried(*_PLACEMENT)
         dictionary = f" {{{', '.join(sorted(attributes + placement))}}}" if attributes or placement else ""
         names, types = (", ".join(each[part] for each in operands) for part in (0, 1))
-        text = f'"tf.{name}"({names}){dictionary} : ({types}) -> {result or "()"}'
+        text = f'"{name if "." in name else "tf." + name}"({names}){dictionary} : ({types}) -> {result or "()"}'
         self.ops.append(NewOp(self._fresh("%cst" if name == "Const" else "") if result else "", text))
         return self.ops[-1].result
 
@@ -81,7 +88,12 @@ class Builder:
         return self.op(name, TensorType(shapes[0] if None not in shapes else None, left.type.element), left, right)
 
     def cast(self, value: Tensor, type: TensorType) -> Tensor:
-        return value if value.type == type else self.op("Cast", type, value, attributes=["Truncate = false"])
+        """The value with another type, by way of the source op's own dialect."""
+        if value.type == type:
+            return value
+        if self.source.name.startswith("tfl."):
+            return self.op("tfl.cast", type, value)
+        return self.op("Cast", type, value, attributes=["Truncate = false"])
 
     def constant(self, elements: str, type: TensorType) -> Tensor:
         return self.op("Const", type, attributes=[f"value = dense<{elements}> : {type}"])

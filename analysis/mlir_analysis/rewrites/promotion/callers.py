@@ -2,7 +2,9 @@
 
 from ...analyses.aliases import UNKNOWN, Kind, Variable
 from ...dialects import flow
+from ...dialects.devices import device_of, written_device
 from ...dialects.dialect import Control
+from ...dialects.resources import VARIABLE
 from ...dialects.tf import is_resource
 from ...ir.nodes import Op
 from . import passages
@@ -21,11 +23,11 @@ def can_adapt(call: Op, plan: Plan, root: Frame, entry: Entry) -> bool:
         return False
     if (len(call.operands), len(call.results)) != (entry.inputs.size, entry.outputs.size):
         return False
-    # Reading a variable that the function does not read fails if it has no value yet.
+    # Reading a variable that the function may not read fails if it has no value yet.
     variables = entry.inputs.variables
-    if len(set(variables)) < len(variables) or any(each not in root.body.needs for each in variables):
+    if len(set(variables)) < len(variables) or any(each not in root.body.surely_read for each in variables):
         return False
-    if any(each.kind is Kind.UNNAMED for each in plan.sources):
+    if not all(_can_name(variable, call, plan) for variable in plan.sources):
         return False
     # The function was promoted on the promise that its variables are all different.
     made = {each: is_chosen for each, is_chosen in plan.reached.items() if each.kind is not Kind.ARGUMENT}
@@ -34,13 +36,25 @@ def can_adapt(call: Op, plan: Plan, root: Frame, entry: Entry) -> bool:
         if is_chosen and not (operand and is_resource(operand.type)):
             return False
         for origin in plan.aliases.origins(operand) if operand and operand in plan.aliases.handles else ():
-            if origin is UNKNOWN or (origin in made and (is_chosen or made[origin])):
+            alike = (each for each in (origin, *plan.aliases.lookalikes(origin)) if each in made)
+            if origin is UNKNOWN or any(is_chosen or made[each] for each in alike):
                 return False
             made[origin] = is_chosen
     return True
 
 
+def _can_name(variable: Variable, call: Op, plan: Plan) -> bool:
+    """Whether TensorFlow's ops can reach a variable from beside a call, with a copy of the op that makes its handle."""
+    if variable.kind is Kind.UNNAMED or variable.family != VARIABLE:
+        return False
+    if variable.kind is not Kind.NAMED:
+        return True
+    is_inherited = variable in plan.devices or variable.device != written_device(plan.sources[variable].owner.form)
+    return not is_inherited and not variable.moves_with(device_of(call))
+
+
 def adapt(call: Op, plan: Plan, entry: Entry, text: FunctionText) -> None:
+    """Puts reads before a call and writes after it."""
     ports = entry.inputs.ports
     handles = {
         each: (text.name(call.operands[old]), str(call.form.operand_types[old]))

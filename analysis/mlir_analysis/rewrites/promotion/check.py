@@ -9,6 +9,7 @@ from itertools import islice
 from ...analyses.aliases import Aliases, Kind
 from ...analyses.aliases.links import mentioned_functions
 from ...analyses.trampoline import Task, run_until, steps
+from ...dialects.reach import Reach
 from ...dialects.resources import GRAPH
 from ...ir.binder import Change
 from ...ir.chunk import Analysis, Chunk
@@ -17,8 +18,10 @@ from ...ir.functions import functions_in, is_public, symbol_name
 from ...ir.nodes import Block, Op, Region, Statement, Value
 from .decompositions import decomposition_of
 from .graphs import ROUTERS
+from .obstacles import Audience
 from .plan import Plan, untyped_handles
 from .steps import Access
+from .unseen_code import unseen_code
 
 _RUN = re.compile(r"""RUN:.*?-tf-promote-resources-to-args(?:=["'{]*functions=["']?([^\s"'}]*))?""")
 _MOST_COMMENTS = 40
@@ -78,13 +81,13 @@ class PromotionCheck(Analysis):
         """The bodies of promoted functions that nothing calls."""
         self._idle: set[Op] = set()
         self._is_fragile = False
-        """Any edit may give a write its missing way to a graph's fetch."""
+        """Any edit may give a write its missing way to a graph's fetch, or change where a dataset comes from."""
 
     def _plan(self, requested: list[str]) -> Task[None]:
         plans = [Plan(self.chunk, function) for function in targets(self.chunk, requested)]
         for plan in plans:
             yield plan.run()
-            found = plan.obstacles.diagnostics(as_tensorflow=bool(requested))
+            found = plan.obstacles.diagnostics(Audience.TEST_AUTHOR if requested else Audience.USER)
             self._found += found if requested else [replace(each, severity=Severity.WARNING) for each in found]
             yield self._watch(plan)
         self._found.sort(key=lambda each: (each.span, each.message))
@@ -96,8 +99,11 @@ class PromotionCheck(Analysis):
                 yield None
 
     def _watch(self, plan: Plan) -> Task[None]:
-        self._watched |= plan.involved | plan.fetches.fetched
-        self._is_fragile |= bool(plan.fetches.unfetched)
+        self._watched |= plan.involved | plan.fetches.fetched | plan.suspects.keys()
+        self._is_fragile |= bool(plan.fetches.unfetched) or Reach.RUNS_DATASET.value in plan.suspects.values()
+        # A function without a body may be given one.
+        callees = (each for op in plan.suspects for each in mentioned_functions(op))
+        self._ends.update((region, self._end(region)) for each in callees for region in each.regions)
         if not any(self.chunk.symbols.uses(plan.function)):
             self._entries.update(plan.function.regions)
         # A branch that no variable enters still has to be one block.
@@ -164,6 +170,10 @@ class PromotionCheck(Analysis):
         if not isinstance(statement, Op):
             return isinstance(statement, Block)
         if statement in self._watched or statement.name in ROUTERS or any(untyped_handles(statement)):
+            return True
+        if unseen_code(statement) and any(
+            region in self._ends for op in statement.ancestors() for region in op.regions
+        ):
             return True
         return not self._idle.issuperset(mentioned_functions(statement))
 

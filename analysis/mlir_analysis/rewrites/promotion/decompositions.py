@@ -20,10 +20,13 @@ _RESULT = -1
 _ANY = re.compile(".*", re.DOTALL)
 _FLOATS = re.compile(r"b?f16|f32|f64|complex<f(?:32|64)>")
 _NUMBERS = re.compile(rf"{_FLOATS.pattern}|u?i(?:8|16|32|64)")
+_NO_VARIANTS = re.compile(r"(?!.*variant).*", re.DOTALL)
 _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
 
 class Decomposition(NamedTuple):
+    """How one kind of op on variables is written in pure ops."""
+
     formula: Formula
     like: int | None
     """The operand, or `_RESULT`, that has the variables' element type."""
@@ -35,20 +38,33 @@ class Decomposition(NamedTuple):
     writes: bool = True
     elements: re.Pattern[str] = _ANY
     """The element types for which the pure ops exist, and give the same."""
+    index_rank: int = 0
+    """The least rank that its second operand must be known to have."""
     shown: TensorType | None = None
     """What one op's own types say of its variables. `decomposition_of` fills it in."""
 
 
 def decomposition_of(op: Op) -> Decomposition | None:
     """None for any other op, for a malformed one, and for a type that the formula is not right for."""
+    found = _outcome(op)
+    return found if isinstance(found, Decomposition) else None
+
+
+def missing_formula(op: Op) -> str | None:
+    """Why an op of a kind that has a formula cannot use it."""
+    found = _outcome(op)
+    return found if isinstance(found, str) else None
+
+
+def _outcome(op: Op) -> Decomposition | str | None:
     cache = op.form.cache
     if Decomposition not in cache:
         cache[Decomposition] = _fitted(how, op) if (how := _DECOMPOSITIONS.get(op.name)) else None
-    found: Decomposition | None = cache[Decomposition]
+    found: Decomposition | str | None = cache[Decomposition]
     return found
 
 
-def _fitted(how: Decomposition, op: Op) -> Decomposition | None:
+def _fitted(how: Decomposition, op: Op) -> Decomposition | str | None:
     form = op.form
     operands, results = (
         form.operand_types[: len(flow.data_operands(op))],
@@ -65,7 +81,11 @@ def _fitted(how: Decomposition, op: Op) -> Decomposition | None:
     if how.like is None:
         return how
     shown = types[how.like] if how.has_shape else TensorType(None, types[how.like].element)
-    return how._replace(shown=shown) if how.elements.fullmatch(shown.element) else None
+    if not how.elements.fullmatch(shown.element):
+        return f"no pure op does the same for {shown.dtype}"
+    if how.index_rank and len(types[1].shape or ()) < how.index_rank:
+        return f"no pure op does the same unless its indices are known to have rank {how.index_rank} or more"
+    return how._replace(shown=shown)
 
 
 def _result_type(b: Builder) -> TensorType:
@@ -106,16 +126,28 @@ def _scatter(name: str) -> Formula:
     return formula
 
 
-def _scatter_product(name: str) -> Formula:
-    """No pure op multiplies in place. This gathers each row's factors, so that repeated indices all count."""
+def _multiplied(b: Builder, var: Tensor, indices: Tensor, factors: Tensor) -> Tensor:
+    """No pure op multiplies in place. This takes the product of each row and its factors, in the kernel's order."""
+    zero, vector = b.integer(0), TensorType(("?",), "i64")
+    count = b.op("GatherV2", TensorType((), "i64"), _shape(b, var), zero, zero)
+    first, step = (b.constant(each, count.type) for each in "01")
+    own = b.op("Range", vector, first, count, step)
+    # The gather fails on a bad index as the kernel does. The product alone would skip a negative one.
+    segments = b.op("ConcatV2", vector, own, b.op("GatherV2", vector, own, indices, zero), zero)
+    rows = b.op("ConcatV2", TensorType(None, var.type.element), var, factors, zero)
+    return b.op("UnsortedSegmentProd", var.type, rows, segments, count)
 
-    def formula(b: Builder, var: Tensor, indices: Tensor, updates: Tensor) -> list[Tensor]:
-        flat, rows = _rows(b, var, indices, updates)
-        zero = b.integer(0)
-        count = b.op("GatherV2", TensorType((), "i64"), _shape(b, var), zero, zero)
-        return [b.elementwise(name, var, b.op("UnsortedSegmentProd", var.type, rows, flat, count))]
 
-    return formula
+def _scatter_mul(b: Builder, var: Tensor, indices: Tensor, updates: Tensor) -> list[Tensor]:
+    return [_multiplied(b, var, *_rows(b, var, indices, updates))]
+
+
+def _scatter_div(b: Builder, var: Tensor, indices: Tensor, updates: Tensor) -> list[Tensor]:
+    """In double precision, since the reciprocal of a narrower float can overflow where the quotient does not."""
+    flat, rows = _rows(b, var, indices, updates)
+    element = "complex<f64>" if var.type.element.startswith("complex") else "f64"
+    wide, divisors = (b.cast(each, each.type._replace(element=element)) for each in (var, rows))
+    return [b.cast(_multiplied(b, wide, flat, b.op("Reciprocal", divisors.type, divisors)), var.type)]
 
 
 def _scatter_nd(name: str) -> Formula:
@@ -207,9 +239,9 @@ _TABLE = {
     "AssignAddVariableOp": _update("AddV2"),
     "AssignSubVariableOp": _update("Sub"),
     "ResourceStridedSliceAssign": Decomposition(_slice_assign, 4, has_shape=False),
-    "ResourceScatterMul": Decomposition(_scatter_product("Mul"), 2, has_shape=False, elements=_NUMBERS),
-    # A product of integer divisors could overflow where dividing by each in turn does not.
-    "ResourceScatterDiv": Decomposition(_scatter_product("Div"), 2, has_shape=False, elements=_FLOATS),
+    "ResourceScatterMul": Decomposition(_scatter_mul, 2, has_shape=False, elements=_NUMBERS),
+    # Integers have no reciprocals.
+    "ResourceScatterDiv": Decomposition(_scatter_div, 2, has_shape=False, elements=_FLOATS),
     "ResourceApplyGradientDescent": _optimiser(lambda b, var, alpha, delta: [var - delta * alpha], 1, gradient=2),
     "ResourceApplyMomentum": _optimiser(_momentum, 2, gradient=3),
     "ResourceApplyKerasMomentum": _optimiser(_keras_momentum, 2, gradient=3),
@@ -217,10 +249,16 @@ _TABLE = {
     "ResourceApplyAdagrad": _optimiser(_adagrad, 2, gradient=3),
     "ResourceApplyAdagradV2": _optimiser(_adagrad_v2, 2, gradient=4),
     "ResourceApplyRMSProp": _optimiser(_rms_prop, 3, gradient=7),
-} | {
-    f"{prefix}{how}": Decomposition(formula(f"TensorScatter{how}"), 2, has_shape=False)
-    for prefix, formula in (("ResourceScatter", _scatter), ("ResourceScatterNd", _scatter_nd))
-    for how in ("Update", "Add", "Sub", "Min", "Max")
 }
+for _how in "Update", "Add", "Sub", "Min", "Max":
+    _pure, _elements = f"TensorScatter{_how}", _NO_VARIANTS if _how == "Update" else _NUMBERS
+    _TABLE[f"ResourceScatter{_how}"] = Decomposition(_scatter(_pure), 2, has_shape=False, elements=_elements)
+    # Given a vector of indices, the kernel uses only the first, and the pure op fails.
+    _TABLE[f"ResourceScatterNd{_how}"] = Decomposition(
+        _scatter_nd(_pure), 2, has_shape=False, elements=_elements, index_rank=2
+    )
 
-_DECOMPOSITIONS = {f"tf.{name}": entry for name, entry in _TABLE.items()}
+_DECOMPOSITIONS = {f"tf.{name}": entry for name, entry in _TABLE.items()} | {
+    "tfl.read_variable": _TABLE["ReadVariableOp"],
+    "tfl.assign_variable": _TABLE["AssignVariableOp"],
+}

@@ -16,6 +16,7 @@ OF_HANDLES: Attributes = dict.fromkeys(["tf._handle_dtypes", "tf._handle_shapes"
 
 
 def is_exported(function: Op) -> bool:
+    """Whether it is one of a saved model's signatures."""
     return (function.form.attribute_text("tf_saved_model.exported_names") or "[]").replace(" ", "") != "[]"
 
 
@@ -48,7 +49,7 @@ class Labels:
         if self._containers[variable.name] > 1 and variable.kind is not Kind.GLOBAL:
             found["tf.resource_container"] = quote(variable.container)
         if self._devices[variable.name, variable.container] > 1:
-            found["tf.device"] = quote(variable.device)
+            found["tf.device"] = quote(str(variable.device))
         return found | self.path_of(variable) | {BOUND_INPUT: None}
 
     def path_of(self, variable: Variable) -> Attributes:
@@ -57,6 +58,8 @@ class Labels:
 
 
 class Entry:
+    """The promoted function's new arguments and results, with their attributes."""
+
     def __init__(self, plan: Plan, root: Frame) -> None:
         body, held = root.body, root.held
         arguments = body.region.arguments

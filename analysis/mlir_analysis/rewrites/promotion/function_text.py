@@ -31,6 +31,8 @@ def stem(text: str) -> str:
 
 
 class FunctionText:
+    """Gathers the edits to one function. `finish` gives them."""
+
     def __init__(self, lines: list[str], taken: Counter[str]) -> None:
         self.edits: list[TextEdit] = []
         self.renames: dict[Value, str] = {}

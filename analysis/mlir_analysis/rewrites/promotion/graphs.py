@@ -19,13 +19,13 @@ class Fetches:
         self.unfetched: set[Op] = set()
 
     def check(self, graph: Body, obstacles: Obstacles) -> None:
+        """Refuses a graph that has routers, or a write that may be pruned."""
         if router := next((op for op in graph.region.ops if op.form.name in ROUTERS), None):
             obstacles.control(router, "with it, the order of the text is not the order in which ops run")
             return
         for step in graph.steps:
             if _writes(step) and not self._reach(step.op):
-                message = f"the graph's fetch does not wait for {step.op.name}, so its write may or may not happen"
-                obstacles.add("control", message, step.op, ())
+                obstacles.control(step.op, "the graph's fetch does not wait for it, so its write may or may not happen")
 
     def _reach(self, op: Op) -> bool:
         graph, previous, stack = op.parent, {op: op}, [op]

@@ -13,6 +13,8 @@ _Shown = dict[Variable, dict[TensorType, Located]]
 
 
 class Inference:
+    """Gathers the types that handles and accesses give each variable."""
+
     def __init__(self) -> None:
         self._declared: _Shown = {}
         self._shown: _Shown = {}

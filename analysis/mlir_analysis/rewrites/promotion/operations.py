@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from ...analyses.aliases import Variable
 from ...dialects import flow
+from ...dialects.resources import SHAPE_INVARIANT
 from ...ir import symbols
 from ...ir.nodes import Op
 from ...syntax.buffer import TextEdit
@@ -26,6 +27,7 @@ _OLD_DTYPES = {"f16": "HALF", "bf16": "BFLOAT16", "f32": "FLOAT", "f64": "DOUBLE
 
 
 def symbol_text(name: str) -> str:
+    """`@name`, in quotes if it needs them."""
     return f"@{name}" if re.fullmatch(IDENTIFIER, name) else f"@{quote(name)}"
 
 
@@ -83,6 +85,22 @@ def rearrange_op(
         lists.set_attribute(name, f"{original} : i64")
 
 
+def let_shapes_change(loop: Op, edits: list[TextEdit]) -> None:
+    """Marks a loop whose values may change shape from one round to the next."""
+    lists, entries = Lists(loop, edits), loop.form.entries
+    if SHAPE_INVARIANT in entries:
+        return
+    # Right after `is_stateless`, it is among the op's properties if they are written apart.
+    if entry := entries.get("is_stateless"):
+        lists.put(entry.end, entry.end, f", {SHAPE_INVARIANT}")
+    elif entry := next(iter(entries.values()), None):
+        lists.put(entry.start, entry.start, f"{SHAPE_INVARIANT}, ")
+    else:
+        before = loop.form.mask[: loop.form.mask.rindex(":", 0, lists.type_start())].rstrip()
+        before_dictionary = before[: before.rindex("{")].rstrip() if before.endswith("}") else before
+        lists.put(len(before_dictionary), len(before), f" {{{SHAPE_INVARIANT}}}")
+
+
 def _rearrange_type(lists: Lists, op: Op, inputs: Layout, outputs: Layout, types: _Written, first: int) -> None:
     def render(variable: Variable, old: str) -> str:
         return str(types[variable])
@@ -104,6 +122,7 @@ def _rearrange_type(lists: Lists, op: Op, inputs: Layout, outputs: Layout, types
 def rearrange_terminator(
     op: Op, layout: Layout, first: int, values: Mapping[Variable, str], types: _Written, edits: list[TextEdit]
 ) -> None:
+    """Applies a layout to a terminator's operands, from number `first` on."""
     if not layout.changes:
         return
     lists, form = Lists(op, edits), op.form

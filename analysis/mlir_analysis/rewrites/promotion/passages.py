@@ -4,26 +4,26 @@ from collections.abc import Iterable, Sequence
 
 from ...analyses.aliases import Variable
 from ...dialects import flow
+from ...dialects.devices import REMOTE_CALLS
 from ...dialects.dialect import Control
-from ...dialects.resources import TERMINATORS
+from ...dialects.resources import GRAPH, TERMINATORS
 from ...dialects.tf import CONTROL_TOKEN
 from ...ir.nodes import Op, Value
 from .steps import Body, Frame, Held, Layout, Passage
 
 _EDITABLE = ("tf.", "func.call", "tf_device.launch", "tf_device.cluster", "tf_executor.graph", "tf_executor.island")
-# The callee runs elsewhere, where a name means another variable.
-_REMOTE = ("tf.RemoteCall", "tf.TPUPartitionedCall")
 _SHARDINGS = ("input_sharding_configuration", "output_sharding_configuration")
 
 
 def control_of(op: Op) -> Control | None:
+    """How an op runs its bodies, if that is known."""
     how = flow.flow_of(op)
     return how.control if how else None
 
 
 def is_editable(op: Op) -> bool:
     """Whether we can give an op other operands and results."""
-    return op.name.startswith(_EDITABLE) and op.name not in _REMOTE and flow.bodies(op) is not None
+    return op.name.startswith(_EDITABLE) and op.name not in REMOTE_CALLS and flow.bodies(op) is not None
 
 
 def is_sharded(op: Op) -> bool:
@@ -32,6 +32,7 @@ def is_sharded(op: Op) -> bool:
 
 
 def terminator(body: Body) -> Op | None:
+    """The last op of a body, if it is one that passes values out."""
     last = body.region.items[-1] if body.region.items else None
     return last if isinstance(last, Op) and last.name in TERMINATORS else None
 
@@ -60,8 +61,18 @@ def lift(op: Op, bodies: list[Body], outer: Body) -> Passage | str:
             return "it is not known how to give it other operands and results"
         if not _agree(control, bodies, given, results):
             return "its operands and results do not match those of the code that it runs"
-    outer.record(op, needs, writes)
+    outer.record(op, needs, writes, _surely_read(op, bodies))
     return Passage(op, inputs, outputs, bodies)
+
+
+def _surely_read(op: Op, bodies: list[Body]) -> set[Variable]:
+    """The variables whose value the op reads whichever way it goes. A graph may leave out any of its ops."""
+    control = control_of(op)
+    if control in (Control.CALL, Control.INLINE, Control.WHILE) and op.name != GRAPH and bodies:
+        return bodies[0].surely_read
+    if control is Control.BRANCH and len(bodies) > 1:
+        return set.intersection(*(body.surely_read for body in bodies))
+    return set()
 
 
 def _held(values: Iterable[Value | None], frame: Frame) -> list[Held]:

@@ -4,14 +4,18 @@ It walks the function in order, and each callee once for each set of variables t
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations, product
 
 from ...analyses.aliases import UNKNOWN, Aliases, Kind, Variable
 from ...analyses.aliases.links import mentioned_functions
+from ...analyses.aliases.placement import Placements, is_one_device
 from ...analyses.aliases.variables import given_variable, made_variable
 from ...analyses.trampoline import Task
 from ...dialects import flow
+from ...dialects.devices import UNPLACED, Device, device_of
 from ...dialects.dialect import Control
-from ...dialects.resources import CAST, GRAPH, TERMINATORS, VARIABLE, mentions_resources
+from ...dialects.reach import Reach, reach_of
+from ...dialects.resources import CAST, GRAPH, TERMINATORS, VARIABLE, VARIABLE_FAMILIES, mentions_resources
 from ...dialects.tf import is_resource
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Note
@@ -20,9 +24,10 @@ from ...ir.nodes import Op, Value
 from . import graphs, passages
 from .decompositions import Decomposition, decomposition_of
 from .inference import Inference
-from .obstacles import Obstacles, malformed
+from .obstacles import Obstacles, blocks
 from .steps import Access, Body, Frame, Held, Layout, Passage, Removal
 from .tensor_types import TensorType
+from .unseen_code import unproved, unseen_code
 
 _NONE: Held = frozenset()
 _MOST_FRAMES = 20_000
@@ -30,6 +35,8 @@ _MOST_FRAMES = 20_000
 
 
 class Plan:
+    """The promotion of one function: of all the variables that it reaches, or `only` one. `run` fills it in."""
+
     def __init__(self, chunk: Chunk, function: Op, only: Variable | None = None) -> None:
         self.chunk, self.function, self._only = chunk, function, only
         self.aliases = chunk.analysis(Aliases)
@@ -46,15 +53,20 @@ class Plan:
         """The ops, other than accesses, that promoted handles pass through or run into."""
         self.plain_calls: set[Op] = set()
         """Ops that name a function, and in some frame stay as they are."""
+        self.suspects: dict[Op, str] = {}
+        """The ops that may reach a variable without its handle, with how."""
+        self.devices: dict[Variable, Device] = {}
+        """The device of each promoted variable that a call within the function puts elsewhere."""
         self.fetches = graphs.Fetches()
         self._inference = Inference()
         self._unknown: list[Value] = []
-        self._unnamed: dict[Value, None] = {}
+        self._made: dict[Variable, dict[Value, None]] = {}
+        """The handles that ops make, promoted or not."""
+        self._has_placed_calls = False
 
     def run(self) -> Task[None]:
         """The aliases must be up to date."""
-        if problem := malformed(self.function):
-            self.obstacles.extend([problem])
+        if self.obstacles.malformed():
             return
         binding = {}
         for argument in self.function.regions[0].arguments:
@@ -71,16 +83,37 @@ class Plan:
             for handle in self._unknown:
                 self.obstacles.unknown(handle)
                 yield None
-            has_unnamed = any(each.kind is Kind.UNNAMED for each in self.sources)
-            self.obstacles.clashes(list(self._unnamed) if has_unnamed else [])
+            self.obstacles.clashes({variable: list(handles) for variable, handles in self._made.items()})
+            self._check_devices()
+            self._check_suspects(root)
+
+    def _check_devices(self) -> None:
+        """One name must mean one variable throughout the run."""
+        placements = Placements(self.chunk, self.function, {function for function, _ in self.frames})
+        for variable, handles in self._made.items():
+            if variable not in self.sources or variable.kind is Kind.LOCAL or variable.family != VARIABLE:
+                continue
+            devices = placements.of(variable, handles) if self._has_placed_calls else {variable.device}
+            if not is_one_device(devices):
+                self.obstacles.scattered(variable)
+            elif devices - {variable.device}:
+                [self.devices[variable]] = devices
+
+    def _check_suspects(self, root: Frame) -> None:
+        """Other code may hold any variable but a local one. It matters only if the function reads or writes that."""
+        exposed = (each for each in self.sources if each in root.body.needs or each in root.body.writes)
+        if self.suspects and (variable := next(exposed, None)):
+            for op, why in unproved(self.suspects, self.aliases, {function for function, _ in self.frames}):
+                if op not in self.involved:  # It is refused for the handle that it is given.
+                    self.obstacles.unseen(op, why, variable)
 
     def _admit(self, variable: Variable, source: Value) -> bool:
         """Notes an argument or a handle-making op. Says whether its variable is promoted."""
         if is_chosen := self._is_chosen(variable):
             self.sources.setdefault(variable, source)
             self._inference.see_handle(variable, source, is_source=True)
-        if variable.kind is Kind.UNNAMED and variable.family == VARIABLE:
-            self._unnamed[source] = None
+        if source.op:
+            self._made.setdefault(variable, {})[source] = None
         return is_chosen
 
     def _is_chosen(self, variable: Variable) -> bool:
@@ -123,6 +156,9 @@ class Plan:
             if not isinstance(op, Op):
                 continue
             form = op.form
+            if (form.references or reach_of(form) is not Reach.OPERANDS) and (why := unseen_code(op)):
+                self.suspects[op] = why
+                body.frame.is_idle = False
             if has_handles := mentions_resources(form) or not is_clear(op.operands):
                 body.frame.is_idle = False
             if form.cuts or form.references:
@@ -207,7 +243,7 @@ class Plan:
         for handle in handles:
             held = body.frame.held.get(handle, _NONE) if handle else _NONE
             if handle and len(held) > 1:
-                self.obstacles.several(op, handle, held, f", so it is not known which one {op.name} is about")
+                self.obstacles.several(op, handle, held, "")
                 self.involved.add(op)
                 return
             variables.append(next(iter(held), None))
@@ -216,11 +252,13 @@ class Plan:
             others = [
                 self.aliases.origins(each) for each, it in zip(handles, variables, strict=True) if each and not it
             ]
-            if len(set(chosen)) < len(chosen) or sum(map(len, others)) > len(_NONE.union(*others)):
-                self.obstacles.add("ambiguous", f"{op.name} may be given one variable twice", op, chosen)
+            overlap = (a.may_be(b) for pair in combinations(others, 2) for a, b in product(*pair))
+            if len(set(chosen)) < len(chosen) or any(overlap):
+                self.obstacles.add("ambiguous", blocks(op, "it may be given one variable twice"), op, chosen)
         for variable in chosen:
             self._inference.see_access(variable, op, how)
-        body.record(op, chosen if how.reads else (), chosen if how.writes else ())
+        reads = chosen if how.reads else []
+        body.record(op, reads, chosen if how.writes else (), reads)
         body.steps.append(Access(op, how, variables))
 
     def _block(self, op: Op, frame: Frame) -> None:
@@ -240,6 +278,7 @@ class Plan:
             if not op.form.fault:
                 self._step(op, body)
             return
+        self._has_placed_calls |= bool(functions) and device_of(op) != UNPLACED
         for function in functions:
             arguments = [each for each in function.regions[0].arguments if callees and is_resource(each.type)]
             binding = {each: held for each in arguments if (held := self._held(each, frame, op))}
@@ -275,7 +314,7 @@ class Plan:
         for variable in body.locals:
             body.writes.pop(variable, None)
             if op := body.needs.pop(variable, None):
-                message = f"{op.name} needs the value of {variable}, which may not have been assigned yet"
+                message = blocks(op, f"it needs the value of {variable}, which may not have been assigned yet")
                 self.obstacles.add(
                     "uninitialized", message, op, [variable], [Note("It is made here", self.sources[variable])]
                 )
@@ -304,4 +343,4 @@ def is_promotable(variable: Variable, makers: Sequence[Value]) -> bool:
     """Tables and the like are no variables, and TensorFlow marks those that must stay."""
     forms = (maker.owner.form for maker in makers if maker.op)
     stays = any("_is_initialized" in form.text and form.attribute_text("_is_initialized") == "false" for form in forms)
-    return variable.family == VARIABLE and not stays
+    return variable.family in VARIABLE_FAMILIES and not stays

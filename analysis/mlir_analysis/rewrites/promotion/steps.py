@@ -71,6 +71,8 @@ class Removal(NamedTuple):
 
 
 class Access(NamedTuple):
+    """An op that reads or writes promoted variables, and is replaced by pure ops."""
+
     op: Op
     decomposition: Decomposition
     variables: list[Variable | None]
@@ -94,13 +96,17 @@ class Body:
         self.steps: list[Removal | Access | Passage] = []
         self.needs: dict[Variable, Op] = {}
         """The variables whose value on entry matters, with the first op that needs each."""
+        self.surely_read: set[Variable] = set()
+        """Those of them that every run reads, so that none succeeds unless they have a value."""
         self.writes: dict[Variable, None] = {}
         self.locals: set[Variable] = set()
         """The local variables that are made in it."""
         self.is_touched = False
         """Some promoted handle is in it, or in what it runs."""
 
-    def record(self, op: Op, needs: Iterable[Variable], writes: Iterable[Variable]) -> None:
+    def record(self, op: Op, needs: Iterable[Variable], writes: Iterable[Variable], reads: Iterable[Variable]) -> None:
+        """Notes the next op: the variables that it may need, may write, and surely reads."""
+        self.surely_read.update(each for each in reads if each not in self.writes)
         for variable in needs:
             if variable not in self.writes:
                 self.needs.setdefault(variable, op)

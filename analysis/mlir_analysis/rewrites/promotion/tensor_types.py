@@ -10,6 +10,8 @@ _TENSOR = re.compile(r"tensor\s*<\s*((?:(?:\d+|[?*])\s*x\s*)*)(.*?)\s*>", re.DOT
 
 
 class TensorType(NamedTuple):
+    """`tensor<2x?xf32>`, in parts."""
+
     shape: tuple[str, ...] | None
     """Each size as written. None for `*`."""
     element: str
@@ -21,6 +23,11 @@ class TensorType(NamedTuple):
     def dtype(self) -> str:
         """The element type, less what a variant says of its contents."""
         return self.element.partition("<")[0] if self.element.startswith("!") else self.element
+
+    @property
+    def is_static(self) -> bool:
+        """Whether every size is known."""
+        return self.shape is not None and "?" not in self.shape
 
     def fits(self, other: "TensorType") -> bool:
         """Whether one tensor can have both types."""
@@ -40,6 +47,7 @@ class TensorType(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def tensor_type(text: str | None) -> TensorType | None:
+    """None for a type of any other kind."""
     match = _TENSOR.fullmatch(text or "")
     if not match:
         return None
@@ -48,6 +56,7 @@ def tensor_type(text: str | None) -> TensorType | None:
 
 
 def element_of(handle_type: str | None) -> str:
+    """The `!tf_type.resource<...>` of a handle's type."""
     tensor = tensor_type(handle_type)
     return tensor.element if tensor else handle_type or ""
 

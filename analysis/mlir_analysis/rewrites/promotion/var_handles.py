@@ -2,6 +2,7 @@
 
 from ...analyses.aliases import Aliases, Kind, Variable
 from ...analyses.aliases.variables import made_variable
+from ...dialects.resources import VARIABLE
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic, Note
 from ...ir.functions import symbol_name
@@ -12,7 +13,7 @@ from .entry import Labels, bound_inputs_last
 from .function_text import FunctionText, defined_names
 from .headers import Signature, rearrange_function
 from .lists import MalformedError
-from .obstacles import Obstacles, refusal
+from .obstacles import Obstacles
 from .operations import UNCHANGED
 from .plan import is_promotable
 from .steps import Layout, Port
@@ -20,15 +21,20 @@ from .tensor_types import tensor_type
 
 
 def promote_handles(chunk: Chunk, function: Op) -> Rewrite:
+    """Gives a function one new argument for each variable that it names."""
     aliases, handles = chunk.solved(Aliases), dict[Variable, list[Value]]()
     for op in (op for region in function.regions for op in region.walk_ops() if op.results):
-        if (variable := made_variable(op.results[0])) and variable.kind is not Kind.LOCAL:
+        if (
+            (variable := made_variable(op.results[0]))
+            and variable.kind is not Kind.LOCAL
+            and variable.family == VARIABLE
+        ):
             handles.setdefault(variable, []).append(op.results[0])
-    handles = {each: made for each, made in handles.items() if is_promotable(each, aliases.makers(each))}
-    types = {each: type for each, made in handles.items() if (type := tensor_type(made[0].type))}
+    chosen = {each: made[0] for each, made in handles.items() if is_promotable(each, aliases.makers(each))}
+    types = {each: type for each, first in chosen.items() if (type := tensor_type(first.type))}
     if not types:
         return Rewrite()
-    if refusals := _refusals(chunk, function, handles):
+    if refusals := _refusals(chunk, function, chosen, handles):
         return Rewrite(refusals=refusals)
     text, count = FunctionText(chunk.lines, defined_names(function)), len(function.regions[0].arguments)
     names = {each: text.argument_name(handles[each][0], each, number) for number, each in enumerate(types, count)}
@@ -53,10 +59,15 @@ def promote_handles(chunk: Chunk, function: Op) -> Rewrite:
     return Rewrite(text.finish())
 
 
-def _refusals(chunk: Chunk, function: Op, handles: dict[Variable, list[Value]]) -> list[Diagnostic]:
-    obstacles = Obstacles(chunk.solved(Aliases), function, {each: made[0] for each, made in handles.items()})
-    obstacles.clashes([handle for each, made in handles.items() if each.kind is Kind.UNNAMED for handle in made])
+def _refusals(
+    chunk: Chunk, function: Op, chosen: dict[Variable, Value], handles: dict[Variable, list[Value]]
+) -> list[Diagnostic]:
+    obstacles = Obstacles(chunk.solved(Aliases), function, chosen)
+    obstacles.clashes(handles)
+    for variable in chosen:
+        if variable.device.varies:
+            obstacles.scattered(variable)
     for user, _ in chunk.symbols.uses(function):
         message = f"@{symbol_name(function)} cannot be given more arguments, since {user.name} relies on those it has"
-        obstacles.extend([refusal("control", message, function, [Note("It is named here", user)])])
+        obstacles.add("control", message, function, (), [Note("It is named here", user)])
     return obstacles.diagnostics()

@@ -12,6 +12,8 @@ from .plan import Plan
 
 
 class Versions:
+    """The rewritten functions of one promotion, and the edits that put them in the text."""
+
     def __init__(self, plan: Plan, keeps_root: bool) -> None:
         """`keeps_root`: a copy of the promoted function stays as it was."""
         self.edits: list[TextEdit] = []
@@ -54,6 +56,7 @@ class Versions:
 
 
 def preview(chunk: Chunk, edits: list[TextEdit], function: Op) -> str:
+    """A function's text after some edits."""
     buffer = Buffer("")
     buffer.lines = chunk.lines
     return buffer.preview(edits, function.extent)

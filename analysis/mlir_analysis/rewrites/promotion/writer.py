@@ -18,7 +18,7 @@ from .entry import OF_HANDLES, Entry
 from .function_text import NO_OP, FunctionText, stem
 from .graphs import waits_through_handles
 from .headers import Signature, rearrange_function, rearrange_label
-from .operations import UNCHANGED, rearrange_op, rearrange_terminator, retarget
+from .operations import UNCHANGED, let_shapes_change, rearrange_op, rearrange_terminator, retarget
 from .plan import Plan
 from .steps import Access, Body, Frame, Layout, Passage, Port
 from .tensor_types import TensorType, tensor_type
@@ -29,6 +29,7 @@ Values = dict[Variable, str]
 
 
 def write(plan: Plan, root: Frame) -> list[TextEdit]:
+    """The edits to the promoted function, its callees and its callers."""
     entry = Entry(plan, root)
     users = list(dict.fromkeys(user for user, _ in plan.chunk.symbols.uses(root.function)))
     users = users if entry.inputs.changes or entry.outputs.changes else []
@@ -152,6 +153,8 @@ class _Writer:
             text.add_waits(op)
         if inputs.changes or outputs.changes:
             rearrange_op(op, inputs, outputs, given, types, text.edits)
+        if is_loop and any(each in bodies[1].writes and not self._types[each].is_static for each in outputs.variables):
+            let_shapes_change(op, text.edits)
         if outputs.changes:
             values |= text.rearrange_results(op, outputs, {each: _base(frame, each) for each in outputs.variables})
 

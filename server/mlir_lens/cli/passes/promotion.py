@@ -10,7 +10,7 @@ from mlir_analysis.ir.diagnostic import Diagnostic, Place, Severity
 from mlir_analysis.ir.functions import body_of, functions_in, symbol_name
 from mlir_analysis.rewrites.promotion import carry_out, plan_promotion
 from mlir_analysis.rewrites.promotion.check import targets
-from mlir_analysis.rewrites.promotion.obstacles import refusal
+from mlir_analysis.rewrites.promotion.obstacles import Audience, refusal
 from mlir_analysis.rewrites.promotion.plan import Plan
 from mlir_analysis.rewrites.promotion.var_handles import promote_handles
 from mlir_analysis.rewrites.rewrite import Rewrite
@@ -20,10 +20,11 @@ from . import Outcome
 
 
 def resources_to_arguments(chunk: Chunk, options: Mapping[str, str]) -> Outcome:
+    """Promotes @main, or each function that `functions=` names."""
     names = [name.strip("\"'@") for name in options.get("functions", "main").split(",")]
     functions = targets(chunk, names)
     plans = [plan_promotion(chunk, function) for function in functions]
-    found = [each for plan in plans for each in plan.obstacles.diagnostics(as_tensorflow=True)]
+    found = [each for plan in plans for each in plan.obstacles.diagnostics(Audience.TEST)]
     if "functions" not in options and not found:
         found = [each for plan in plans for each in _other_resources(plan)]
     if found:
@@ -58,6 +59,7 @@ def _other_resources(plan: Plan) -> list[Diagnostic]:
 
 
 def handles_to_arguments(chunk: Chunk, options: Mapping[str, str]) -> Outcome:
+    """Turns the handles that each function makes into its arguments."""
     rewrites = [promote_handles(chunk, each) for each in functions_in(chunk.body) if each.name == "func.func"]
     if refusals := [refusal for each in rewrites for refusal in each.refusals]:
         return Outcome(diagnostics=refusals)

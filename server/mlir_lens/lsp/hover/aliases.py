@@ -15,10 +15,19 @@ from ..open_file import OpenFile
 from .links import statement_link
 
 _MOST = 6
-_ACCESSES = {"read": "Reads", "write": "Writes", "use": "Other uses"}
+_ACCESSES = {
+    ("read", True): "Reads",
+    ("read", False): "May read",
+    ("write", True): "Writes",
+    ("write", False): "May write",
+    ("use", True): "Other uses",
+    ("use", False): "May use",
+}
+"""The title for each kind of access, by whether its handle is surely this variable's."""
 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
+    """None for a value that is no handle, or while the analysis is still at work."""
     aliases = chunk.analysis(Aliases)
     if not aliases.advance(0) or value not in aliases.handles:
         return []
@@ -38,7 +47,10 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
         if handles := [each for each in others if (each in must) is is_sure]:
             found.append(f"**{title}** {markdown.listing([*map(link, handles[:_MOST])], len(handles))}")
     found += [_path(path, link) for each in shown[:2] if len(path := aliases.path(value, each)) > 1]
-    accesses = aliases.accesses(value)
+    accesses = [
+        (op, (access, value in op.operands or not must.isdisjoint(op.operands)))
+        for op, access in aliases.accesses(value)
+    ]
     for kind, title in _ACCESSES.items():
         if ops := [op for op, access in accesses if access == kind]:
             found.append(f"**{title}** {markdown.listing([_access(op, value, file) for op in ops[:_MOST]], len(ops))}")
