@@ -56,10 +56,33 @@ async def test_values_in_scope_come_nearest_first_with_their_types(editor, line)
         ("// my.use %¦", []),
         ('my.op {s = "100%¦"}', []),
         ("my.op {key = val¦}", []),
+        ("my.op {call¦}", []),
+        ("scf.if %flag { scf.yie¦ }", ["scf.yield"]),
+        ("scf.if %flag {} do¦", []),
+        ("hlo.return¦", []),
     ],
 )
 async def test_what_is_offered(editor, line, labels):
     assert [item.label for item in await choices(editor, line)] == labels
+
+
+@pytest.mark.parametrize(
+    ("line", "first"),
+    [
+        ("return¦", "return"),
+        ("retu¦", "return"),
+        ("%r = call¦", "call"),
+        ("module¦", "module"),
+        ('"retur¦', "func.return"),
+    ],
+)
+async def test_an_op_of_the_default_dialect_comes_first_and_short(editor, line, first):
+    assert (await choices(editor, line))[0].label == first
+
+
+async def test_a_complete_name_comes_before_longer_ones(editor):
+    await editor.open("func.func private @f2()\nfunc.func private @f()\nmy.a2\nmy.a2\nmy.a\nmy.a¦\nmy.use @f¦")
+    assert [(await editor.ask("completion", mark)).items[0].label for mark in range(2)] == ["my.a", "@f"]
 
 
 async def test_a_choice_replaces_what_was_typed(editor):

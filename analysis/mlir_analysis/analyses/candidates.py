@@ -37,6 +37,7 @@ class Scope:
             limit = each.op.position if each.op else limit
 
     def value(self, name: str) -> Value | None:
+        """The value that a name would mean here."""
         values = (region.scope.get(name) for region in self._limits)
         return next((value for value in values if value and self._is_bound(value)), None)
 
@@ -53,6 +54,7 @@ class Scope:
                 yield value
 
     def nearby_values(self) -> Iterator[Value]:
+        """Those defined just above, and the arguments of the regions around, the nearest first."""
         for region, limit in self._limits.items():
             end = bisect_left(region.items, limit, key=position_of)
             for statement in reversed(region.items[max(0, end - _NEARBY) : end]):
@@ -80,6 +82,7 @@ class Scope:
                 yield name, ops[0]
 
     def aliases(self, sigil: str, with_locations: bool = True) -> Iterator[Alias]:
+        """The type aliases for `!`, and the attribute aliases for `#`."""
         chunk = self._chunk
         every = (
             chunk.aliases.definitions.values()
@@ -102,7 +105,25 @@ def _containing(part: str, names: Iterable[str]) -> Iterator[str]:
             yield name
 
 
-def op_names(document: Document, position: Position) -> list[str]:
+def op_names(document: Document, position: Position, typed: str, dialect: str | None) -> list[str]:
+    """The op names that fit what is typed: itself if it is one, then those that the file uses, then the tables'.
+
+    The ops of the region's default `dialect` also come in their short spelling, as `return` for `func.return`.
+    It is None within the quotes of a generic op, which takes only full names.
+    """
+    every = _known_ops(document, position)
+    part = typed.lower()
+    if "." in typed:
+        found = [name for name in every if name.lower().startswith(part)]
+    else:
+        short = [name.removeprefix(f"{dialect}.") for name in every if name.startswith(f"{dialect}.")]
+        if dialect is not None and SYNTAX.full_name(typed, dialect) in every:
+            short.append(typed)
+        found = [name for name in dict.fromkeys([*short, *every]) if part in name.lower()]
+    return sorted(found, key=lambda name: name != typed)
+
+
+def _known_ops(document: Document, position: Position) -> list[str]:
     """Those that the file uses, the commonest first, then those in the dialects' tables."""
     seen: Counter[str] = Counter()
     for chunk in document.chunks:

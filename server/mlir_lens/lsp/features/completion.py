@@ -12,6 +12,7 @@ from mlir_analysis.analyses.excerpts import header, shorten, summarised
 from mlir_analysis.analyses.outline import Kind, kind_of
 from mlir_analysis.analyses.references import symbol_reference
 from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import region_at
 from mlir_analysis.ir.document import Document
 from mlir_analysis.ir.types import type_of
 from mlir_analysis.syntax.buffer import Position, Span
@@ -24,10 +25,14 @@ _MOST = 100
 _WIDTH = 120
 _LONGEST_LINE = 4096
 """In a longer line, comments and strings are not told from code."""
+# `%a#1`, `@"f`, `^bb`, `arith.add`, or nothing
 _WORD = re.compile(r'(?:%[\w$.\-]*+#?|[@^!#]|@")?[\w$.\-]*+$')
-_PATH = re.compile(rf"(?:{SYMBOL}::)++$")
-_IN_STRING = re.compile(rf'(?:[^"]++|{STRING})*+"')
-_BEFORE_OP = re.compile(r'(?:^|[{}]|\bwraps|\bapplies|(?:^|\{)\s*+%[^="(]*+=)\s*+"?$')
+# `@outer::@inner::`
+_PATH = re.compile(rf"(?>(?:{SYMBOL}::)+)$")
+# `my.op {a = "done", b = "`
+_IN_STRING = re.compile(rf'(?:[^"]++|{STRING}|)*+"')
+# Blanks alone, `%a, %b = `, `scf.if %c { ` or `island wraps "`
+_BEFORE_OP = re.compile(r'(?:^|\{|\bwraps|\bapplies|(?:^|\{)\s*+%[^="(]*+=)\s*+"?$')
 _IN_LOCATION = re.compile(r"\bloc\(")
 _KINDS = {
     Kind.MODULE: types.CompletionItemKind.Module,
@@ -40,12 +45,16 @@ _KINDS = {
 
 
 class _Choice(NamedTuple):
+    """One line of the list."""
+
     label: str
     kind: types.CompletionItemKind
     detail: str | None = None
 
 
 def register(server: LensServer) -> None:
+    """Answers `textDocument/completion`."""
+
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*"%@^!#."]))
     def completion(params: types.CompletionParams) -> types.CompletionList | None:
         if not (cursor := server.cursor(params)):
@@ -57,6 +66,8 @@ def register(server: LensServer) -> None:
         assert word
         before = line[max(0, word.start() - _LONGEST_LINE) : word.start()]
         choices = list(islice(_choices(word[0], before, position, chunk, file.document), _MOST + 1))
+        # Enter takes the first choice, which must not replace a name that is complete already.
+        choices.sort(key=lambda choice: choice.label != word[0])
         typed = file.range(Span((row, word.start()), position))
         items = [
             types.CompletionItem(
@@ -74,8 +85,13 @@ def _choices(word: str, before: str, position: Position, chunk: Chunk, document:
     sigil = word[:1] if word[:1] in "%@^!#" else ""
     part = word.removeprefix(sigil).lstrip('"').lower()
     if not sigil and _BEFORE_OP.search(before[-_WIDTH * 4 :]):
-        names = op_names(document, position)
-        yield from (_Choice(name, types.CompletionItemKind.Operator) for name in names if part in name.lower())
+        region = region_at(chunk, position)
+        opens_region = region.op is not None and region.open_at[0] == position[0]
+        # After any other brace, a word without a dialect is an attribute's name.
+        if opens_region or "." in word or not before.rstrip(' \t"').endswith("{"):
+            dialect = None if before.endswith('"') else region.dialect
+            for name in op_names(document, position, word, dialect):
+                yield _Choice(name, types.CompletionItemKind.Operator)
     elif not (is_whole and _IN_STRING.match(before)) and (sigil or not word):
         yield from _names(sigil, part, before, Scope(chunk, position))
 
