@@ -156,7 +156,7 @@ async def test_references_follow_edits(editor):
     assert await references(editor) == [(0, 18)]
 
 
-async def test_an_op_leads_to_its_source_through_call_sites(editor, tmp_path):
+async def test_an_op_leads_to_its_own_source_line_and_not_to_its_callers(editor, tmp_path):
     (tmp_path / "net").mkdir()
     for name in "net/layer.py", "train me.py":
         (tmp_path / name).touch()
@@ -173,10 +173,27 @@ async def test_an_op_leads_to_its_source_through_call_sites(editor, tmp_path):
     async def sources(mark):
         return [(each.uri, span(each.range).start) for each in await editor.ask("definition", mark)]
 
-    stack = [((tmp_path / "net/layer.py").as_uri(), (11, 4)), ((tmp_path / "train me.py").as_uri(), (79, 0))]
-    assert await sources(1) == await sources(2) == await sources(4) == stack
+    own = [((tmp_path / "net/layer.py").as_uri(), (11, 4))]
+    assert await sources(1) == await sources(2) == await sources(4) == own
     assert await sources(0) == [((tmp_path / "train me.py").as_uri(), (1, 0))]
     assert await sources(3) == [((tmp_path / "gone.py").as_uri(), (3, 0))]
+
+
+@pytest.mark.parametrize(
+    ("location", "expected"),
+    [
+        ('"/another/machine/model.py":1:1', ["model.py"]),
+        (r'"C:\\work\\model.py":1:1', ["model.py"]),
+        ('callsite("/env/site-packages/keras/model.py":1:1 at callsite("b.py":1:1 at "model.py":1:1))', ["b.py"]),
+        ('fused[callsite("model.py":1:1 at "c.py":1:1), "b.py":1:1]', ["model.py", "b.py"]),
+    ],
+)
+@pytest.mark.parametrize("scheme", ["file", "mlir-lens-bytecode"])
+async def test_source_files_beside_the_dump(editor, tmp_path, location, expected, scheme):
+    for name in "model.py", "b.py", "c.py":
+        (tmp_path / name).touch()
+    await editor.open(f'¦"my.op"() : () -> () loc({location})', f"{scheme}:{tmp_path}/dump.mlir")
+    assert [each.uri for each in await editor.ask("definition")] == [(tmp_path / name).as_uri() for name in expected]
 
 
 @pytest.mark.parametrize("location", ["unknown", '"<stdin>":1:1', "#circle", '"a\\00\\FF":99999999999999:1'])

@@ -15,7 +15,7 @@ async def test_an_op_shows_its_values_attributes_callee_and_source(editor, tmp_p
     """
     await editor.open(text, (tmp_path / "a.mlir").as_uri())
     hover = await editor.hover()
-    link = f"[`model.py:7`]({(tmp_path / 'model.py').as_uri()}#L7,3), `gone.py:1`"
+    link = f"**Source** [`model.py:7`]({(tmp_path / 'model.py').as_uri()}#L7,3)\n\n**Called from** `gone.py:1`"
     for part in "func.call", "%a : i1", "%b : i8", 'mode = "fast"\npure', "**Calls** [`@g`]", "`dense`", link:
         assert part in hover
 

@@ -13,6 +13,8 @@ from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    """Answers `textDocument/definition`."""
+
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def go_to_definition(params: types.DefinitionParams) -> list[types.Location] | None:
         if not (cursor := server.cursor(params)):
@@ -23,7 +25,7 @@ def register(server: LensServer) -> None:
         # From a location alias's own name, the way leads on to the source.
         if statement and (not mention or (isinstance(target, Alias) and mention.is_definition)):
             stack = sources.frames(location_at(statement, offset_at(statement, position)), chunk, file, server)
-            if found := sources.locations(stack, file, server):
+            if found := sources.own_locations(stack, file, server):
                 return found
         if mention and not target:
             target = in_earlier_dump(mention, chunk, file.document.chunks)

@@ -15,6 +15,7 @@ _WIDTH = 600
 
 
 def paragraphs(target: Op | Block | Alias, chunk: Chunk, file: OpenFile) -> list[str]:
+    """The text that defines a name, where it is, and what uses it."""
     found = _alias(target, chunk) if isinstance(target, Alias) else [markdown.block(header(target, _WIDTH))]
     token = definition(target)
     defined = f"**Defined** on {markdown.link(f'line {token.span.start[0] + 1}', file, token.span)}"

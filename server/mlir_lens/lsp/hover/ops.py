@@ -24,6 +24,7 @@ _LONGEST_LISTED = 1_000_000
 
 
 def paragraphs(op: Op, chunk: Chunk, file: OpenFile) -> list[str]:
+    """An op's name, operands, results, attributes and callees."""
     form = op.form
     found = [markdown.block(f"{form.wrapper} wraps {op.name}" if form.wrapper else shorten(op.name, _WIDTH))]
     found += _operands(op, op.operands)

@@ -15,6 +15,7 @@ from .links import statement_link, used_by
 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile, is_definition: bool) -> list[str]:
+    """A value's type, shape, variable, definition and users."""
     type = type_of(value)
     found = [markdown.block(f"{value.name} : {shorten(type, 400)}" if type else value.name)]
     found += ops.signalled_by(value)
