@@ -68,6 +68,18 @@ async def test_a_tensor_has_no_variable_and_a_comment_no_graph(editor):
     assert await draw(editor, 2, "both") is None
 
 
+async def test_several_results_are_told_apart(editor):
+    await editor.open('¦%r:2, %s = ¦"my.op"() : () -> (i1, i1, i8)\n%a = my.a ¦%r#0\n%b = my.b %r#1\n%c = my.c %s')
+    group, op, first = (types.Position(*mark) for mark in editor.marks)
+    whole = await editor.execute("graph", editor.uri, op, "forward", 10)
+    assert (whole["title"], whole["result"]) == ("What depends on %r:2, %s", None)
+    assert [edge["shape"] for edge in whole["edges"]] == ["%r#0: i1", "%r#1: i1", "%s: i8"]
+    one = await editor.execute("graph", editor.uri, first, "forward", 10)
+    assert (one["title"], one["result"], len(one["edges"])) == ("What depends on %r#0", 0, 1)
+    assert await editor.execute("resultGraph", editor.uri, op, 0, "forward", 10) == one
+    assert await editor.execute("resultGraph", editor.uri, group, 3, "forward", 10) is None
+
+
 @pytest.mark.parametrize("start", ["@main:both", "4", "5:25"])
 def test_dot(cli, start):
     done = cli("graph", "-", start, "--view", "backward", stdin=PLAIN)

@@ -168,6 +168,22 @@ async def test_the_type_hierarchy_lists_both_directions_of_one_result(editor):
     assert [each.name for each in after] == ["%second"]
 
 
+async def test_a_group_stands_for_all_its_results_where_it_is_defined(editor):
+    await editor.open(LOOP.replace("%r:2", "¦%r:2"))
+    [item] = await editor.ask("prepareTypeHierarchy")
+    after = await editor.client.type_hierarchy_subtypes_async(types.TypeHierarchySubtypesParams(item))
+    assert {"%first", "%second"} <= {each.name for each in after}
+
+
+def test_a_dataflow_loop_is_followed_from_its_source_to_its_sink():
+    text = """
+        %value, %token, %control = tf_executor.NextIteration.Source : tensor<i32>
+        %next = "my.next"() : () -> tensor<i32>
+        tf_executor.NextIteration.Sink [%token] %next : tensor<i32>
+    """
+    assert names(backward_slice, text, "%value") == "%next"
+
+
 async def test_a_list_that_is_cut_says_so(editor):
     await editor.open(chain(1200).replace("%v1200", "¦%v1200"))
     assert len(await editor.ask("implementation")) == 1000

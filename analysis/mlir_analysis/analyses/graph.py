@@ -1,8 +1,10 @@
 """A slice, or a variable's flow, as plain data to be drawn."""
 
+from collections import Counter
 from enum import StrEnum
 from typing import NamedTuple
 
+from ..dialects.flow import data_results
 from ..dialects.tf import is_resource
 from ..ir.chunk import Chunk
 from ..ir.functions import enclosing_function, function_of, symbol_name
@@ -19,6 +21,8 @@ _LONGEST_LABEL = 100
 
 
 class View(StrEnum):
+    """What is drawn around the start: its slice in either direction or both, or its variable's flow."""
+
     BOTH = "both"
     BACKWARD = "backward"
     FORWARD = "forward"
@@ -26,9 +30,11 @@ class View(StrEnum):
 
 
 class Node(NamedTuple):
+    """An op or a block argument."""
+
     span: Span
     name: str
-    """The value's name; empty for an op without results."""
+    """What it defines, such as `%a`, `%a, %b` or `%a:29`; empty for an op without results."""
     op: str
     """The op's name, or `argument N`."""
     function: str
@@ -40,13 +46,18 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
+    """A value on its way from one node to another, which are given by their places in `Graph.nodes`."""
+
     source: int
     target: int
     shape: str
+    """Such as `f32[8]`. Where the source has several results, it starts with which one: `%a#3: f32[8]`."""
     is_resource: bool
 
 
 class Graph(NamedTuple):
+    """All that the panel, or Graphviz, needs to draw."""
+
     title: str
     nodes: list[Node]
     """In the order of the text."""
@@ -54,12 +65,13 @@ class Graph(NamedTuple):
 
 
 def is_handle(item: Item) -> bool:
+    """Whether it is a resource handle, and so has a variable to draw."""
     return isinstance(item, Value) and is_resource(type_of(item))
 
 
 def graph(chunk: Chunk, start: Item, view: View, limit: int) -> Graph:
     """`limit` counts the nodes in each direction. Only a resource handle has a variable's view."""
-    name = (start.name if isinstance(start, Value) else describe(start)[0]) or describe(place_of(start))[1]
+    name = _name(start) or describe(place_of(start))[1]
     roles: dict[Item, str] = {}
     if view is View.VARIABLE:
         assert isinstance(start, Value)
@@ -75,7 +87,7 @@ def graph(chunk: Chunk, start: Item, view: View, limit: int) -> Graph:
     numbers = {place: number for number, place in enumerate(sorted(spans, key=spans.__getitem__))}
     nodes = [_node(place, spans[place], roles, place is place_of(start), found) for place in numbers]
     shapes = chunk.solved(Shapes)
-    edges = [Edge(numbers[a], numbers[b], _shape(value, shapes), is_handle(value)) for a, b, value in found.edges]
+    edges = [Edge(numbers[a], numbers[b], _label(a, value, shapes), is_handle(value)) for a, b, value in found.edges]
     return Graph(title, nodes, sorted(set(edges)))
 
 
@@ -95,8 +107,29 @@ def _variable(chunk: Chunk, handle: Value, limit: int) -> Slice:
 def _node(place: Item, span: Span, roles: dict[Item, str], is_start: bool, found: Slice) -> Node:
     function = function_of(place) if isinstance(place, Value) else enclosing_function(place)
     role = roles.get(place, "argument" if isinstance(place, Value) else "op")
-    name, op = map(_shorten, describe(place))
+    name, op = _name(place), _shorten(describe(place)[1])
     return Node(span, name, op, _shorten(symbol_name(function)) if function else "", role, is_start, place in found.cut)
+
+
+def _name(item: Item) -> str:
+    """A value's name, or an op's results as they are written: `%a:2, %b`."""
+    if isinstance(item, Value):
+        return _shorten(_full_name(item))
+    groups = Counter(result.name.partition("#")[0] for result in item.results if result.name)
+    return _shorten(", ".join(name if size == 1 else f"{name}:{size}" for name, size in groups.items()))
+
+
+def _full_name(value: Value) -> str:
+    """The first result of `%a:2` is `%a#0` here, since `%a` would be taken for both."""
+    following = value.op.results[value.index + 1 : value.index + 2] if value.op else ()
+    return f"{value.name}#0" if any(each.name == f"{value.name}#1" for each in following) else value.name
+
+
+def _label(source: Item, value: Item, shapes: Shapes) -> str:
+    shape = _shape(value, shapes)
+    if isinstance(value, Value) and value.op is source and value.op and len(data_results(value.op)) > 1:
+        return ": ".join(filter(None, [_name(value), shape]))
+    return shape
 
 
 def _shape(value: Item, shapes: Shapes) -> str:

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..dialects.flow import bodies, callees, transfers
+from ..dialects.dialect import Control
+from ..dialects.flow import bodies, callees, flow_of, transfers
 from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at
 from ..ir.functions import exits, is_exit, is_function, symbol_name
@@ -38,6 +39,8 @@ class Link(NamedTuple):
 
 @dataclass(slots=True)
 class Slice:
+    """What a search has found, as a graph."""
+
     places: dict[Item, None] = field(default_factory=dict)
     """Ops and block arguments, the nearest first."""
     edges: dict[tuple[Item, Item, Item], None] = field(default_factory=dict)
@@ -67,10 +70,11 @@ def place_of(item: Item) -> Item:
 
 
 def item_at(chunk: Chunk, position: Position) -> Item | None:
-    """The value named at a position, or else the op that stands there."""
+    """The value named at a position, or else the op that stands there. The `%a` of `%a:2` stands for its op."""
     mention = mention_at(chunk, position)
-    if mention and isinstance(mention.target, Value):
-        return mention.target
+    if mention and isinstance(value := mention.target, Value):
+        is_group = mention.is_definition and value.op and sum(each.slot == value.slot for each in value.op.results) > 1
+        return place_of(value) if is_group else value
     line, text = position[0], chunk.lines[position[0]]
     op = chunk.statement_at(max(position, (line, len(text) - len(text.lstrip()))))
     if not isinstance(op, Op) or op.form.symbol:
@@ -149,6 +153,9 @@ class _Links:
                     yield from runners(user.parent)
         elif op := item.op:
             yield op
+            # A dataflow graph's loop is closed by a later op, which takes this one's token.
+            users = (user for token in op.results[1:2] if item is op.results[0] for user in token.users)
+            yield from (user for user in users if (flow := flow_of(user)) and flow.control is Control.FEED)
         elif not isinstance(item.owner, Block) or item.owner is item.region.items[0]:
             yield from runners(item.region)
         else:
