@@ -4,20 +4,24 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.aliases import Kind
+from mlir_analysis.analyses.aliases import Kind, Variable
 from mlir_analysis.dialects.tf import is_resource
+from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import mention_at
-from mlir_analysis.ir.functions import enclosing_function, is_function
+from mlir_analysis.ir.diagnostic import Diagnostic, Severity
+from mlir_analysis.ir.functions import enclosing_function, is_function, symbol_name
 from mlir_analysis.ir.nodes import Op, Value
 from mlir_analysis.rewrites.promotion import can_offer, promote, variable_of
+from mlir_analysis.rewrites.rewrite import Rewrite
 
-from . import Offer, Site
+from . import ActionRequest, Offer
 
 _FIX = types.CodeActionKind.QuickFix
 
 
-def offers(site: Site) -> Iterator[Offer]:
-    chunk, (row, column) = site.chunk, site.span.start
+def offers(request: ActionRequest) -> Iterator[Offer]:
+    """Offered on a function's header, on an op with a handle, and on an alias or promotion diagnostic."""
+    chunk, (row, column) = request.chunk, request.span.start
     line = chunk.lines[row] if row < len(chunk.lines) else ""
     # An editor asks from the start of the line, when the whole line is selected.
     position = row, max(column, len(line) - len(line.lstrip()))
@@ -27,12 +31,24 @@ def offers(site: Site) -> Iterator[Offer]:
     is_header = is_function(op) and bool(op.regions) and row <= op.regions[0].open_at[0]
     function = op if is_header else enclosing_function(op)
     handles = [each for each in (*op.results, *op.operands) if each and is_resource(each.type)]
-    fixes = tuple(each for each in site.diagnostics if str(each.code).startswith(("alias", "promote")))
+    fixes = tuple(each for each in request.diagnostics if str(each.code).startswith(("alias", "promote")))
     if not function or not (is_header or handles or fixes) or not can_offer(function):
         return
-    yield Offer("Promote resources to arguments", _FIX, lambda: promote(chunk, function), fixes, is_preferred=True)
+    yield Offer("Promote resources to arguments", _FIX, lambda: promotion(chunk, function), fixes, is_preferred=True)
     mention = mention_at(chunk, position)
     pointed = mention.target if mention else None
     handle = pointed if isinstance(pointed, Value) and is_resource(pointed.type) else next(iter(handles), None)
     if handle and (variable := variable_of(chunk, handle)) and variable.kind is not Kind.LOCAL:
-        yield Offer(f"Promote only {variable} to an argument", _FIX, lambda: promote(chunk, function, variable))
+        yield Offer(f"Promote only {variable} to an argument", _FIX, lambda: promotion(chunk, function, variable))
+
+
+def promotion(chunk: Chunk, function: Op, only: Variable | None = None) -> Rewrite:
+    """The edits, or why there are none. `opt` may pass over a function in silence, but a click needs an answer."""
+    rewrite = promote(chunk, function, only)
+    if rewrite.edits or rewrite.refusals:
+        return rewrite
+    message = (
+        f"@{symbol_name(function)} has no variable to promote. Tables, iterators and other such resources stay as they"
+        " are, and so do variables marked `_is_initialized = false`"
+    )
+    return Rewrite(refusals=[Diagnostic("promote-nothing", Severity.INFORMATION, message, function)])
