@@ -13,7 +13,9 @@ from mlir_analysis.analyses.dumps import dumps
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.ir.functions import functions_in, is_function, symbol_name
 from mlir_analysis.ir.nodes import Op
-from mlir_analysis.lit import run_lines as lit
+from mlir_analysis.lit.one_chunk import chunk_text
+from mlir_analysis.lit.run_lines import run_lines
+from mlir_analysis.lit.script import script
 from mlir_analysis.rewrites.promotion import can_offer, promote
 
 from ..open_file import OpenFile
@@ -59,11 +61,13 @@ def register(server: LensServer) -> None:
     @server.command("mlir-lens.runScript")
     def run_script(uri: str, line: int | None, substitutions: dict[str, str]) -> dict[str, Any] | None:
         """The script for a file's RUN lines. With a line, also the text of that line's chunk, to run it on."""
-        if not (file := server.files.get(uri)) or not any(lit.run_lines(lines := file.document.lines)):
+        if not (file := server.files.get(uri)) or not any(run_lines(lines := file.document.lines)):
             return None
         chunk = None if line is None else file.document.chunk_at(line)
-        text = lit.only_between(lines, chunk.start, chunk.end) if chunk else None
-        return {"script": lit.script(lines, substitutions, text), "text": text}
+        chunks = file.document.chunks
+        rows = [range(each.start, each.end) for each in chunks]
+        text = chunk_text(lines, rows, chunks.index(chunk)) if chunk else None
+        return {"script": script(lines, substitutions, text), "text": text}
 
 
 def _lens(file: OpenFile, line: int, title: str, command: str, *arguments: object) -> types.CodeLens:
@@ -79,11 +83,12 @@ def _promote_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
 
 def _run_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
     chunks = file.document.chunks
-    if not chunks or not (runs := list(lit.run_lines(file.document.lines))):
+    if not chunks or not (runs := list(run_lines(file.document.lines))):
         return
     yield _lens(file, runs[0].line, "Run this file", _RUN)
-    # Only where a RUN line splits the file are its chunks tests of their own.
-    if len(chunks) > 1 and any("split-input-file" in run.command for run in runs):
+    # Only where a RUN line splits the file are its chunks tests of their own. `split-file` needs all its parts.
+    commands = " ".join(run.command for run in runs)
+    if len(chunks) > 1 and "split-input-file" in commands and "split-file" not in commands:
         for chunk in chunks:
             if items := chunk.body.items:
                 yield _lens(file, items[0].line, "Run this chunk", _RUN, items[0].line)
@@ -96,7 +101,7 @@ def _dump_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
         title = shorten(dump.title, 80)
         whole = {"title": title, "start": chunk.start + 1, "end": chunk.end}
         if before := latest.get(dump.subject):
-            label = "Compare with the dump before" + " (no change)" * dump.is_unchanged
+            label = "Compare with the dump before" + (" (no change)" if dump.is_unchanged else "")
             yield _lens(file, chunk.start, label, _COMPARE, before, whole)
         for function in functions_in(chunk.body):
             latest[f"@{symbol_name(function)}"] = {"title": title, "start": function.line, "end": function.end[0] + 1}
