@@ -1,6 +1,9 @@
 """`check`, `opt` and `facts`."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -108,6 +111,7 @@ def test_opt_does_not_overwrite_a_file_after_a_failure(cli, tmp_path):
         ("// expected-error @below {{`%a`}}\n// expected-error @below {{`%b`}}\nmy.op %a, %b", 0),
         ("my.op %a\n// expected-error-re @above {{`%{{[a-z]}}` is}}", 0),
         ("%a = my.op // expected-note {{Defined here}}\n%a = my.op // expected-error {{already}}", 0),
+        ("my.op %a // expected-error-re {{is{{[[:space:]]+}}not}}", 0),
         ("my.op %a // expected-error {{something else}}", 1),
         ("my.op %a // expected-warning {{not defined}}", 1),
         ("my.op // expected-error {{not defined}}", 1),
@@ -140,3 +144,102 @@ def test_an_unreadable_file_is_blamed_and_not_the_name_sought_in_it(cli, argumen
     assert (done.returncode, done.stdout) == (1, "")
     assert "NUL bytes" in done.stderr
     assert "called" not in done.stderr
+
+
+def in_shell(folder, command):
+    """Runs a Bash command in which `lens` is `mlir-lens`."""
+    script = f'lens() {{ "$0" -B -m mlir_lens "$@"; }}; {command}'
+    return subprocess.run(["bash", "-c", script, sys.executable], cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("flag", ["-o a.mlir", "-i"])
+def test_a_write_that_fails_leaves_the_file_whole(tmp_path, flag):
+    text = 'my.op loc("a")\n' * 500
+    (tmp_path / "a.mlir").write_text(text)
+    run = in_shell(tmp_path, f"ulimit -f 1; lens opt --strip-locations a.mlir {flag}")
+    assert (run.returncode, run.stderr) == (2, "mlir-lens: a.mlir: File too large\n")
+    assert {each.name: each.read_text() for each in tmp_path.iterdir()} == {"a.mlir": text}
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("command", ["opt a.mlir >", "opt a.mlir -o", "check a.mlir >", "facts a.mlir >"])
+def test_a_full_disk_gives_one_message(tmp_path, command):
+    (tmp_path / "a.mlir").write_text(GOOD)
+    run = in_shell(tmp_path, f"lens {command} /dev/full")
+    assert (run.returncode, run.stderr.split(": ")[2:]) == (2, ["No space left on device\n"])
+
+
+def test_opt_writes_through_a_link_and_keeps_the_mode(cli, tmp_path):
+    real, link = tmp_path / "real.mlir", tmp_path / "link.mlir"
+    real.write_text("my.op // Gone.\n")
+    real.chmod(0o640)
+    link.symlink_to(real)
+    assert cli("opt", link, "-o", link).returncode == 0
+    assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "my.op\n", 0o640)
+
+
+def test_opt_adds_to_a_standard_output_that_is_a_file(tmp_path):
+    in_shell(tmp_path, "{ echo first; echo my.op | lens opt -o /dev/stdout; } > log")
+    assert (tmp_path / "log").read_text() == "first\nmy.op\n"
+
+
+def test_opt_in_place_changes_only_what_the_passes_change(cli, tmp_path):
+    text = (
+        b'\xef\xbb\xbf// caf\xe9\r\n%a = my.op loc(#l) // Kept.  \n\r\n#l = loc("a")\r\n// -----\r\n%a = my.op loc("b")'
+    )
+    (tmp_path / "a.mlir").write_bytes(text)
+    run = cli("opt", "-i", "-strip-locations", "-strip-names", "a.mlir")
+    assert (run.returncode, run.stdout) == (0, "")
+    wanted = b"\xef\xbb\xbf// caf\xe9\r\n%0 = my.op // Kept.  \n\r\n// -----\r\n%0 = my.op"
+    assert (tmp_path / "a.mlir").read_bytes() == wanted
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "last"), [((), 1, "%a = my.op"), (("-verify-diagnostics",), 0, "%0 = my.op")]
+)
+def test_opt_in_place_never_drops_a_failed_chunk(cli, tmp_path, flags, status, last):
+    failing = "my.op %x // expected-error {{not defined}}\n// -----\n"
+    (tmp_path / "a.mlir").write_text(failing + "%a = my.op")
+    assert cli("opt", "-i", "-strip-names", *flags, "a.mlir").returncode == status
+    assert (tmp_path / "a.mlir").read_text() == failing + last
+
+
+@pytest.mark.parametrize("flags", [["-i"], ["-one-shot-bufferize"], ["-inline"], ["-i", "-o", "b.mlir"]])
+def test_opt_refuses_flags_that_make_no_sense(cli, tmp_path, flags):
+    assert (cli("opt", *flags, stdin=GOOD).returncode, list(tmp_path.iterdir())) == (2, [])
+
+
+def test_opt_takes_no_slashes_in_an_attribute_for_a_comment(cli):
+    line = '"a.b"() {u = #foo.path<a/b//c>} : () -> !foo.url<x://y>'
+    assert cli("opt", stdin=f"{line} // Gone.\r\n").stdout == f"{line}\n"
+
+
+def test_a_later_pass_reports_at_the_line_of_the_input(cli):
+    text = """#l = loc("l")
+func.func @main(%v: tensor<!tf_type.resource<tensor<f32>>> loc(#l)) {
+  "my.op"(%v) : (tensor<!tf_type.resource<tensor<f32>>>) -> () loc(#l)
+  return
+}"""
+    alone, later = (
+        cli("opt", *first, "-tf-promote-resources-to-args", stdin=text) for first in ([], ["-strip-locations"])
+    )
+    assert later.stderr.split(":")[:2] == alone.stderr.split(":")[:2] != ["<stdin>", "1"]
+
+
+def test_check_counts_what_it_does_not_show(cli):
+    text = "my.op %a // expected-error {{other words}}\n" * 3
+    *_, more, _, _, totals = cli("check", "--max=1", "-", stdin=text).stdout.splitlines()
+    assert ("2 more diagnostics" in more, totals) == (True, "0 errors, 0 warnings, 3 remarks in 1 file")
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("// expected-error @+1 {{use of undeclared SSA value name}}\nmy.op %a", 0),
+        ("// expected-error @+100 {{far above}}" + "\n" * 100 + "my.op %a", 0),
+        ("// expected-error @+2 {{another line}}\nmy.op %a\nmy.op", 1),
+        ("my.op %a // expected-warning {{another kind}}", 1),
+    ],
+)
+def test_an_expected_error_covers_ours_in_any_words(cli, text, status):
+    assert cli("check", "-", stdin=text).returncode == status

@@ -11,7 +11,7 @@ from .ir.binder import Change
 from .ir.chunk import Analysis, Chunk
 from .ir.diagnostic import Diagnostic, Place, Severity
 from .ir.document import Document
-from .lit.expectations import is_expected
+from .lit.expectations import by_line, expectations, is_expected
 from .rewrites.promotion import PromotionCheck
 from .syntax.buffer import Span
 
@@ -24,6 +24,8 @@ ANALYSES: dict[str, type[Analysis]] = {"alias": Aliases, "shape": Shapes, "promo
 
 @dataclass(frozen=True, slots=True)
 class ReportOptions:
+    """Which diagnostics are shown, and how severe each is."""
+
     cap: int = 200
     """How many diagnostics a file shows besides its errors."""
     severities: Mapping[str, Severity | None] = field(default_factory=dict)
@@ -33,10 +35,12 @@ class ReportOptions:
 
     @property
     def analyses(self) -> list[type[Analysis]]:
+        """Those whose diagnostics are not turned off."""
         kinds = ANALYSES | {"alias": AliasRemarks} if self.alias_remarks else ANALYSES
         return [kind for word, kind in kinds.items() if self.severities.get(word, True)]
 
     def adjust(self, diagnostic: Diagnostic) -> Diagnostic | None:
+        """With the severity that the user chose; None if it is turned off."""
         code = diagnostic.code
         severity = self.severities.get(code, self.severities.get(code.partition("-")[0], diagnostic.severity))
         if severity is diagnostic.severity:
@@ -64,7 +68,7 @@ class _Summary(Analysis):
             first, count = self.chunk.solved(kind).diagnostics(options.cap + 1)
             found += first
             self.hidden += count - len(first)
-        for diagnostic in sorted(_as_shown(found, document, options), key=_order):
+        for diagnostic in sorted(_as_shown(found, document, options, [self.chunk]), key=_order):
             self.by_severity.setdefault(diagnostic.severity, []).append(diagnostic)
         self.options = options
 
@@ -109,7 +113,7 @@ def diagnostics(
     """
     if document.refusal:
         return [document.refusal]
-    found = _as_shown([*extra, *document.errors()], document, options)
+    found = _as_shown([*extra, *document.errors()], document, options, document.chunks)
     hidden, taken = 0, dict.fromkeys(Severity, 0)
     for chunk in () if only_errors else document.chunks:
         if (summary := chunk.analysis(_Summary)).options is not options:
@@ -121,8 +125,13 @@ def diagnostics(
                 taken[severity] += len(alike)
             else:
                 hidden += len(alike)
-    found.sort(key=_order)
-    keep = min(len(found), sum(each.severity is Severity.ERROR for each in found) + options.cap)
+    return capped(found, options.cap, hidden)
+
+
+def capped(found: list[Diagnostic], cap: int, hidden: int = 0) -> list[Diagnostic]:
+    """The errors, `cap` others, and one that counts the rest. `hidden` were left out of `found` already."""
+    found = sorted(found, key=_order)
+    keep = min(len(found), sum(each.severity is Severity.ERROR for each in found) + cap)
     if more := hidden + len(found) - keep:
         span = found[min(keep, len(found) - 1)].span if found else Span((0, 0), (0, 0))
         message = f"{more:,} more diagnostics are not shown. Hover has no such limit"
@@ -134,13 +143,17 @@ def _order(diagnostic: Diagnostic) -> tuple[Severity, Span, str]:
     return diagnostic.severity, diagnostic.span, diagnostic.code
 
 
-def _as_shown(found: list[Diagnostic], document: Document, options: ReportOptions) -> list[Diagnostic]:
+def _as_shown(
+    found: list[Diagnostic], document: Document, options: ReportOptions, chunks: list[Chunk]
+) -> list[Diagnostic]:
+    """With the user's severities, and as hints where a comment in these chunks expects them."""
     found = [each for each in map(options.adjust, found) if each]
     if not found or not document.has_expectations:
         return found
+    expected = by_line(each for chunk in chunks for each in expectations(chunk.lines, chunk.start, chunk.end))
     return [
         replace(each, severity=Severity.HINT, message=f"As expected: {each.message}")
-        if is_expected(each, document.lines)
+        if is_expected(each, expected)
         else each
         for each in found
     ]

@@ -1,22 +1,39 @@
 """`// expected-error {{...}}` comments, as `mlir-opt --verify-diagnostics` reads them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ..ir.diagnostic import Diagnostic, Severity
 
 KINDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFORMATION: "remark", Severity.HINT: "remark"}
 
+# `expected-error {{text}}` or `expected-remark-re @+1 {{size {{[0-9]+}}}}`
 _EXPECTED = re.compile(
     r"expected-(error|warning|remark|note)(-re)? *+(?:@([+-]\d{1,9}|above|below|unknown))? *+\{\{(.*)\}\}"
 )
+# The `{{[0-9]+}}` in the text of an `-re` comment
 _PATTERN = re.compile(r"\{\{(.*?)\}\}")
-_REACH = 64
-"""How far from a diagnostic the editor looks for its comment."""
+_POSIX_CLASSES = {
+    "[:alnum:]": "a-zA-Z0-9",
+    "[:alpha:]": "a-zA-Z",
+    "[:blank:]": r" \t",
+    "[:digit:]": "0-9",
+    "[:lower:]": "a-z",
+    "[:print:]": " -~",
+    "[:punct:]": r"!-/:-@\[-`{-~",
+    "[:space:]": r"\s",
+    "[:upper:]": "A-Z",
+    "[:xdigit:]": "0-9a-fA-F",
+}
+"""LLVM's patterns have them, and Python's do not."""
+NO_LINE = -1
+"""What `@unknown` is about."""
 
 
 class Expectation(NamedTuple):
+    """One `expected-` comment."""
+
     kind: str
     text: str
     is_pattern: bool
@@ -26,12 +43,15 @@ class Expectation(NamedTuple):
     """Where the comment says so."""
 
     def matches(self, kind: str, message: str) -> bool:
+        """Whether a diagnostic of this kind and message is the one meant, wherever it is."""
         if kind != self.kind:
             return False
         if not self.is_pattern:
             return self.text in message
         parts = _PATTERN.split(self.text)
         pattern = "".join(f"(?:{part})" if number % 2 else re.escape(part) for number, part in enumerate(parts))
+        for name, characters in _POSIX_CLASSES.items():
+            pattern = pattern.replace(name, characters)
         try:
             return re.search(pattern, message) is not None
         except re.error:
@@ -52,18 +72,32 @@ def expectations(lines: list[str], start: int, end: int) -> Iterator[Expectation
         below[row] = below.get(row + 1, row + 1)
     for row, match in found.items():
         kind, is_pattern, offset, text = match.groups()
-        line = {"above": above[row], "below": below[row], "unknown": -1, None: row}.get(offset)
+        line = {"above": above[row], "below": below[row], "unknown": NO_LINE, None: row}.get(offset)
         yield Expectation(
             kind, text, bool(is_pattern), row + int(offset) if line is None else line, (row, match.start())
         )
 
 
-def is_expected(diagnostic: Diagnostic, lines: list[str]) -> bool:
-    line = diagnostic.span.start[0]
+def by_line(expected: Iterable[Expectation]) -> dict[int, list[Expectation]]:
+    """Grouped by the line that they are about."""
+    grouped: dict[int, list[Expectation]] = {}
+    for each in expected:
+        grouped.setdefault(each.line, []).append(each)
+    return grouped
+
+
+def is_expected(diagnostic: Diagnostic, expected: Mapping[int, list[Expectation]]) -> bool:
+    """Whether a comment covers a diagnostic, outside `opt`. `expected` is `by_line`.
+
+    An `expected-error` quotes another tool, so it covers any error on its line.
+    """
+    on_its_line = expected.get(diagnostic.span.start[0], [])
+    if diagnostic.severity is Severity.ERROR and any(each.kind == "error" for each in on_its_line):
+        return True
     # A pass's error is a mere warning in the editor, unless the file's RUN line asks for the pass.
     kinds = ("warning", "error") if diagnostic.severity is Severity.WARNING else (KINDS[diagnostic.severity],)
-    nearby = expectations(lines, max(0, line - _REACH), min(len(lines), line + _REACH))
-    return any(each.line == line and each.matches(kind, diagnostic.message) for each in nearby for kind in kinds)
+    candidates = [*on_its_line, *expected.get(NO_LINE, [])]
+    return any(each.matches(kind, diagnostic.message) for each in candidates for kind in kinds)
 
 
 def compare(
@@ -71,13 +105,11 @@ def compare(
 ) -> tuple[list[Diagnostic], list[Expectation]]:
     """The diagnostics that nothing expects, and the expectations that nothing meets. Notes need no comment."""
     unmet = list(expected)
-    by_line: dict[int, list[Expectation]] = {}
-    for each in unmet:
-        by_line.setdefault(each.line, []).append(each)
+    grouped = by_line(unmet)
     met: set[Expectation] = set()
 
     def meet(kind: str, message: str, line: int) -> bool:
-        matching = [each for each in by_line.get(line, ()) if each.matches(kind, message)]
+        matching = [each for each in grouped.get(line, ()) if each.matches(kind, message)]
         met.update([each for each in matching if each not in met][:1])
         return bool(matching)
 

@@ -21,6 +21,7 @@ _COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> int:
+    """Runs the command that the arguments name, and returns its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in _COMMANDS:
         return _serve(arguments)
@@ -28,21 +29,25 @@ def main(arguments: list[str] | None = None) -> int:
     command = importlib.import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(f"mlir-lens {name}", description=command.__doc__, allow_abbrev=False)
     command.add_arguments(parser)
-    options = parser.parse_args(getattr(command, "prepare", list)(arguments[1:]))
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
     # A file's nodes all live until it is done with, so looking for garbage among them is wasted.
     gc.set_threshold(2_000_000)
     try:
+        options = parser.parse_args(getattr(command, "prepare", list)(arguments[1:]))
         status: int = command.run(options)
         sys.stdout.flush()
     except InputError as error:
         print(f"mlir-lens: {error}", file=sys.stderr)
         return 2
-    except BrokenPipeError:
+    except OSError as error:
+        # Python would try to write the rest again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        if isinstance(error, BrokenPipeError):
+            return 1
+        print(f"mlir-lens: {error.filename or 'cannot write the output'}: {error.strerror}", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     return status

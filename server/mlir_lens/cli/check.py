@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from mlir_analysis import report
+from mlir_analysis import diagnostics, report
 from mlir_analysis.facts import diagnostic_record
 from mlir_analysis.ir.diagnostic import Severity
 
@@ -20,6 +20,8 @@ _WORTH_SHARING = 200_000
 
 
 class Checked(NamedTuple):
+    """One file's diagnostics in the format asked for, or why it could not be read."""
+
     entries: list[Any]
     counts: Counter[Severity]
     failure: str = ""
@@ -90,7 +92,9 @@ def _check(path: str, form: str, mildest: Severity, cap: int) -> Checked:
         document = load(path)
     except InputError as error:
         return Checked([], Counter(), str(error))
-    found = [each for each in report.diagnostics(document, report.ReportOptions(cap)) if each.severity <= mildest]
+    # All are gathered, so that the totals and the number left out are of the severities asked for.
+    wanted = [each for each in diagnostics(document) if each.severity <= mildest]
+    found = report.capped(wanted, cap)
     entries: list[Any]
     if form == "text":
         entries = [excerpts.render(each, path, document.lines) for each in found]
@@ -98,12 +102,12 @@ def _check(path: str, form: str, mildest: Severity, cap: int) -> Checked:
         entries = [{"file": path, **diagnostic_record(each), "end": each.span.end} for each in found]
     else:
         entries = [sarif.result(each, path) for each in found]
-    return Checked(entries, Counter(each.severity for each in found))
+    return Checked(entries, Counter(each.severity for each in wanted))
 
 
 def _summary(counts: Counter[Severity], files: int) -> str:
     def count(number: int, noun: str) -> str:
-        return f"{number:,} {noun}{'s' * (number != 1)}"
+        return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
     remarks = counts[Severity.INFORMATION] + counts[Severity.HINT]
     totals = (

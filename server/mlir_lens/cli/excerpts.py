@@ -36,8 +36,8 @@ def _entry(path: str, span: Span, headline: str, lines: list[str]) -> str:
     line = lines[row]
     first = max(0, column - _WIDTH // 2) if column > _WIDTH * 3 // 4 else 0
     last = min(first + _WIDTH, span.end[1] if span.end[0] == row else len(line))
-    before = "..." * (first > 0) + line[first:column]
-    after = line[column : first + _WIDTH] + "..." * (len(line) > first + _WIDTH)
+    before = ("..." if first else "") + line[first:column]
+    after = line[column : first + _WIDTH] + ("..." if len(line) > first + _WIDTH else "")
     padding = "".join("\t" if char == "\t" else " " * _cells(char) for char in before)
     marker = "^".ljust(sum(map(_cells, line[column:last])), "~")
     # A file's control characters must not drive the terminal.

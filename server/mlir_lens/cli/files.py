@@ -1,6 +1,7 @@
 """A command's input and output."""
 
 import json
+import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,13 +10,19 @@ from mlir_analysis import Document, parse
 from mlir_analysis.ir.document import MAX_BYTES
 
 SUFFIXES = (".mlir", ".ttir", ".ttgir")
+BOM = "\ufeff"
 
 
 class InputError(Exception):
     """The command cannot go on. Its message is for the user."""
 
 
-def load(path: str, split: bool = True) -> Document:
+def load(path: str) -> Document:
+    """A file as a document."""
+    return parse(read_text(path).removeprefix(BOM))
+
+
+def read_text(path: str) -> str:
     """`-` is standard input. Bytes that are not UTF-8 come out again as they went in."""
     try:
         if path != "-" and Path(path).stat().st_size > MAX_BYTES:
@@ -23,7 +30,7 @@ def load(path: str, split: bool = True) -> Document:
         data = sys.stdin.buffer.read(MAX_BYTES + 1) if path == "-" else Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    return parse(data.decode("utf-8-sig", "surrogateescape"), split)
+    return data.decode("utf-8", "surrogateescape")
 
 
 def print_json(data: object, indent: int | None = None) -> None:
@@ -34,7 +41,12 @@ def print_json(data: object, indent: int | None = None) -> None:
 def expand(paths: list[str]) -> Iterator[str]:
     """Each folder becomes the MLIR files in it."""
     for path in paths:
-        if Path(path).is_dir():
-            yield from sorted(str(each) for each in Path(path).rglob("*") if each.suffix in SUFFIXES and each.is_file())
-        else:
-            yield path
+        yield from sorted(_files_under(path)) if os.path.isdir(path) else [path]
+
+
+def _files_under(root: str) -> list[str]:
+    """A folder that cannot be listed is among them, so that reading it says why, and it does not pass as empty."""
+    unlisted: list[OSError] = []
+    paths = (Path(folder, name) for folder, _, names in os.walk(root, onerror=unlisted.append) for name in names)
+    found = [str(each) for each in paths if each.suffix in SUFFIXES and os.path.isfile(each)]
+    return found + [error.filename for error in unlisted]

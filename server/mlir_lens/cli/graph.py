@@ -92,7 +92,8 @@ def _dot(graph: Graph) -> Iterator[str]:
         else:
             yield from (f"  {line}" for line in lines)
     for edge in graph.edges:
-        yield f"  n{edge.source} -> n{edge.target} [label={_quote(edge.shape)}{', color=purple' * edge.is_resource}];"
+        colour = ", color=purple" if edge.is_resource else ""
+        yield f"  n{edge.source} -> n{edge.target} [label={_quote(edge.shape)}{colour}];"
     yield "}"
 
 

@@ -1,0 +1,54 @@
+"""Writes a file so that a failure leaves what it held before."""
+
+import errno
+import os
+import re
+import secrets
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from .files import InputError
+
+# The names of what a shell has opened for us: `/dev/stdout`, `/dev/fd/3`, `/proc/self/fd/1`.
+_DESCRIPTOR = re.compile(r"/dev/(?:stdout|stderr|fd/\d+)|/proc/\w+/fd/\d+")
+
+
+def write_file(path: str, text: str) -> None:
+    """Replaces a file whole or not at all. A link stays a link, and a device or a pipe is written to as it is."""
+    data = text.encode(errors="surrogateescape")
+    try:
+        if _DESCRIPTOR.fullmatch(os.path.abspath(path)) or (os.path.exists(path) and not os.path.isfile(path)):
+            with open(path, "ab") as stream:
+                stream.write(data)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    """Writes beside the target, then renames."""
+    old = target.stat() if os.path.lexists(target) else None
+    if old and not os.access(target, os.W_OK):  # Renaming would get round that.
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    temporary = target.with_name(f".mlir-lens-{secrets.token_hex(8)}.tmp")
+    try:
+        temporary.touch(0o600 if old else 0o666, exist_ok=False)
+        with temporary.open("wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if old:
+            _copy_owner_and_mode(old, temporary)
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _copy_owner_and_mode(old: os.stat_result, path: Path) -> None:
+    if hasattr(os, "chown"):
+        with suppress(OSError):  # A member may keep the group, but only root the owner.
+            os.chown(path, -1, old.st_gid)
+            os.chown(path, old.st_uid, -1)
+    path.chmod(stat.S_IMODE(old.st_mode))
