@@ -17,6 +17,17 @@ def _make_client():
     # VS Code's capabilities promise an answer to these.
     for method in types.WORKSPACE_INLAY_HINT_REFRESH, types.WORKSPACE_CODE_LENS_REFRESH:
         client.feature(method)(lambda params: None)
+    # `wait_for_notification` would miss a publication that comes right behind another.
+    client.listeners = []
+    features = client.protocol.fm.features
+    record = features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS]
+
+    def on_publication(params):
+        record(params)
+        for listener in client.listeners:
+            listener(params)
+
+    features[types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS] = on_publication
     return client
 
 
@@ -65,11 +76,16 @@ class Editor:
 
     async def diagnostics(self):
         """The next publication for this version."""
-        async with asyncio.timeout(60):
-            while True:
-                params = await self.client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
-                if (params.uri, params.version) == (self.uri, self.version):
-                    return list(params.diagnostics)
+        published = asyncio.Queue()
+        self.client.listeners.append(published.put_nowait)
+        try:
+            async with asyncio.timeout(60):
+                while True:
+                    params = await published.get()
+                    if (params.uri, params.version) == (self.uri, self.version):
+                        return list(params.diagnostics)
+        finally:
+            self.client.listeners.remove(published.put_nowait)
 
     @property
     def document(self):

@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcException
 from editor import span
 from marks import clean
 from mlir_analysis import parse
-from mlir_lens.lsp import opt_tool
+from mlir_lens.lsp import opt_messages
 
 TEXT = """
     func.func @f(%a: i32) {
@@ -22,7 +22,7 @@ TEXT = """
 
 
 def read(messages):
-    found = opt_tool.diagnostics(clean(messages), parse(clean(TEXT)), "x-opt")
+    found = opt_messages.diagnostics(clean(messages), parse(clean(TEXT)), "x-opt")
     return [(each.span, each.severity.name, each.message, [note.message for note in each.notes]) for each in found]
 
 
@@ -114,3 +114,39 @@ async def test_bytecode_is_shown_by_the_tool(editor, use_tool, tmp_path):
         await editor.execute("bytecode", file.as_uri())
     use_tool("print('//', sys.stdin.buffer.read().hex())")
     assert (await editor.execute("bytecode", file.as_uri())).strip() == "// 4d4cef5200"
+
+
+def test_a_named_location_leads_to_its_op():
+    document = parse('my.first\n"x.a"() : () -> () loc(#l)\n#l = loc("dense: é")')
+    [found] = opt_messages.diagnostics('<unknown>:0: error: loc("dense: \\C3\\A9"): wrong', document, "x-opt")
+    assert (found.span.start, found.message) == ((1, 0), "x-opt: wrong")
+
+
+async def test_ops_that_share_a_location_are_told_apart(editor, use_tool):
+    use_tool(
+        """sys.exit('<unknown>:0: error: loc("n"): no' if 'loc' in sys.stdin.read() else '<stdin>:3:1: error: no')"""
+    )
+    await editor.open('my.first\nmy.good loc("n")\nmy.bad loc("n")')
+    save(editor)
+    assert [each.range.start.line for each in await editor.diagnostics()] == [2]
+
+
+async def test_a_negative_test_that_passes_stays_free_of_errors(editor, use_tool):
+    use_tool("sys.exit(f'<stdin>:2:1: error: in other words {sys.argv[1:]}')")
+    await editor.open(
+        "// RUN: x-opt -allow-unregistered-dialect --cse\nmy.op // expected-error {{no}}\n// -----\nmy.op"
+    )
+    save(editor)
+    [found] = await editor.diagnostics()
+    assert found.severity == types.DiagnosticSeverity.Hint
+    assert found.message.endswith("['--allow-unregistered-dialect', '-']")
+
+
+@pytest.mark.parametrize(
+    ("kind", "ending", "said"),
+    [("warning", "sys.exit(1)", "failed with status 1"), ("error", "os.kill(os.getpid(), 9)", "crashed (Killed")],
+)
+async def test_a_crash_after_a_diagnostic_shows(editor, use_tool, kind, ending, said):
+    use_tool(f"import os; print('<stdin>:1:1: {kind}: odd', file=sys.stderr, flush=True); {ending}")
+    await editor.open(TEXT)
+    assert said in await message_after_saving(editor)

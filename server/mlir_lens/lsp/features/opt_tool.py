@@ -1,6 +1,7 @@
 """The two things that need a dialect's C++: its verifier, which runs on save, and its bytecode."""
 
 import asyncio
+from contextlib import suppress
 from pathlib import Path, PurePath
 
 from lsprotocol import types
@@ -9,7 +10,7 @@ from pygls.uris import to_fs_path
 
 from mlir_analysis.ir.diagnostic import Severity
 
-from .. import opt_tool
+from .. import opt_input, opt_messages, opt_tool
 from ..open_file import OpenFile
 from ..opt_tool import Finished, ToolError
 from ..progress import Progress
@@ -29,21 +30,28 @@ def register(server: LensServer) -> None:
 
     async def verify(file: OpenFile) -> None:
         tool, version, document = server.settings.opt, file.version, file.document
-        data = "\n".join(document.lines).replace("\ufeff", "", document.lines[0].startswith("\ufeff"))
-        try:
-            finished = await run(file.uri, ["--split-input-file"], data.encode(errors="replace"), wants_output=False)
-            if (server.files.get(file.uri), file.version, server.settings.opt) != (file, version, tool):
-                return
-            found = opt_tool.diagnostics(finished.messages, document, PurePath(tool.path).name)
-            if finished.status and not found:
-                raise ToolError(opt_tool.failure(tool, finished))
-        except ToolError as error:
-            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, str(error)))
+        name, flags = PurePath(tool.path).name, opt_input.flags(document, tool.arguments)
+
+        def is_stale() -> bool:
+            return (server.files.get(file.uri), file.version, server.settings.opt) != (file, version, tool)
+
+        finished = await run(file.uri, flags, opt_input.text(document), wants_output=False)
+        without_locations = ""
+        if finished.messages and not is_stale() and (locations := opt_input.locations(document)):
+            with suppress(ToolError):
+                second = await run(file.uri, flags, opt_input.text(document, locations), wants_output=False)
+                without_locations = second.messages
+        if is_stale():
             return
+        found = opt_messages.diagnostics(finished.messages, document, name, without_locations)
         # Where we have found the fault already, a second message adds nothing.
         faulty = {error.span.start[0] for error in document.errors()}
         file.external = [each for each in found if each.severity > Severity.ERROR or each.span.start[0] not in faulty]
         server.refresh(file)
+        # Errors explain a status of 1. After any other failure, the tool has not seen the whole text.
+        has_errors = any(each.severity is Severity.ERROR for each in found)
+        if finished.status and not (finished.status == 1 and has_errors and "LLVM ERROR" not in finished.messages):
+            raise ToolError(opt_tool.failure(tool, finished))
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     async def did_save(params: types.DidSaveTextDocumentParams) -> None:
@@ -55,6 +63,8 @@ def register(server: LensServer) -> None:
         task = running[uri] = asyncio.create_task(verify(file))
         try:
             await task
+        except ToolError as error:
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, str(error)))
         finally:
             if running.get(uri) is task:
                 del running[uri]
