@@ -4,18 +4,33 @@ A model is half a million objects that point at each other. Left to itself, the 
 walk them all several times while the file opens, and now and then in the middle of a keystroke.
 """
 
+import asyncio
 import gc
 import sys
 
 _FEW = 2_000
 _MANY = 50_000
+_OVERHEAD = 2_000
+"""Even an empty file takes as much memory as about this many characters of MLIR."""
+_AFTER_CLOSING = 0.1
+"""Seconds, in which a closed file's cancelled work lets go of it, and other files may be closed too."""
 
 
 class Collector:
+    """Takes over from Python's automatic collection."""
+
     def __init__(self) -> None:
         gc.disable()
         gc.freeze()
         self._needed = sys.getallocatedblocks()
+        self._released = 0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def release(self, characters: int) -> None:
+        """A file of this size was closed. Walking the whole heap waits until enough has been closed to pay for it."""
+        self._released += characters + _OVERHEAD
+        if self._released > 2 * self._needed and not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(_AFTER_CLOSING, self._collect_all)
 
     def accept_growth(self) -> None:
         """What has been allocated lately, as for a new file, is not garbage."""
@@ -27,12 +42,15 @@ class Collector:
         if new < _FEW:
             return
         if sys.getallocatedblocks() > slack * self._needed:
-            self.collect_all()
+            self._collect_all()
         elif new < _MANY:
             gc.collect()
         gc.freeze()
 
-    def collect_all(self) -> None:
+    def _collect_all(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._released, self._timer = 0, None
         gc.unfreeze()
         gc.collect()
         gc.freeze()

@@ -5,11 +5,10 @@ import logging
 import math
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
 
 from mlir_analysis import report
 from mlir_analysis.ir.chunk import Chunk
@@ -20,9 +19,8 @@ from .. import __version__
 from . import publication
 from .memory import Collector
 from .open_file import OpenFile
+from .protocol import LensProtocol
 from .settings import Settings
-
-T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
@@ -40,41 +38,29 @@ class _AtPosition(Protocol):
 
 
 class Cursor(NamedTuple):
+    """The place that a request points at."""
+
     file: OpenFile
     chunk: Chunk
     position: Position
 
 
 class Named(NamedTuple):
+    """The name that a request points at, and what it stands for."""
+
     file: OpenFile
     chunk: Chunk
     mention: Mention
     target: Target
 
 
-class _Protocol(LanguageServerProtocol):
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        # pygls would keep its own copy of each text, and split and join all of it on each key.
-        for method in types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE:
-            del self.fm.builtin_features[method]
-
-    def to_json(self, message: object) -> Any:
-        return self._converter.unstructure(message)
-
-    def from_json(self, data: Any, kind: type[T]) -> T:
-        return self._converter.structure(data, kind)
-
-    def notify_plainly(self, method: str, params: dict[str, Any]) -> None:
-        """Sends JSON data as it is. Going through lsprotocol's classes would double the cost of a keystroke."""
-        self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
-
-
 class LensServer(LanguageServer):
-    protocol: _Protocol
+    """What all features share: the open files, the settings, and the analysis that follows each edit."""
+
+    protocol: LensProtocol
 
     def __init__(self) -> None:
-        super().__init__("mlir-lens", __version__, protocol_cls=_Protocol)
+        super().__init__("mlir-lens", __version__, protocol_cls=LensProtocol)
         self.files: dict[str, OpenFile] = {}
         self.settings = Settings()
         self.collector = Collector()
@@ -124,11 +110,13 @@ class LensServer(LanguageServer):
         self._work[file] = asyncio.create_task(self._refresh(file, is_new))
 
     def close(self, uri: str) -> None:
+        """Forgets a file, and drops the work that it had waiting."""
         if file := self.files.pop(uri, None):
             if task := self._work.pop(file, None):
                 task.cancel()
             self._set_busy(file, False)
             self._new.discard(file)
+            self.collector.release(sum(map(len, file.document.lines)))
 
     async def read(self, file: OpenFile) -> None:
         """Waits until every chunk of the file is read, though not analysed."""
@@ -142,8 +130,12 @@ class LensServer(LanguageServer):
 
     async def _refresh(self, file: OpenFile, is_new: bool) -> None:
         document, options = file.document, self.settings.report
-        # If work was left over, there is no hope of finishing it within a keystroke.
-        patience = math.inf if len(document.lines) <= SMALL_FILE else 0 if file in self._busy or is_new else _PATIENCE
+        if len(document.lines) <= SMALL_FILE:
+            patience = math.inf
+        elif is_new or file in self._busy:  # There is no hope of finishing within a keystroke.
+            patience = 0
+        else:
+            patience = _PATIENCE
         deadline = time.perf_counter() + patience
         try:
             await _in_steps(report.reading(document), deadline)
@@ -171,10 +163,14 @@ class LensServer(LanguageServer):
         self.collector.tidy()
 
     def _set_busy(self, file: OpenFile, busy: bool) -> None:
-        if busy != (file in self._busy):
-            self._busy ^= {file}
-            for listener in self.on_busy:
-                listener(file, busy)
+        if busy == (file in self._busy):
+            return
+        if busy:
+            self._busy.add(file)
+        else:
+            self._busy.remove(file)
+        for listener in self.on_busy:
+            listener(file, busy)
 
     def _publish(self, file: OpenFile, only_errors: bool) -> None:
         found = report.diagnostics(file.document, self.settings.report, only_errors, file.external)

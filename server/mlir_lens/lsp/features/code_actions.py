@@ -4,6 +4,7 @@ import importlib
 import logging
 import pkgutil
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified, JsonRpcException
@@ -16,6 +17,15 @@ from ..server import SMALL_FILE, LensServer
 logger = logging.getLogger(__name__)
 
 _KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
+
+
+@dataclass
+class _Offered:
+    """Goes to the editor with an action and comes back, so that the offer can be found again."""
+
+    title: str
+    version: int
+    params: types.CodeActionParams
 
 
 def register(server: LensServer) -> None:
@@ -45,10 +55,12 @@ def register(server: LensServer) -> None:
                 continue
             action = types.CodeAction(offer.title, offer.kind, list(offer.fixes) or None, offer.is_preferred or None)
             if _can_resolve(server):
-                action.data = {"title": offer.title, "version": file.version, "params": server.protocol.to_json(params)}
+                action.data = server.protocol.to_json(_Offered(offer.title, file.version, params))
             elif _is_too_costly(offer, file, params):
                 continue
             elif (rewrite := offer.rewrite()).refusals:
+                if not _support(server).disabled_support:
+                    continue
                 action.disabled = types.CodeActionDisabled(rewrite.refusals[0].message)
             else:
                 action.edit = server.workspace_edit(file, rewrite.edits)
@@ -59,10 +71,11 @@ def register(server: LensServer) -> None:
     def resolve(action: types.CodeAction) -> types.CodeAction:
         if action.edit or not action.data:
             return action
-        params = server.protocol.from_json(action.data["params"], types.CodeActionParams)
+        offered = server.protocol.from_json(action.data, _Offered)
+        params = offered.params
         file = server.files.get(params.text_document.uri)
-        current = offers(file, params) if file and file.version == action.data["version"] else ()
-        offer = next((each for each in current if each.title == action.data["title"]), None)
+        current = offers(file, params) if file and file.version == offered.version else ()
+        offer = next((each for each in current if each.title == offered.title), None)
         if not file or not offer:
             raise JsonRpcContentModified("The text has changed since this action was offered")
         rewrite = offer.rewrite()
@@ -75,9 +88,13 @@ def register(server: LensServer) -> None:
         return action
 
 
-def _can_resolve(server: LensServer) -> bool:
+def _support(server: LensServer) -> types.CodeActionClientCapabilities:
     document = server.client_capabilities.text_document
-    support = document.code_action.resolve_support if document and document.code_action else None
+    return (document.code_action if document else None) or types.CodeActionClientCapabilities()
+
+
+def _can_resolve(server: LensServer) -> bool:
+    support = _support(server).resolve_support
     return support is not None and "edit" in support.properties
 
 

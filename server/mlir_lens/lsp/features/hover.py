@@ -8,7 +8,7 @@ from mlir_analysis.ir.locations import is_on_name, location_at
 from mlir_analysis.ir.nodes import Alias, Op, Value
 from mlir_analysis.syntax.buffer import Position, Span
 
-from .. import sources
+from .. import markdown, sources
 from ..hover import definitions, links, ops, values
 from ..open_file import OpenFile
 from ..server import LensServer
@@ -46,5 +46,13 @@ def register(server: LensServer) -> None:
             return None
         file, chunk, position = cursor
         paragraphs, span = describe(position, chunk, file)
-        content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(paragraphs))
-        return types.Hover(content, span and file.range(span)) if paragraphs else None
+        return types.Hover(_content("\n\n".join(paragraphs), server), span and file.range(span)) if paragraphs else None
+
+
+def _content(text: str, server: LensServer) -> types.MarkupContent:
+    """In the format that the editor likes best. One that names none gets plain text."""
+    document = server.client_capabilities.text_document
+    formats = document.hover.content_format if document and document.hover else None
+    if formats and formats[0] == types.MarkupKind.Markdown:
+        return types.MarkupContent(types.MarkupKind.Markdown, text)
+    return types.MarkupContent(types.MarkupKind.PlainText, markdown.as_plain_text(text))

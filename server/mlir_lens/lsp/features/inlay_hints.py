@@ -50,12 +50,9 @@ def _hints(chunk: Chunk, span: Span, file: OpenFile, settings: Settings) -> Iter
                 labels = [f"#{value.member} {label}" for value, label in members.values()]
                 count = f":{groups[slot]}"
                 column += len(count) * file.document.lines[line].startswith(count, column)
-            text = " ".join(
-                [
-                    *(shorten(each, _LONGEST) for each in labels[:_MOST_MEMBERS]),
-                    *"…"[: len(labels) > _MOST_MEMBERS],
-                ]
-            )
+            text = " ".join(shorten(each, _LONGEST) for each in labels[:_MOST_MEMBERS])
+            if len(labels) > _MOST_MEMBERS:
+                text += " …"
             tooltip = None if text == " ".join(labels) else "\n".join(labels[:100])
             position = file.lsp_position((line, column))
             yield types.InlayHint(position, text, types.InlayHintKind.Type, tooltip=tooltip, padding_left=True)

@@ -54,16 +54,16 @@ def register(server: LensServer) -> None:
         entry = _entry(place_of(item), file)
         # All of an op's results are defined by one name, so only a use tells `%a#1` from `%a#0`.
         if isinstance(item, Value):
-            entry.name, entry.data = item.name or entry.name, [params.position.line, params.position.character]
+            entry.name, entry.data = item.name or entry.name, server.protocol.to_json(params.position)
         return [entry]
 
     @server.feature(types.TYPE_HIERARCHY_SUPERTYPES)
     def supertypes(params: types.TypeHierarchySupertypesParams) -> list[types.TypeHierarchyItem]:
-        return listed(backward_slice, params.item.uri, _position(params.item))
+        return listed(backward_slice, params.item.uri, _position(params.item, server))
 
     @server.feature(types.TYPE_HIERARCHY_SUBTYPES)
     def subtypes(params: types.TypeHierarchySubtypesParams) -> list[types.TypeHierarchyItem]:
-        return listed(forward_slice, params.item.uri, _position(params.item))
+        return listed(forward_slice, params.item.uri, _position(params.item, server))
 
 
 def _entry(place: Item, file: OpenFile) -> types.TypeHierarchyItem:
@@ -72,5 +72,5 @@ def _entry(place: Item, file: OpenFile) -> types.TypeHierarchyItem:
     return types.TypeHierarchyItem(name or op or "?", kind, file.uri, range, range, detail=op if name else None)
 
 
-def _position(entry: types.TypeHierarchyItem) -> types.Position:
-    return types.Position(*entry.data) if entry.data else entry.selection_range.start
+def _position(entry: types.TypeHierarchyItem, server: LensServer) -> types.Position:
+    return server.protocol.from_json(entry.data, types.Position) if entry.data else entry.selection_range.start

@@ -36,4 +36,4 @@ def register(server: LensServer) -> None:
     protocol.structure_message({"jsonrpc": "2.0", "id": 0, "method": types.TEXT_DOCUMENT_HOVER, "params": _PARAMS})
     start = types.Position(0, 0)
     hover = types.Hover(types.MarkupContent(types.MarkupKind.Markdown, ""), types.Range(start, start))
-    protocol.to_json(types.HoverResponse(0, hover))
+    protocol.to_json(hover)
