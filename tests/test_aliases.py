@@ -166,6 +166,7 @@ async def test_hover(editor):
     assert paragraphs["Path"].index("`%b`") < paragraphs["Path"].index("`%r`")
     assert "line 4" in paragraphs["Reads"] and "line 5" in paragraphs["Writes"] and "line 6" not in paragraphs["Writes"]
     assert "line 8" in paragraphs["May use"] and "Other uses" not in paragraphs
+    assert paragraphs["May reach it without a handle"].endswith("** `my.op`")
 
 
 def test_two_calls_that_each_make_a_variable_only_may_alias():

@@ -252,7 +252,21 @@ def test_a_loop_lets_a_variable_change_its_shape(shape, before, after):
           "tf.Yield"() : () -> ()
         }}){before} : () -> ()
     """
-    assert f"}}){after} : ({type}) -> {type}" in promoted(main(body, f"%a: !b, %p: tensor<i1>, %t: {type}"))
+    handle = f"tensor<!tf_type.resource<{type}>>"
+    text = promoted(main(body.replace("!b", handle), f"%a: {handle}, %p: tensor<i1>, %t: {type}"))
+    assert f"}}){after} : ({type}) -> {type}" in text
+
+
+@pytest.mark.parametrize(
+    ("body", "type"),
+    [
+        (branch(assign("%a"), ""), "tensor<*xf32>"),
+        ('%s = "tf.VariableShape"(%a) : (!b) -> tensor<?xi32>\n' + assign("%a"), "tensor<*xf32>"),
+        (read("%a") + assign("%a"), "tensor<f32>"),
+    ],
+)
+def test_what_is_assigned_does_not_show_the_first_values_shape(body, type):
+    assert f"@main(%a: {type} " in promoted(main(body.replace("!h", "!b"), "%a: !b, %t: tensor<f32>"))
 
 
 def test_a_tflite_variable_is_promoted_with_tflite_ops():

@@ -2,7 +2,7 @@
 
 from enum import Enum
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from ..syntax.form import Form
 from .dialect import by_full_name
@@ -20,11 +20,16 @@ class Reach(Enum):
     INITIALIZER = "runs the model's initializer"
     UNKNOWN = "is not a known op, and may run code"
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether the op surely leaves alone every variable that it is not given."""
+        return self in (Reach.OPERANDS, Reach.BUILDS_DATASET)
+
 
 _CLOSED_DIALECTS = {
     *("affine", "arith", "bufferization", "builtin", "cf", "complex", "func", "index", "linalg", "math", "memref"),
     *("quant", "quantfork", "scf", "shape", "sparse_tensor", "tensor", "tosa", "ub", "vector"),
-    *("chlo", "mhlo", "stablehlo", "tf_device", "tf_executor", "tfl"),
+    *("chlo", "mhlo", "stablehlo", "tf_device", "tf_executor", "tf_saved_model", "tfl"),
 }
 """Their ops touch only what they are given, but for those in `_DECLARED`."""
 
@@ -55,12 +60,17 @@ def reach_of(form: Form) -> Reach:
     """What the ops of a form may touch. An op that nothing here knows may touch anything."""
     found: Reach | None = form.cache.get(Reach)
     if found is None:
-        default = Reach.OPERANDS if form.name.partition(".")[0] in _CLOSED_DIALECTS else Reach.UNKNOWN
-        found = form.cache[Reach] = _DECLARED.get(form.name) or _registry().get(form.name, default)
+        found = form.cache[Reach] = reach_by_name(form.name)
     return found
+
+
+def reach_by_name(name: str) -> Reach:
+    """`reach_of`, given an op's full name."""
+    default = Reach.OPERANDS if name.partition(".")[0] in _CLOSED_DIALECTS else Reach.UNKNOWN
+    return _DECLARED.get(name) or _registry().get(name, default)
 
 
 @cache
 def _registry() -> dict[str, Reach]:
-    _heading, *paragraphs = files(__package__).joinpath("tf_ops.txt").read_text(encoding="utf-8").split("\n\n")
+    _heading, *paragraphs = Path(__file__).with_name("tf_ops.txt").read_text(encoding="utf-8").split("\n\n")
     return {f"tf.{name}": Reach[group] for group, *names in map(str.split, paragraphs) for name in names}

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ..ir.nodes import Op
 from ..syntax.form import Form
-from . import flow
+from . import FLOW, flow
+from .devices import REMOTE_CALLS
 from .dialect import by_full_name
 from .tf import is_resource
 
@@ -71,6 +72,8 @@ MAKERS = by_full_name(
 
 CAST = "tf.Cast"
 """It changes a tensor, but only the type of a handle."""
+TYPE_CASTS = {"tf": (CAST, ["Truncate = false"]), "tfl": ("tfl.cast", [])}
+"""Each dialect's op, with its attributes, that gives a tensor another type."""
 REPLICATED_INPUT = "tf.TPUReplicatedInput"
 GRAPH = "tf_executor.graph"
 SHAPE_INVARIANT = "shape_invariant"
@@ -78,6 +81,13 @@ SHAPE_INVARIANT = "shape_invariant"
 TERMINATORS = frozenset(
     ["func.return", "tf.Yield", "tf_device.return", "tf_executor.yield", "tf_executor.fetch", "scf.yield"]
 ) | {"scf.condition"}
+
+RETYPABLE = frozenset(
+    [CAST, "func.call", GRAPH, "tf_executor.island"]
+    + [*by_full_name("tf_device", {"launch launch_func cluster cluster_func": None})]
+    + [name for name in FLOW if name.startswith("tf.") and name not in REMOTE_CALLS]
+)
+"""The ops that pass values on, and may be given others of any tensor type."""
 
 _ONE_OF_OPERANDS = {CAST, REPLICATED_INPUT} | by_full_name(
     "tf", {"TPUPartitionedInput TPUPartitionedInputV2 DTensorLayout EnsureShape Snapshot StopGradient": None}

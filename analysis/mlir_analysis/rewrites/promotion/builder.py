@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...dialects.resources import TYPE_CASTS
 from ...ir.nodes import Op
 from .tensor_types import TensorType
 
@@ -89,11 +90,8 @@ class Builder:
 
     def cast(self, value: Tensor, type: TensorType) -> Tensor:
         """The value with another type, by way of the source op's own dialect."""
-        if value.type == type:
-            return value
-        if self.source.name.startswith("tfl."):
-            return self.op("tfl.cast", type, value)
-        return self.op("Cast", type, value, attributes=["Truncate = false"])
+        name, attributes = TYPE_CASTS.get(self.source.name.partition(".")[0], TYPE_CASTS["tf"])
+        return value if value.type == type else self.op(name, type, value, attributes=attributes)
 
     def constant(self, elements: str, type: TensorType) -> Tensor:
         return self.op("Const", type, attributes=[f"value = dense<{elements}> : {type}"])

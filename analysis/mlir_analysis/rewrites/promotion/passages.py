@@ -4,14 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from ...analyses.aliases import Variable
 from ...dialects import flow
-from ...dialects.devices import REMOTE_CALLS
 from ...dialects.dialect import Control
-from ...dialects.resources import GRAPH, TERMINATORS
+from ...dialects.resources import GRAPH, RETYPABLE, TERMINATORS
 from ...dialects.tf import CONTROL_TOKEN
 from ...ir.nodes import Op, Value
 from .steps import Body, Frame, Held, Layout, Passage
 
-_EDITABLE = ("tf.", "func.call", "tf_device.launch", "tf_device.cluster", "tf_executor.graph", "tf_executor.island")
 _SHARDINGS = ("input_sharding_configuration", "output_sharding_configuration")
 
 
@@ -23,7 +21,7 @@ def control_of(op: Op) -> Control | None:
 
 def is_editable(op: Op) -> bool:
     """Whether we can give an op other operands and results."""
-    return op.name.startswith(_EDITABLE) and op.name not in REMOTE_CALLS and flow.bodies(op) is not None
+    return op.name in RETYPABLE and flow.bodies(op) is not None
 
 
 def is_sharded(op: Op) -> bool:

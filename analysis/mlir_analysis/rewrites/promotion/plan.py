@@ -76,7 +76,7 @@ class Plan:
         self.root = root = yield self._frame(self.function, binding, self.function)
         self._leave_root(root)
         for variable in self.sources:
-            if type := self._inference.type_of(variable, self.obstacles):
+            if type := self._inference.type_of(variable, self.obstacles, variable in root.body.needs):
                 self.types[variable] = type
             yield None
         if self.sources:

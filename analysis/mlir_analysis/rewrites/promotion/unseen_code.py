@@ -13,15 +13,13 @@ from ...ir.nodes import Op, Value
 from ...ir.types import type_of
 from .passages import control_of
 
-_HARMLESS = (Reach.OPERANDS, Reach.BUILDS_DATASET)
-
 
 def unseen_code(op: Op) -> str | None:
     """What an op does that may reach any variable, as the end of a sentence that starts with "it". Else None."""
     if op.form.fault:
         return None
     reach = reach_of(op.form)
-    own = None if reach in _HARMLESS else reach.value
+    own = None if reach.is_closed else reach.value
     # Only a dataset can yet be proved harmless, so a missing callee counts for more.
     if own is None or reach is Reach.RUNS_DATASET:
         return _missing_callee(op) or own
