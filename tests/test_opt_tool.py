@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcException
 from editor import span
 from marks import clean
 from mlir_analysis import parse
-from mlir_lens.lsp import opt_messages
+from mlir_lens.lsp import opt_input, opt_messages
 
 TEXT = """
     func.func @f(%a: i32) {
@@ -150,3 +150,9 @@ async def test_a_crash_after_a_diagnostic_shows(editor, use_tool, kind, ending, 
     use_tool(f"import os; print('<stdin>:1:1: {kind}: odd', file=sys.stderr, flush=True); {ending}")
     await editor.open(TEXT)
     assert said in await message_after_saving(editor)
+
+
+def test_the_tool_sees_separate_chunks_and_no_expectations():
+    text = "// RUN: split-file %s %t\n//--- a.mlir\nmy.op // expected-error {{of a pass}}\n//--- b.py\nprint(1)"
+    given = opt_input.text(parse(text)).decode().split("\n")
+    assert given[1:] == ["// -----", "my.op // expected_error {{of a pass}}", "", ""]

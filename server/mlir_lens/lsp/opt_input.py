@@ -3,6 +3,7 @@
 import re
 
 from mlir_analysis import Document
+from mlir_analysis.lit.expectations import expectations
 from mlir_analysis.lit.run_lines import run_lines
 from mlir_analysis.rewrites.strip_locations import strip_locations
 from mlir_analysis.syntax.buffer import Span
@@ -31,6 +32,10 @@ def text(document: Document, blanked: list[Span] | None = None) -> bytes:
             left, right = start if row == first else 0, end if row == last else len(lines[row])
             width = len(lines[row][left:right].encode(errors="replace"))
             lines[row] = lines[row][:left] + " " * width + lines[row][right:]
+    # Some builds verify `expected-` comments unasked, and would miss those of passes that are not run here.
+    for expectation in expectations(lines, 0, len(lines)):
+        row, column = expectation.at
+        lines[row] = lines[row][:column] + lines[row][column:].replace("expected-", "expected_")
     lines[0] = lines[0].removeprefix("\ufeff")
     for chunk in document.chunks[1:]:
         if not chunk.body.items and not chunk.errors():  # Such as a part that `split-file` writes in Python.

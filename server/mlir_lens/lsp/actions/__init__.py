@@ -21,9 +21,6 @@ class ActionRequest(NamedTuple):
     diagnostics: list[types.Diagnostic]
 
 
-Site = ActionRequest
-
-
 class Offer(NamedTuple):
     """An action that applies, with its edits not yet worked out."""
 
