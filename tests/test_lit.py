@@ -132,3 +132,8 @@ def test_a_chunk_is_run_with_those_that_its_checks_rest_on(last, kept):
     text = chunk_text(lines, [range(start, start + 3) for start in range(0, 12, 3)], 3)
     assert [number for number in range(4) if f"op{number}" in text] == kept
     assert text.count("// -----") == len(kept) - 1
+
+
+def test_checks_above_a_separator_bring_in_the_chunk_that_they_are_about():
+    lines = ["// RUN: x | FileCheck %s", "// CHECK-LABEL: @b", "// -----", "module @a", "// -----", "module @b"]
+    assert chunk_text(lines, [range(2), range(2, 4), range(4, 6)], 0).split("\n")[2:6] == ["", "", *lines[4:]]

@@ -3,13 +3,16 @@
 FileCheck knows nothing of chunks, so a chunk's CHECK lines may rest on another's. Such chunks are run with it.
 """
 
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 from .filecheck import CheckLine, FileCheckCall, check_lines, filecheck_calls
 from .run_lines import run_lines
 
 _FOLLOWS_A_MATCH = ("NEXT", "SAME", "EMPTY")
+# `@main`
+_SYMBOL = re.compile(r"@[\w$.]+")
 
 
 def chunk_text(lines: Sequence[str], chunks: Sequence[range], wanted: int) -> str:
@@ -50,9 +53,11 @@ def _narrowed(call: FileCheckCall, written: str, lines: list[str]) -> str:
 
 def _needed_chunks(lines: Sequence[str], chunks: Sequence[range], wanted: int) -> set[int]:
     starts = [rows.start for rows in chunks]
+    calls = [call for run in run_lines(lines) for call in filecheck_calls(run.command)]
     needs: dict[int, set[int]] = {}
-    for prefixes in {tuple(call.prefixes) for run in run_lines(lines) for call in filecheck_calls(run.command)}:
-        for line, other in _dependencies(list(check_lines(lines, list(prefixes)))):
+    for prefixes in {tuple(call.prefixes) for call in calls}:
+        checks = list(check_lines(lines, list(prefixes)))
+        for line, other in [*_dependencies(checks), *_subjects(checks, lines, chunks)]:
             needs.setdefault(bisect_right(starts, line) - 1, set()).add(bisect_right(starts, other) - 1)
     needed, pending = set[int](), [wanted]
     while pending:
@@ -76,3 +81,20 @@ def _dependencies(checks: list[CheckLine]) -> Iterator[tuple[int, int]]:
                 definitions[name] = check.line
             elif name in definitions:
                 yield check.line, definitions[name]
+
+
+def _subjects(checks: list[CheckLine], lines: Sequence[str], chunks: Sequence[range]) -> Iterator[tuple[int, int]]:
+    """Pairs of lines: a directive that names a symbol which its own chunk lacks, and where that is next written."""
+    rows_of: dict[str, list[int]] = {}
+    for row, line in enumerate(lines):
+        for symbol in _SYMBOL.findall(line.partition("//")[0]):
+            rows_of.setdefault(symbol, []).append(row)
+    for check in checks:
+        own = chunks[bisect_right(chunks, check.line, key=lambda rows: rows.start) - 1]
+        symbol = _SYMBOL.search(check.pattern)
+        rows = rows_of.get(symbol[0]) if symbol and check.kind != "NOT" else None
+        if not rows:
+            continue
+        nearest = rows[min(bisect_left(rows, own.start), len(rows) - 1)]
+        if nearest not in own:
+            yield check.line, nearest
