@@ -20,10 +20,12 @@ from ..syntax.boundaries import indent_of
 from ..syntax.buffer import Span, TextEdit
 from .rewrite import Rewrite
 
+# `expected-error @+2`
 _OFFSET = re.compile(r"expected-[\w\-]++ *+@([+-]\d++)")
 
 
 def expect(chunk: Chunk, row: int, kind: str, messages: list[str]) -> Rewrite:
+    """One comment above `row` for each message. The offsets of other comments are kept true."""
     line, count = chunk.lines[row], len(messages)
     start = int(line.startswith("\ufeff"))
     indent = line[start : indent_of(line)]

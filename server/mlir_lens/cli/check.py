@@ -28,6 +28,7 @@ class Checked(NamedTuple):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the paths, the format and what to leave out."""
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder, or - for standard input")
     parser.add_argument("--format", choices=["text", "json", "sarif"], default="text")
     parser.add_argument(
@@ -47,6 +48,7 @@ def _count(text: str) -> int:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Checks the files side by side, and prints them in order."""
     paths = list(expand(options.paths))
     if not paths:
         raise InputError(f"no MLIR files in {', '.join(options.paths)}")

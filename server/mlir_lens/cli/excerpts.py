@@ -14,6 +14,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def render(diagnostic: Diagnostic, path: str, lines: list[str], kind: str = "") -> str:
+    """A diagnostic and its notes. `kind` replaces the name of its severity."""
     headline = f"{kind or diagnostic.severity.name.lower()}: {diagnostic.message} [{diagnostic.code}]"
     parts = [_entry(path, diagnostic.span, headline, lines)]
     parts += [_entry(path, note.at.span, f"note: {note.message}", lines) for note in diagnostic.notes]
@@ -21,6 +22,7 @@ def render(diagnostic: Diagnostic, path: str, lines: list[str], kind: str = "") 
 
 
 def report(diagnostics: Iterable[Diagnostic], path: str, lines: list[str]) -> None:
+    """Prints them on standard error, in the order of the text."""
     sys.stderr.writelines(render(each, path, lines) for each in sorted(diagnostics, key=lambda each: each.span))
 
 

@@ -10,10 +10,12 @@ from .files import expand, load, print_json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the paths."""
     parser.add_argument("paths", nargs="+", metavar="FILE", help="a file, a folder, or - for standard input")
 
 
 def run(options: argparse.Namespace) -> int:
+    """Succeeds whatever the files hold, since their errors are facts too."""
     for path in expand(options.paths):
         document = load(path)
         by_chunk: dict[Chunk | None, list[Record]] = {chunk: [] for chunk in document.chunks} or {None: []}

@@ -19,6 +19,7 @@ _MOST_CHOICES = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the file, the value to start from, and the view."""
     parser.add_argument("path", metavar="FILE", help="a file, or - for standard input")
     parser.add_argument("start", metavar="VALUE", help="%%name, @function:%%name, LINE or LINE:COLUMN, counted from 1")
     parser.add_argument(
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Draws what can be read of a file, and fails if it has errors."""
     if options.max < 1:
         raise InputError("--max must be 1 or more")
     document, view = load(options.path), View(options.view)

@@ -13,6 +13,7 @@ _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFORM
 
 
 def result(diagnostic: Diagnostic, path: str) -> dict[str, Any]:
+    """One diagnostic, with its notes as related locations."""
     related = [
         {"id": number, "message": _message(note.message), **_location(path, note.at.span)}
         for number, note in enumerate(diagnostic.notes)
@@ -27,6 +28,7 @@ def result(diagnostic: Diagnostic, path: str) -> dict[str, Any]:
 
 
 def log(results: list[dict[str, Any]]) -> dict[str, Any]:
+    """The whole report, around its results."""
     rules = [{"id": code} for code in sorted({each["ruleId"] for each in results})]
     tool = {"driver": {"name": "mlir-lens", "version": __version__, "rules": rules}}
     return {"version": "2.1.0", "runs": [{"tool": tool, "columnKind": "unicodeCodePoints", "results": results}]}

@@ -10,10 +10,12 @@ from mlir_analysis.ir.functions import function_of, symbol_name
 from . import excerpts
 from .files import InputError, load
 
+# `x=8x128`, `x[0]=8`, `n=-1`, or `x=` for a scalar
 _BINDING = re.compile(r"(.+)=(-?\d{1,18}|\d{1,18}(?:x\d{1,18})+|)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declares the file and its inputs' sizes."""
     parser.add_argument("path", metavar="FILE", help="a file, or - for standard input")
     parser.add_argument(
         "--bind",
@@ -32,6 +34,7 @@ def _binding(text: str) -> tuple[str, tuple[int, ...]]:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Prints the table, and fails if the file has errors or the sizes do not fit it."""
     document = load(options.path)
     has_errors = excerpts.report_errors(document, options.path)
     if document.refusal:

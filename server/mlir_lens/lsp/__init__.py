@@ -12,6 +12,7 @@ _LEVELS = {"error": logging.ERROR, "info": logging.WARNING, "verbose": logging.I
 
 
 def create_server() -> LensServer:
+    """A server with each feature in `features/` registered."""
     server = LensServer()
     for module in pkgutil.iter_modules(features.__path__):
         importlib.import_module(f"{features.__name__}.{module.name}").register(server)
@@ -19,5 +20,6 @@ def create_server() -> LensServer:
 
 
 def serve(log: str) -> int:
+    """Runs the server on standard input and output, and returns its exit status. `log` is `--log`'s level."""
     logging.basicConfig(level=_LEVELS[log], format="%(asctime)s %(levelname)s %(message)s")
     return run_on_stdio(create_server())

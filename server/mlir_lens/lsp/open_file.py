@@ -13,20 +13,23 @@ from mlir_analysis.syntax.buffer import Position, Span, TextEdit
 logger = logging.getLogger(__name__)
 
 # The code points from which a character takes one more unit.
-_STEPS = {"utf-8": (0x80, 0x800, 0x10000), "utf-16": (0x10000,), "utf-32": ()}
+_WIDER_FROM = {"utf-8": (0x80, 0x800, 0x10000), "utf-16": (0x10000,), "utf-32": ()}
 _MOST_EDITS = 20_000
 
 
 class OpenFile:
+    """Translates between the editor's positions and the document's, which count code points."""
+
     def __init__(self, uri: str, text: str, version: int, encoding: str) -> None:
         self.uri, self.version = uri, version
         self.document = parse(text)
         self.external: list[Diagnostic] = []
         """What the user's own tool said of this version."""
-        self._steps = _STEPS[encoding]
+        self._wider_from = _WIDER_FROM[encoding]
         self._widened: tuple[str, list[int]] = "", []
 
     def change(self, event: types.TextDocumentContentChangeEvent) -> None:
+        """Follows one of the editor's edits."""
         if isinstance(event, types.TextDocumentContentChangePartial):
             span = self.span(event.range)
         else:
@@ -39,6 +42,7 @@ class OpenFile:
         self.external = []
 
     def position(self, position: types.Position) -> Position:
+        """The editor's position as the document's. One past the text is moved to its end."""
         lines = self.document.lines
         if position.line >= len(lines):
             return self.document.buffer.end
@@ -47,6 +51,7 @@ class OpenFile:
         return position.line, min(column, len(line))
 
     def span(self, range: types.Range) -> Span:
+        """The editor's range as the document's."""
         return Span(self.position(range.start), self.position(range.end))
 
     def character(self, position: Position) -> int:
@@ -55,12 +60,15 @@ class OpenFile:
         return position[1] if line.isascii() else self._units(line)[min(position[1], len(line))]
 
     def lsp_position(self, position: Position) -> types.Position:
+        """The document's position as the editor's."""
         return types.Position(position[0], self.character(position))
 
     def range(self, span: Span) -> types.Range:
+        """The document's span as the editor's range."""
         return types.Range(self.lsp_position(span.start), self.lsp_position(span.end))
 
     def location(self, span: Span) -> types.Location:
+        """A span, with this file's URI."""
         return types.Location(self.uri, self.range(span))
 
     def text_edits(self, edits: list[TextEdit]) -> list[types.TextEdit]:
@@ -79,6 +87,6 @@ class OpenFile:
     def _units(self, line: str) -> list[int]:
         """How many units stand before each column. The last line asked for is remembered, as it may be long."""
         if self._widened[0] is not line:
-            widths = (1 + bisect_left(self._steps, ord(char) + 1) for char in line)
+            widths = (1 + bisect_left(self._wider_from, ord(char) + 1) for char in line)
             self._widened = line, [0, *accumulate(widths)]
         return self._widened[1]

@@ -22,6 +22,7 @@ class Progress:
         self._timer = asyncio.get_running_loop().call_later(_DELAY, self._create)
 
     def end(self) -> None:
+        """Takes the indicator away, or keeps it from showing."""
         self._timer.cancel()
         self._is_over = True
         if self._is_shown:

@@ -14,6 +14,7 @@ _MANUAL = next(filter(Path.exists, [_PACKAGE / "diagnostics.md"]), _PACKAGE.pare
 
 
 def params(file: OpenFile, diagnostics: list[Diagnostic]) -> dict[str, Any]:
+    """Those of `textDocument/publishDiagnostics`, for the file's present version."""
     return {"uri": file.uri, "version": file.version, "diagnostics": [_diagnostic(file, each) for each in diagnostics]}
 
 

@@ -29,6 +29,8 @@ class OptTool:
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """All that the server can be told, with the defaults."""
+
     report: ReportOptions = field(default_factory=ReportOptions)
     shape_hints: bool = True
     """Inlay hints for open dimensions."""

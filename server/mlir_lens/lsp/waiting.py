@@ -8,6 +8,7 @@ from .server import SMALL_FILE, LensServer
 
 
 async def until_read(server: LensServer, uri: str) -> OpenFile | None:
+    """Until every chunk is read, though not analysed."""
     if file := server.files.get(uri):
         await server.read(file)
     return server.files.get(uri)

@@ -10,6 +10,8 @@ from mlir_analysis.syntax.buffer import TextEdit
 
 
 class Outcome(NamedTuple):
+    """What a pass changes in a chunk, and what it says of it."""
+
     edits: Sequence[TextEdit] = ()
     diagnostics: Sequence[Diagnostic] = ()
     """An error fails the chunk."""
@@ -18,12 +20,15 @@ class Outcome(NamedTuple):
 
 
 class Pass(NamedTuple):
+    """A flag of `opt`, with the names of the options that it takes."""
+
     function: str
     """`module.function` within this package, imported only when the pass is run."""
     summary: str
     options: tuple[str, ...] = ()
 
     def load(self) -> Callable[[Chunk, Mapping[str, str]], Outcome]:
+        """Imports the pass's function."""
         module, _, name = self.function.partition(".")
         return getattr(importlib.import_module(f"{__name__}.{module}"), name)  # type: ignore[no-any-return]
 

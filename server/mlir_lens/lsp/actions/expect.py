@@ -15,6 +15,7 @@ _MOST_OFFERS = 5
 
 
 def offers(request: ActionRequest) -> Iterator[Offer]:
+    """One for each line and kind of diagnostic that the editor shows here."""
     groups: dict[tuple[int, str], list[types.Diagnostic]] = {}
     for diagnostic in request.diagnostics:
         row, severity = diagnostic.range.start.line, Severity(diagnostic.severity or Severity.ERROR)

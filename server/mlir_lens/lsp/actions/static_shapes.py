@@ -12,6 +12,7 @@ from . import ActionRequest, Offer
 
 
 def offers(request: ActionRequest) -> Iterator[Offer]:
+    """Only once the shapes are solved: an offer must not wait."""
     op, shapes = request.chunk.statement_at(request.span.start), request.chunk.analysis(Shapes)
     if isinstance(op, Op) and shapes.advance(0) and any(can_refine(value, shapes) for value in op.results):
         title = "Write proven static dimensions into the types"

@@ -18,6 +18,7 @@ _SAMPLE = 40
 
 
 def offers(request: ActionRequest) -> Iterator[Offer]:
+    """Each action that would change something near the cursor."""
     chunk = request.chunk
     statements = list(islice(_statements(request), _SAMPLE))
     values = [value for each in statements if isinstance(each, Formed) for value in each.defined[:_SAMPLE]]

@@ -18,6 +18,8 @@ Calls = list[tuple[types.CallHierarchyItem, list[types.Range]]]
 
 
 def register(server: LensServer) -> None:
+    """Answers who calls a function, and whom it calls."""
+
     @server.feature(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)
     def prepare(params: types.CallHierarchyPrepareParams) -> list[types.CallHierarchyItem] | None:
         """The symbol under the cursor, or else the function around it."""

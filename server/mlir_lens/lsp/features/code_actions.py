@@ -29,6 +29,7 @@ class _Offered:
 
 
 def register(server: LensServer) -> None:
+    """Answers requests for actions, and for the edits of one."""
     modules = [
         importlib.import_module(f"{actions.__name__}.{each.name}") for each in pkgutil.iter_modules(actions.__path__)
     ]

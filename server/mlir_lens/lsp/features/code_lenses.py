@@ -26,6 +26,8 @@ _PROMOTE, _RUN, _COMPARE = "mlirLens.promote", "mlirLens.run", "mlirLens.compare
 
 
 def register(server: LensServer) -> None:
+    """Answers requests for lenses, and the commands behind a click on one."""
+
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     async def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
         uri, settings = params.text_document.uri, server.settings

@@ -9,6 +9,7 @@ from ..settings import SECTION, flatten, parse
 
 
 def register(server: LensServer) -> None:
+    """Listens for settings at start-up and whenever they change."""
     initial: dict[str, Any] = {}
     complained: set[str] = set()
 

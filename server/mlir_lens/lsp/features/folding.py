@@ -8,6 +8,8 @@ from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    """Answers requests for folding ranges."""
+
     @server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
     async def folding_ranges(params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
         if not (file := server.files.get(params.text_document.uri)):

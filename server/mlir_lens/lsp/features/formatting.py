@@ -10,6 +10,8 @@ _WIDEST = 16
 
 
 def register(server: LensServer) -> None:
+    """Answers requests to format a file or a range."""
+
     def edits(uri: str, options: types.FormattingOptions, rows: range | None) -> list[types.TextEdit] | None:
         if not (file := server.files.get(uri)):
             return None

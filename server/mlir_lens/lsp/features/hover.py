@@ -15,6 +15,8 @@ from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    """Answers hovers on names, ops, locations and constants."""
+
     def location(text: str, chunk: Chunk, file: OpenFile) -> list[str]:
         return links.source(sources.frames(text, chunk, file, server))
 

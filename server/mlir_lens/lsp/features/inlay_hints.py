@@ -23,6 +23,8 @@ _MOST_MEMBERS = 4
 
 
 def register(server: LensServer) -> None:
+    """Answers requests for the hints in a range."""
+
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
         if not ((settings := server.settings).shape_hints or settings.content_hints):

@@ -18,6 +18,7 @@ from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    """Verifies each saved file, and answers the command for bytecode."""
     running: dict[str, asyncio.Task[None]] = {}
 
     async def run(uri: str, arguments: list[str], data: bytes, wants_output: bool) -> Finished:

@@ -14,6 +14,8 @@ from ..symbols import KINDS, listed
 
 
 def register(server: LensServer) -> None:
+    """Answers with a tree of symbols, or a list for an editor that shows none."""
+
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     async def document_symbols(
         params: types.DocumentSymbolParams,

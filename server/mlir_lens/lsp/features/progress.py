@@ -6,6 +6,7 @@ from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    """Shows an indicator while a file's analysis goes on in the background."""
     shown: dict[OpenFile, Progress] = {}
 
     def on_busy(file: OpenFile, is_busy: bool) -> None:

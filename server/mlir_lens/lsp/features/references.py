@@ -15,6 +15,8 @@ from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    """Answers requests for a name's references and highlights."""
+
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[types.Location] | None:
         if not (named := server.named(params)):

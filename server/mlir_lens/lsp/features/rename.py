@@ -9,6 +9,8 @@ from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    """Answers with a rename's edits, or fails with the reason for refusing it."""
+
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def prepare_rename(params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
         if not (named := server.named(params)):

@@ -10,6 +10,8 @@ from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    """Answers requests to widen the selection."""
+
     @server.feature(types.TEXT_DOCUMENT_SELECTION_RANGE)
     def selection_ranges(params: types.SelectionRangeParams) -> list[types.SelectionRange] | None:
         file = server.files.get(params.text_document.uri)

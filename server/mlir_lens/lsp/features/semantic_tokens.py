@@ -27,6 +27,8 @@ _KINDS = {
 
 
 def register(server: LensServer) -> None:
+    """Answers requests for the tokens in a range."""
+
     @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, types.SemanticTokensLegend(_TYPES, _MODIFIERS))
     def semantic_tokens(params: types.SemanticTokensRangeParams) -> types.SemanticTokens | None:
         file = server.files.get(params.text_document.uri)

@@ -23,12 +23,15 @@ Slicer = Callable[[Chunk, Item, int], Slice]
 
 
 def start_at(file: OpenFile | None, position: types.Position) -> tuple[OpenFile, Chunk, Item] | None:
+    """The value or op at a position, from which a slice can start."""
     chunk = file.document.chunk_at(position.line) if file else None
     item = item_at(chunk, file.position(position)) if file and chunk else None
     return (file, chunk, item) if file and chunk and item else None
 
 
 def register(server: LensServer) -> None:
+    """Answers requests for implementations and for the type hierarchy."""
+
     def listed(slicer: Slicer, uri: str, position: types.Position) -> list[types.TypeHierarchyItem]:
         if not (start := start_at(server.files.get(uri), position)):
             return []

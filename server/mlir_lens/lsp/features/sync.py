@@ -7,6 +7,8 @@ from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
+    """Keeps the open files as the editor has them."""
+
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document

@@ -26,6 +26,7 @@ _PARAMS = {
 
 
 def register(server: LensServer) -> None:
+    """Answers nothing: it only does the work, once."""
     # Lark builds its tables, and cattrs a function for each class, on first use.
     parse_attribute("[]")
     parse_location("loc(unknown)")

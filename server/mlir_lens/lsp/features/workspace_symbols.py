@@ -23,6 +23,8 @@ _LARGEST = 256 * 1024
 
 
 def register(server: LensServer) -> None:
+    """Answers a search for symbols by name."""
+
     @server.feature(types.WORKSPACE_SYMBOL)
     async def workspace_symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         query, found = params.query.strip(), list[types.SymbolInformation]()
@@ -34,6 +36,7 @@ def register(server: LensServer) -> None:
             return found
         opened = {to_fs_path(file.uri) for file in files}
         # Reading a file as MLIR is far slower than seeing that it has no such name.
+        # For `conv`, this matches `@my_conv`, `sym_name = "conv`, and `#conv` at the start of a line.
         might_define = re.compile(rf'(?:@"?|sym_name = "|\n[!#])[\w$.\-]*?{re.escape(word.lower())}').search
         for path in _paths(workspace_folders(server)):
             await asyncio.sleep(0)
