@@ -41,7 +41,8 @@ TEXT = clean("""
       %m = stablehlo.dot %l, %l : (tensor<?x?xf32>, tensor<?x?xf32>) -> tensor<?x?xf32>
       func.call @sink(%e) : (tensor<?x?xf32>) -> ()
       func.call @sink(%e) : (tensor<?x?xf32>) -> ()
-      return %k : tensor<?x?xf32>
+      %o = stablehlo.add %k, %f : tensor<?x?xf32>
+      return %o : tensor<?x?xf32>
     }
     func.func private @twice(%a: tensor<?x?xf32>) -> tensor<?x?xf32> {
       %c = stablehlo.concatenate %a, %a, dim = 1 : (tensor<?x?xf32>, tensor<?x?xf32>) -> tensor<?x?xf32>
@@ -71,7 +72,7 @@ TEXT = clean("""
 """)
 LINES = TEXT.splitlines(keepends=True)
 WORDS = [
-    (r"%\w+", [f"%{name}" for name in "aaabbccdefghijklp"]),
+    (r"%\w+", [f"%{name}" for name in "aaabbccdefghijklop"]),
     (r"@\w+", ["@twice", "@blocks", "@main", "@sink", "@none"]),
     (r"\?x\?|\*|4x\?", ["?x?", "4x?", "*", "?"]),
     (r"\b[01]\b", ["0", "1"]),

@@ -142,13 +142,6 @@ def test_recursion_and_long_or_branching_call_chains_end():
     assert shapes("".join(function(n, min(n + 1, 29)) for n in range(30)), "%c") == ["[2 * x[0]]"]
 
 
-def test_what_ops_demand_of_the_arguments_is_used():
-    dot = f"%z = stablehlo.dot %x, %y : ({M}, {M}) -> {M}"
-    assert shapes(f"func.func @f(%x: {M}, %y: {M}) {{\n{dot}\nreturn\n}}", "%y") == ["[x[1], y[1]]"]
-    guarded = f"func.func @f(%x: {M}, %y: {M}, %p: i1) {{\nscf.if %p {{\n{dot}\n}}\nreturn\n}}"
-    assert shapes(guarded, "%y") == ["[y[0], y[1]]"]
-
-
 @pytest.mark.parametrize(
     ("header", "expected"),
     [

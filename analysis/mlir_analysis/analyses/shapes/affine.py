@@ -5,7 +5,7 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 
-from .arithmetic import ceil_divide
+from .arithmetic import ceil_divide, floor_divide, modulo
 from .expressions import UNKNOWN, Dim
 from .op_facts import UnknownError
 
@@ -16,8 +16,8 @@ _OPERATORS: dict[type[ast.operator], Callable[[Dim, Dim], Dim]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
+    ast.FloorDiv: floor_divide,
+    ast.Mod: modulo,
     ast.MatMult: ceil_divide,
 }
 
@@ -35,7 +35,7 @@ def apply(map: re.Match[str], operands: Sequence[Dim]) -> list[Dim]:
     def evaluate(node: ast.AST) -> Dim:
         match node:
             case ast.Constant(int(number)):
-                return number
+                return number if number.bit_length() <= 64 else UNKNOWN
             case ast.Name(name):
                 return values.get(name, UNKNOWN)
             case ast.UnaryOp(ast.USub(), inner):
@@ -50,5 +50,5 @@ def apply(map: re.Match[str], operands: Sequence[Dim]) -> list[Dim]:
     try:
         listed = ast.parse(f"[{text}]", mode="eval").body
         return [evaluate(each) for each in listed.elts] if isinstance(listed, ast.List) else []
-    except (SyntaxError, RecursionError, ZeroDivisionError):
+    except (SyntaxError, RecursionError):
         raise UnknownError from None

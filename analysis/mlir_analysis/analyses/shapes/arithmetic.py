@@ -42,16 +42,27 @@ def _cannot_be_zero(dim: Dim) -> bool:
 
 
 def is_size(dim: Dim) -> bool:
-    """Whether an entry of a shape operand is a size, and not the -1 that asks for one to be worked out."""
-    low, high = bounds(dim)
-    if low >= 0 or high < inf or dim is UNKNOWN:
-        return low >= 0
-    # Arithmetic on dimensions, such as a convolution's output, falls below 0 only for inputs that are too small.
-    return not any(a.is_element if isinstance(a, Symbol) else _is(a, *TESTS) for a in atoms_in(dim))
+    """Whether an entry of a shape operand is proved not to be the -1 that asks for a size to be worked out."""
+    return bounds(dim)[0] >= 0
+
+
+def floor_divide(dividend: Dim, divisor: Dim) -> Dim:
+    """`//`, but unknown for a divisor of 0."""
+    return UNKNOWN if divisor == 0 else dividend // divisor
+
+
+def modulo(dividend: Dim, divisor: Dim) -> Dim:
+    """`%`, but unknown for a divisor of 0."""
+    return UNKNOWN if divisor == 0 else dividend % divisor
+
+
+def depends_on_data(dim: Dim) -> bool:
+    """Whether it rests on the elements of some value, and not on dimensions and constants alone."""
+    return any(isinstance(atom, Symbol) and atom.is_element for atom in atoms_in(dim))
 
 
 def ceil_divide(dividend: Dim, divisor: Dim) -> Dim:
-    return -(-dividend // divisor)
+    return -floor_divide(-dividend, divisor)
 
 
 def truncate(dividend: Dim, divisor: Dim) -> Dim:
@@ -141,6 +152,8 @@ def less(first: Dim, second: Dim) -> Dim:
 
 def equal(first: Dim, second: Dim) -> Dim:
     gap = first - second
+    if gap is UNKNOWN:
+        return UNKNOWN
     if _cannot_be_zero(gap) or bounds(gap) == (0, 0):
         return int(bounds(gap) == (0, 0))
     gap = (-gap if leads_negative(gap) else gap) // gcd(*terms(gap).values())
@@ -248,7 +261,7 @@ def substitute(dim: Dim, values: Mapping[Expr, Dim]) -> Dim:
         return dim
     match dim.kind:
         case FunctionKind.FLOOR:
-            return UNKNOWN if arguments[1] == 0 else arguments[0] // arguments[1]
+            return floor_divide(*arguments)
         case FunctionKind.TRUNCATE:
             return truncate(*arguments)
         case FunctionKind.RAMP:

@@ -32,9 +32,10 @@ def integers(text: str) -> list[int] | None:
         return None
     try:
         words = _ITEM.findall(match[match.lastindex or 0])
-        return [_TRUTH[word] if word in _TRUTH else int(word, 16 if "x" in word else 10) for word in words]
+        found = [_TRUTH[word] if word in _TRUTH else int(word, 16 if "x" in word else 10) for word in words]
     except ValueError:
         return None
+    return found if all(each.bit_length() <= 64 for each in found) else None
 
 
 def attribute_text(form: Form, name: str) -> str | None:

@@ -15,6 +15,12 @@ def note_change(change: Change, store: Store, symbols: Symbols) -> None:
     def instances_at(region: Region) -> list[BodyInstance]:
         return store.instances_of(enclosing_body(region))
 
+    if store.liveness.update(change):
+        for instances in store.instances.values():
+            for instance in instances.values():
+                if instance.reports:
+                    instance.demands_are_stale = True
+                    store.wake(instance)
     for waiting in store.pending:
         for instance in waiting:
             instance.queue = []

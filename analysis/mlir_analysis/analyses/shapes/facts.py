@@ -7,12 +7,13 @@ from math import prod
 from typing import NamedTuple, TypeAlias
 
 from ...ir.nodes import Value
-from .arithmetic import select
-from .expressions import UNKNOWN, Dim, Expr, Function, Sum, symbol
+from .arithmetic import at_least, select, unequal
+from .expressions import UNKNOWN, Dim, Expr, Function, Sum, bounds, product, symbol, terms
 
 MAX_ELEMENTS = 32
 """The contents of larger tensors are not followed."""
 MAX_RANK = 64
+_SMALL_SIZE = 128
 
 Shape: TypeAlias = tuple[Dim, ...]
 
@@ -103,9 +104,16 @@ def conform(fact: Fact, type: TypeFacts) -> Fact:
             shape, contents if all(each in (0, 1) or isinstance(each, Sum | Function) for each in contents) else None
         )
     limit = 1 << type.bits - 1
-    return Fact(
-        shape, tuple([each if isinstance(each, Expr) or -limit <= each < limit else UNKNOWN for each in contents])
-    )
+    return Fact(shape, tuple([each if _fits(each, limit) else UNKNOWN for each in contents]))
+
+
+def _fits(element: Dim, limit: int) -> bool:
+    """False for a number that wraps round, and for an expression that does so even for small sizes, as hashes do."""
+    if isinstance(element, int):
+        return -limit <= element < limit
+    if not isinstance(element, Sum):
+        return True
+    return all(abs(count) * (_SMALL_SIZE if factors else 1) <= limit for factors, count in terms(element).items())
 
 
 def is_open(fact: Fact) -> bool:
@@ -151,6 +159,19 @@ def join(facts: Sequence[Fact], depth: int) -> Fact:
             present = [part for part in column if part is not None]
             parts.append(join(present, depth) if present else None)
     return Fact(agreed([fact.shape for fact in facts]), agreed([fact.contents for fact in facts]), tuple(parts))
+
+
+def truth(condition: Fact) -> Dim:
+    """A condition as 1 or 0. As TensorFlow has it, one that is not a scalar is true unless it is empty."""
+    if condition.shape is None:
+        return UNKNOWN
+    if condition.shape:
+        return at_least(product(condition.shape), 1)
+    if not condition.contents:
+        return UNKNOWN
+    [element] = condition.contents
+    low, high = bounds(element)
+    return element if 0 <= low <= high <= 1 else unequal(element, 0)
 
 
 def choose(condition: Dim, then: Fact, otherwise: Fact) -> list[Fact]:

@@ -5,9 +5,11 @@ import heapq
 from ...dialects import flow
 from ...dialects.dialect import Control
 from ...ir.diagnostic import Diagnostic, Note, Severity
-from ...ir.nodes import Op, Region, position_of
+from ...ir.nodes import Op, Region, Value, position_of
 from ..excerpts import shorten
-from .expressions import Expr, Symbol, atoms_in
+from .arithmetic import depends_on_data, less
+from .expressions import UNKNOWN, Dim, Expr, Symbol
+from .facts import Fact, truth
 from .instances import BodyInstance
 from .naming import Naming
 from .op_facts import Mismatch
@@ -58,14 +60,26 @@ class Findings:
         message = mismatch.what.format(
             _shortened(naming.text(mismatch.first)), _shortened(naming.text(mismatch.second))
         )
-        shapes = {value: instance.seen(value, op).shape for value in flow.data_operands(op)[:64] if value}
-        shaped = [(value, shape) for value, shape in shapes.items() if shape]
-        involved = [each for each in shaped if mismatch.first in each[1] or mismatch.second in each[1]]
-        sides = shaped if len(shaped) <= 2 else (involved or shaped)[:3]
-        notes = tuple(Note(_shortened(f"{value.name} is {naming.list_text(shape)}"), value) for value, shape in sides)
+        facts = {value: instance.seen(value, op) for value in flow.data_operands(op)[:64] if value}
+        sides = [value for value, fact in facts.items() if fact.shape]
+        if len(sides) > 2:
+            involved = [value for value in sides if _mentions(facts[value], mismatch)]
+            sides = (involved or sides)[:3]
+        notes = tuple(Note(_shortened(self._described(value, facts[value], mismatch)), value) for value in sides)
         if notes:
             message += f" ({', '.join(note.message for note in notes)})"
         return Diagnostic("shape-mismatch", Severity.WARNING, message, op, notes)
+
+    def _described(self, value: Value, fact: Fact, mismatch: Mismatch) -> str:
+        """A shape tensor is told by what it holds, unless it is its own length that does not fit."""
+        shape, contents = fact.shape or (), fact.contents or ()
+        is_known = any(not (isinstance(each, Symbol) and each.value is value) for each in contents)
+        if not is_known or len(shape) != 1:
+            return f"{value.name} is {self._naming.list_text(shape)}"
+        held = f"holds {self._naming.list_text(contents)}"
+        if _mentions(Fact(shape), mismatch) and not _mentions(Fact(contents), mismatch):
+            return f"{value.name} is {self._naming.list_text(shape)} and {held}"
+        return f"{value.name} {held}"
 
     def _may_be_skipped(self, op: Op) -> bool:
         """Whether a test of shapes or constants guards it. The test may well be there to avoid this mismatch."""
@@ -75,16 +89,45 @@ class Findings:
             instance = self._views.instance_of(inner.parent)
             if instance and instance.may_jump_past(inner):
                 return True
-            if instance and semantics_of(inner).control is Control.BRANCH and inner.operands:
-                test = instance.seen(inner.operands[0], inner).contents or ()
-                leaves = [atom for each in test for atom in atoms_in(each) if isinstance(atom, Symbol)]
-                if test and not any(leaf.is_element for leaf in leaves):
-                    return True
+            if instance and inner is not op and _tests_shapes(inner, instance):
+                return True
             if (region := inner.parent) not in seen:
                 seen.add(region)
                 view = self._views.by_body.get(region)
                 pending += view.callers if view else [region.op] if region.op else []
         return False
+
+
+def _mentions(fact: Fact, mismatch: Mismatch) -> bool:
+    dims = (*(fact.shape or ()), *(fact.contents or ()))
+    return mismatch.first in dims or mismatch.second in dims
+
+
+def _tests_shapes(op: Op, instance: BodyInstance) -> bool:
+    """Whether shapes or constants decide that a branch is not taken, or that a loop runs no times."""
+    control = semantics_of(op).control
+    if control is Control.BRANCH and op.operands:
+        test = instance.seen(op.operands[0], op)
+        return _is_of_shapes(truth(test))
+    if control is Control.FOR:
+        limits = [instance.seen(each, op).contents for each in op.operands[:2]]
+        match limits:
+            case [(lower,), (upper,)]:
+                return _may_fail(less(lower, upper))
+    if control is Control.WHILE:
+        # The condition has an instance for each round of the fixed point, the first of them for the loop's inputs.
+        conditions = [each for each in instance.held.get(op, ()) if [each.region] == (flow.bodies(op) or [])[:1]]
+        verdicts = [each.seen(last.operands[0], last) for each in conditions for last in each.exits if last.operands]
+        return any(_may_fail(truth(verdict)) for verdict in verdicts)
+    return False
+
+
+def _is_of_shapes(test: Dim) -> bool:
+    return test is not UNKNOWN and not depends_on_data(test)
+
+
+def _may_fail(test: Dim) -> bool:
+    return test != 1 and _is_of_shapes(test)
 
 
 def _shortened(text: str) -> str:

@@ -12,6 +12,7 @@ from ...dialects.dialect import Control
 from ...ir.nodes import Op, Region, Statement, Value
 from ...syntax.buffer import Position
 from .facts import NOTHING, Fact, own_fact
+from .liveness import Liveness
 from .op_facts import Demand
 from .semantics import OpReport, semantics_of
 
@@ -71,12 +72,12 @@ class BodyInstance(dict[Value | None, Fact]):
         is_ahead = value and not value.precedes(user) and enclosing_body(value.region) is self.region
         return own_fact(value, self.depth) if value and is_ahead else self[value]
 
-    def certain_demands(self) -> frozenset[Demand]:
+    def certain_demands(self, liveness: Liveness) -> frozenset[Demand]:
         """Those of the ops that run whenever the instance does."""
         return frozenset(
             demand
             for op, report in self.reports.items()
-            if report.demands and self._always_runs(op)
+            if report.demands and self._always_runs(op) and liveness.runs(op)
             for demand in report.demands
         )
 

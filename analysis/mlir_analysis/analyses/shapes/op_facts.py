@@ -1,18 +1,23 @@
 """What a rule sees of an op: its form and its operands' facts. So its outcome can be remembered by those."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Sequence, Sized
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from ...syntax.form import Form
 from . import attributes
 from .arithmetic import differ
 from .expressions import UNKNOWN, Dim, Expr, bounds
-from .facts import MAX_RANK, Fact, Shape, TypeFacts
+from .facts import MAX_RANK, Fact, Shape, TypeFacts, declared
+
+T = TypeVar("T")
 
 
 class UnknownError(Exception):
-    """A rule lacks something that it needs. Its results are then what their types say."""
+    """A rule lacks something that it needs, or its op is malformed. The results are then what their types say.
+
+    This is the only way for a rule to give up. Any other exception from a rule is a bug, and is not caught.
+    """
 
 
 class MismatchError(Exception):
@@ -41,21 +46,34 @@ class OpFacts:
         self.demands: list[Demand] = []
 
     def __getitem__(self, operand: int) -> Fact:
-        return self.facts[operand]
+        return item(self.facts, operand)
+
+    @property
+    def result(self) -> TypeFacts:
+        """What the type of the first result says."""
+        return item(self.results, 0)
+
+    def operand_type(self, operand: int) -> TypeFacts:
+        """What the type that the op writes for an operand says."""
+        return declared(item(self.form.operand_types, operand))
+
+    def dim(self, operand: int, axis: int) -> Dim:
+        """One dimension of an operand. A negative axis counts from the end."""
+        return item(self.shape(operand), axis)
 
     def shape(self, operand: int, rank: int | None = None) -> Shape:
         """`rank` is the one that the op demands."""
-        return ranked(self.facts[operand], rank)
+        return ranked(self[operand], rank)
 
     def contents(self, operand: int) -> Shape:
         """Where they are not followed, at least how many there are."""
-        fact = self.facts[operand]
+        fact = self[operand]
         if fact.contents is not None:
             return fact.contents
         return unknowns(known(self.shape(operand, 1)[0]) if fact.shape != () else 1)
 
     def scalar(self, operand: int) -> Dim:
-        contents = self.facts[operand].contents
+        contents = self[operand].contents
         return contents[0] if contents and len(contents) == 1 else UNKNOWN
 
     def scalars(self, first: int = 0) -> list[Dim]:
@@ -88,8 +106,7 @@ class OpFacts:
         return found
 
     def number(self, *names: str, default: int | None = None) -> int:
-        [found] = self.numbers(*names, default=None if default is None else [default])
-        return found
+        return counted(self.numbers(*names, default=None if default is None else [default]), 1)[0]
 
     def flag(self, *names: str) -> bool:
         return self.text(*names) in ("true", "")
@@ -130,6 +147,34 @@ class OpFacts:
 
 Rule: TypeAlias = Callable[[OpFacts], Fact | list[Fact]]
 """Gives one fact for all of an op's results, or one for each."""
+
+
+def require(condition: object) -> None:
+    """Ends the rule unless the condition holds."""
+    if not condition:
+        raise UnknownError
+
+
+def item(items: Sequence[T], index: int) -> T:
+    """`items[index]`, for an index that comes from the op's text."""
+    require(-len(items) <= index < len(items))
+    return items[index]
+
+
+def counted(items: Sequence[T], count: int) -> Sequence[T]:
+    """The items, of which a well-formed op has just so many."""
+    require(len(items) == count)
+    return items
+
+
+def same_length(*lists: Sized) -> None:
+    """Ends the rule unless the lists are equally long, as they are in a well-formed op."""
+    require(len(set(map(len, lists))) <= 1)
+
+
+def integer(text: str) -> int:
+    """The one integer that a piece of the op's text spells."""
+    return counted(attributes.integers(text) or (), 1)[0]
 
 
 def known(dim: Dim) -> int:

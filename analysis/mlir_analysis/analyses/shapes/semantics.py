@@ -87,8 +87,7 @@ class FormSemantics:
                 _compare(op, fact, type)
         except MismatchError as error:
             inferred, op.demands, mismatch = [NOTHING] * len(self.results), [], error.mismatch
-        except (UnknownError, LookupError, ValueError, ArithmeticError):
-            # The last three are an op with too few operands, or with attributes that do not fit them.
+        except UnknownError:
             inferred, op.demands = [NOTHING] * len(self.results), []
         results = tuple(map(conform, inferred, self.results))
         computed = [

@@ -9,8 +9,8 @@ from ...dialects import flow
 from ...dialects.dialect import Control
 from ...ir.functions import exits
 from ...ir.nodes import Block, Op, Region, Statement, Value
-from .expressions import Dim
-from .facts import NOTHING, Fact, choose, conform, declared, join_all, own_fact, with_symbols
+from .expressions import UNKNOWN, Dim
+from .facts import NOTHING, Fact, choose, conform, declared, join_all, own_fact, truth, with_symbols
 from .instances import BodyInstance, enclosing_body
 from .jumps import Jumps, gather
 from .semantics import FormSemantics, OpReport, Outcome, semantics_of
@@ -134,7 +134,7 @@ class Solver:
         del store.pending[instance.depth][instance]
         last, demands = (
             exits(instance.region),
-            instance.certain_demands() if instance.demands_are_stale else instance.demands,
+            instance.certain_demands(store.liveness) if instance.demands_are_stale else instance.demands,
         )
         if not instance.is_new and (
             instance.results_are_stale or last != instance.exits or demands != instance.demands
@@ -264,10 +264,10 @@ class Solver:
 def _condition(instance: BodyInstance, op: Op, semantics: FormSemantics) -> Dim | None:
     """That of a branch with two bodies, each with one way out."""
     test = op.operands[0] if semantics.control is Control.BRANCH and op.operands else None
-    if not test or declared(test.type).bits != 1 or len(contents := instance.seen(test, op).contents or ()) != 1:
+    if not test or declared(test.type).bits != 1 or (condition := truth(instance.seen(test, op))) is UNKNOWN:
         return None
     ways_out = [[len(last.operands) for last in exits(body)] for body in flow.bodies(op) or ()]
-    return contents[0] if ways_out == [[len(semantics.results)]] * 2 else None
+    return condition if ways_out == [[len(semantics.results)]] * 2 else None
 
 
 def _parameters(instance: BodyInstance, region: Region) -> Sequence[Value]:

@@ -5,6 +5,7 @@ from heapq import heappush
 from ...ir.nodes import Op, Region
 from .facts import Fact
 from .instances import BodyInstance, enclosing_body
+from .liveness import Liveness
 from .semantics import OpReport
 
 MAX_DEPTH = 24
@@ -25,6 +26,7 @@ class Store:
         self.calls_changed = True
         """What enters some function may have changed."""
         self.reports_changed = True
+        self.liveness = Liveness()
         self._unused: list[BodyInstance] = []
 
     def instance(

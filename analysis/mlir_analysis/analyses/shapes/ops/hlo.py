@@ -6,7 +6,18 @@ from collections.abc import Sequence
 from .. import arithmetic, attributes
 from ..expressions import TESTS, UNKNOWN, Dim, Function, FunctionKind, Sum
 from ..facts import NOTHING, Fact
-from ..op_facts import MismatchError, OpFacts, Rule, UnknownError, ranked
+from ..op_facts import (
+    MismatchError,
+    OpFacts,
+    Rule,
+    UnknownError,
+    axis_in,
+    counted,
+    integer,
+    item,
+    ranked,
+    require,
+)
 from ..rules import contraction, elementwise, layout, slicing
 from ..rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, logical, numeric, same
 from . import hlo_windows
@@ -16,7 +27,8 @@ _ELEMENTWISE = """acos acosh asin asinh atan atan2 atanh bessel_i1e cbrt ceil co
     is_neg_inf is_pos_inf lgamma log log_plus_one logistic mulhi next_after polygamma popcnt real reduce_precision
     round_nearest_afz round_nearest_even rsqrt shift_left shift_right_arithmetic shift_right_logical sine sinh sqrt
     square stochastic_convert tan tanh uniform_dequantize uniform_quantize zeta map sort"""
-_BROADCASTING = """atan2 complex next_after polygamma shift_left shift_right_arithmetic shift_right_logical zeta"""
+_BROADCASTING = """broadcast_atan2 broadcast_complex broadcast_next_after broadcast_polygamma broadcast_shift_left
+    broadcast_shift_right_arithmetic broadcast_shift_right_logical broadcast_zeta"""
 
 
 def _comparison(op: OpFacts) -> elementwise.Scalar:
@@ -25,14 +37,15 @@ def _comparison(op: OpFacts) -> elementwise.Scalar:
 
 
 def _written(op: OpFacts) -> tuple[Dim, ...]:
-    return ranked(op.results[0].fact)
+    return ranked(op.result.fact)
 
 
 def _broadcast_in_dim(op: OpFacts) -> Fact:
     """With bounded dynamism, an open dimension of the result is the operand's."""
     axes, shape = op.numbers("broadcast_dimensions", "dims"), list(_written(op))
     for axis, dim in zip(axes, op.shape(0, len(axes)), strict=True):
-        shape[axis] = dim if shape[axis] is UNKNOWN and not isinstance(dim, int) else shape[axis]
+        if item(shape, axis) is UNKNOWN and not isinstance(dim, int):
+            shape[axis] = dim
     return layout.broadcast_to(op[0], tuple(shape), axes)
 
 
@@ -44,7 +57,7 @@ def _slice(op: OpFacts) -> Fact:
     if op.text("start_indices") is not None:
         return slicing.between(op[0], *map(op.numbers, ("start_indices", "limit_indices", "strides")))
     ranges = re.findall(r"(\d+)\s*:\s*(\d+)(?:\s*:\s*(\d+))?", op.search(r"\[([\d\s:,]*)\]")[1])
-    return slicing.between(op[0], *([int(each[part] or 1) for each in ranges] for part in range(3)))
+    return slicing.between(op[0], *([integer(each[part] or "1") for each in ranges] for part in range(3)))
 
 
 def _dot_general(op: OpFacts) -> Fact:
@@ -59,8 +72,9 @@ def _dot_general(op: OpFacts) -> Fact:
 def _reduce(op: OpFacts) -> Fact:
     inputs = op.facts[: len(op.facts) // 2]
     applied = re.search(r"\bapplies\s+\w+\.(\w+)", op.form.text)
-    combine = applied and (LOGIC if op.results[0].bits == 1 else ARITHMETIC).get(applied[1])
-    combine = combine if applied and applied[1] in ("add", "multiply", "maximum", "minimum", "and", "or") else None
+    combine = None
+    if applied and applied[1] in ("add", "multiply", "maximum", "minimum", "and", "or"):
+        combine = (LOGIC if op.result.bits == 1 else ARITHMETIC).get(applied[1])
     return contraction.reduce(
         Fact(op.same_shape(inputs), op[0].contents), op.numbers("dimensions"), False, combine, op.scalar(1)
     )
@@ -70,7 +84,8 @@ def _fft(op: OpFacts) -> Fact:
     kind, lengths = op.search(r"\b(I?R?)FFT\b")[1], op.numbers("fft_length", "length")
     if "R" not in kind:
         return Fact(op[0].shape)
-    return layout.with_dim(op.shape(0), -1, lengths[-1] if kind == "IR" else lengths[-1] and lengths[-1] // 2 + 1)
+    last = item(lengths, -1)
+    return layout.with_dim(op.shape(0), -1, last if kind == "IR" or last == 0 else last // 2 + 1)
 
 
 def _group_size(op: OpFacts) -> Dim:
@@ -82,31 +97,32 @@ def _group_size(op: OpFacts) -> Dim:
 
 def _all_gather(op: OpFacts) -> list[Fact]:
     axis = op.number("all_gather_dim")
-    return [layout.with_dim(shape, axis, shape[axis] * _group_size(op)) for shape in map(ranked, op.facts)]
+    return [layout.with_dim(shape, axis, item(shape, axis) * _group_size(op)) for shape in map(ranked, op.facts)]
 
 
 def _reduce_scatter(op: OpFacts) -> Fact:
     shape, axis = op.shape(0), op.number("scatter_dimension")
-    return layout.with_dim(shape, axis, shape[axis] // _group_size(op))
+    return layout.with_dim(shape, axis, item(shape, axis) // _group_size(op))
 
 
 def _all_to_all(op: OpFacts) -> list[Fact]:
     count, shapes = op.number("split_count"), [list(ranked(fact)) for fact in op.facts]
+    require(count > 0)
     for shape in shapes:
-        shape[op.number("split_dimension")] //= count
-        shape[op.number("concat_dimension")] *= count
+        shape[axis_in(op.number("split_dimension"), len(shape))] //= count
+        shape[axis_in(op.number("concat_dimension"), len(shape))] *= count
     return [Fact(tuple(shape)) for shape in shapes]
 
 
 def _batch_norm(op: OpFacts) -> list[Fact]:
-    features = Fact((op.shape(0)[op.number("feature_index")],))
+    features = Fact((op.dim(0, op.number("feature_index")),))
     return [Fact(op[0].shape), features, features]
 
 
 def _set_dimension_size(op: OpFacts) -> Fact:
     """Older files give the result the static type of its bound."""
     axis = op.number("dimension", "dim")
-    return layout.with_dim(op.shape(0), axis, op.scalar(1) if _written(op)[axis] is UNKNOWN else UNKNOWN)
+    return layout.with_dim(op.shape(0), axis, op.scalar(1) if item(_written(op), axis) is UNKNOWN else UNKNOWN)
 
 
 def _compute_reshape_shape(op: OpFacts) -> Fact:
@@ -118,7 +134,7 @@ def _assertion(op: OpFacts) -> Fact:
     if (condition := op.scalar(0)) == 0:
         reason = op.word("error_message").partition(" Using the following")[0].strip()
         reason = re.sub(
-            r"\{(\d+)\}", lambda at: str(n if isinstance(n := op.scalar(int(at[1]) + 1), int) else "…"), reason
+            r"\{(\d+)\}", lambda at: str(n if isinstance(n := op.scalar(integer(at[1]) + 1), int) else "…"), reason
         )
         raise MismatchError(
             "The assertion fails: " + reason[:200].replace("{", "{{").replace("}", "}}"), UNKNOWN, UNKNOWN
@@ -130,7 +146,7 @@ def _assertion(op: OpFacts) -> Fact:
         elif not is_negated:
             op.demand("==", test.arguments[0])
     for name, operand in re.findall(r"'(\w{1,40})' = \{(\d+)\}", op.word("error_message")):
-        op.demand(name, op.scalar(int(operand) + 1))
+        op.demand(name, op.scalar(integer(operand) + 1))
     return NOTHING
 
 
@@ -145,7 +161,7 @@ def _approximate_top_k(op: OpFacts) -> Fact:
     return layout.with_dim(op.shape(0), op.number("reduction_dim"), count)
 
 
-_CUSTOM_CALLS: dict[str, Rule] = {
+CUSTOM_CALLS: dict[str, Rule] = {
     "shape_assertion": _assertion,
     "Sharding": like(),
     "LayoutConstraint": like(),
@@ -165,7 +181,8 @@ def _custom_call(op: OpFacts) -> Fact | list[Fact]:
     if op.text("indices_of_shape_operands"):
         return [Fact(op.contents(operand)) for operand in op.numbers("indices_of_shape_operands")]
     named = op.form.references[0][0].name if op.form.references and not op.form.generic else ""
-    return _CUSTOM_CALLS[op.word("call_target_name", named)](op)
+    rule = CUSTOM_CALLS.get(op.word("call_target_name", named))
+    return rule(op) if rule else NOTHING
 
 
 def _chlo(rule: Rule) -> Rule:
@@ -175,15 +192,19 @@ def _chlo(rule: Rule) -> Rule:
         if op.text("broadcast_dimensions") is None or len(op.shape(0)) == len(op.shape(1)):
             return rule(op)
         lower, higher = sorted([op.shape(0), op.shape(1)], key=len)
-        sizes = dict(zip(op.numbers("broadcast_dimensions"), lower, strict=True))
+        sizes = dict(zip(counted(op.numbers("broadcast_dimensions"), len(lower)), lower, strict=True))
         return Fact(elementwise.broadcast_shapes([tuple(sizes.get(axis, 1) for axis in range(len(higher))), higher]))
 
     return placed
 
 
+def _binary(scalars: dict[str, elementwise.Scalar]) -> list[tuple[str, elementwise.Scalar]]:
+    return [(name, scalar) for name, scalar in scalars.items() if name not in ("negate", "abs", "sign", "not")]
+
+
 def _tuple_element(op: OpFacts) -> Fact:
-    index = op.number("index") if op.form.generic else int(op.search(r"\[\s*(\d+)\s*\]")[1])
-    return op[0].parts[index] or NOTHING
+    index = op.number("index") if op.form.generic else integer(op.search(r"\[\s*(\d+)\s*\]")[1])
+    return item(op[0].parts, index) or NOTHING
 
 
 _HLO: dict[str, Rule] = {
@@ -199,7 +220,7 @@ _HLO: dict[str, Rule] = {
     "constant": layout.constant,
     "iota": lambda op: layout.iota(_written(op), op.number("iota_dimension", "dim")),
     "dynamic_iota": lambda op: layout.iota(op.contents(0), op.number("iota_dimension", "dim")),
-    "get_dimension_size": lambda op: layout.scalar(op.shape(0)[op.number("dimension", "dim")]),
+    "get_dimension_size": lambda op: layout.scalar(op.dim(0, op.number("dimension", "dim"))),
     "set_dimension_size": _set_dimension_size,
     "broadcast": lambda op: layout.broadcast_to(op[0], (*op.numbers("broadcast_sizes", "sizes"), *op.shape(0))),
     "broadcast_in_dim": _broadcast_in_dim,
@@ -242,16 +263,16 @@ _HLO: dict[str, Rule] = {
     "all_gather": _all_gather,
     "reduce_scatter": _reduce_scatter,
     "all_to_all": _all_to_all,
-    "topk top_k": lambda op: _top_k(op, op.number("k") if op.text("k") else int(op.search(r"\bk\s*=\s*(\d+)")[1])),
+    "topk top_k": lambda op: _top_k(op, op.number("k") if op.text("k") else integer(op.search(r"\bk\s*=\s*(\d+)")[1])),
     "tuple": lambda op: Fact(None, None, tuple(op.facts)),
     "get_tuple_element": _tuple_element,
     "custom_call": _custom_call,
 }
 _CHLO: dict[str, Rule] = {
     _ELEMENTWISE: same(),
-    **{f"broadcast_{name}": _chlo(broadcasting()) for name in _BROADCASTING.split()},
-    **{f"broadcast_{name}": _chlo(numeric(broadcasting, scalar)) for name, scalar in ARITHMETIC.items()},
-    **{f"broadcast_{name}": _chlo(logical(broadcasting, scalar)) for name, scalar in LOGIC.items()},
+    _BROADCASTING: _chlo(broadcasting()),
+    **{f"broadcast_{name}": _chlo(numeric(broadcasting, scalar)) for name, scalar in _binary(ARITHMETIC)},
+    **{f"broadcast_{name}": _chlo(logical(broadcasting, scalar)) for name, scalar in _binary(LOGIC)},
     "broadcast_compare": _chlo(lambda op: broadcasting(_comparison(op))(op)),
     "broadcast_select": broadcasting(arithmetic.select),
     "constant": layout.constant,

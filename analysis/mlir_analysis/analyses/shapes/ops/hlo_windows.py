@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from .. import attributes
+from ..arithmetic import floor_divide
 from ..expressions import Dim
 from ..facts import Fact
-from ..op_facts import OpFacts
+from ..op_facts import OpFacts, require
 from ..rules.windows import Window, paddings, slide
 
 _LAYOUTS = r"\[([\w\s,?]*)\]\s*x\s*\[([\w\s,?]*)\]\s*->\s*\[([\w\s,?]*)\]"
@@ -14,9 +15,11 @@ _LAYOUTS = r"\[([\w\s,?]*)\]\s*x\s*\[([\w\s,?]*)\]\s*->\s*\[([\w\s,?]*)\]"
 
 def convolution(op: OpFacts) -> Fact:
     source, kernel, result = _layouts(op)
+    spatial = [str(axis) for axis in range(len(source) - 2)]
+    for labels, roles in (source, "bf"), (kernel, "io"), (result, "bf"):
+        require(sorted(labels) == sorted([*spatial, *roles]))
     sizes = dict(zip(source, op.shape(0, len(source)), strict=True))
     weights = dict(zip(kernel, op.shape(1, len(kernel)), strict=True))
-    spatial = [str(axis) for axis in range(len(source) - 2)]
     ones = [1] * len(spatial)
     windows = map(
         Window,
@@ -29,7 +32,7 @@ def convolution(op: OpFacts) -> Fact:
     groups = op.number("feature_group_count", default=1)
     op.same((sizes["f"], weights["i"] * groups), "The input's and the kernel's features")
     dims = dict(zip(spatial, slide([sizes[axis] for axis in spatial], list(windows)), strict=True))
-    dims |= {"b": sizes["b"] // op.number("batch_group_count", default=1), "f": weights["o"]}
+    dims |= {"b": floor_divide(sizes["b"], op.number("batch_group_count", default=1)), "f": weights["o"]}
     return Fact(tuple(dims[label] for label in result))
 
 
@@ -45,7 +48,7 @@ def _layouts(op: OpFacts) -> list[list[str]]:
     ):
         labels = {op.number(f"{part}_{role}_dimension", default=0): label for role, label in roles.items()}
         labels |= {axis: str(n) for n, axis in enumerate(op.numbers(f"{part}_spatial_dimensions", default=()))}
-        layouts.append([labels[axis] for axis in range(len(labels))])
+        layouts.append([labels.get(axis, "?") for axis in range(len(labels))])
     return layouts
 
 

@@ -7,8 +7,8 @@ from functools import reduce
 
 from .. import affine, arithmetic
 from ..expressions import UNKNOWN, Dim, product
-from ..facts import Fact, declared
-from ..op_facts import OpFacts, Rule, axis_in, known
+from ..facts import Fact
+from ..op_facts import OpFacts, Rule, axis_in, integer, item, known, require
 from ..rules import elementwise, layout, slicing
 from ..rules.elementwise import COMPARISONS, LOGIC, logical, natural, numeric, same
 
@@ -20,12 +20,12 @@ _INTEGER: dict[str, elementwise.Scalar] = {
     "subi sub": operator.sub,
     "muli mul": operator.mul,
     "divsi divs": arithmetic.truncate,
-    "divui divu": natural(operator.floordiv),
-    "floordivsi floordivs": operator.floordiv,
+    "divui divu": natural(arithmetic.floor_divide),
+    "floordivsi floordivs": arithmetic.floor_divide,
     "ceildivsi ceildivs": arithmetic.ceil_divide,
     "ceildivui ceildivu": natural(arithmetic.ceil_divide),
     "remsi rems": arithmetic.remainder,
-    "remui remu": natural(operator.mod),
+    "remui remu": natural(arithmetic.modulo),
     "maxsi maxs": arithmetic.maximum,
     "minsi mins": arithmetic.minimum,
     "maxui maxu": natural(arithmetic.maximum),
@@ -37,7 +37,7 @@ _INTEGER: dict[str, elementwise.Scalar] = {
 
 def _compare(op: OpFacts) -> Fact | list[Fact]:
     word = re.search(rf"\b({'|'.join(_PREDICATES)})\b", op.form.text)
-    predicate = word[1] if word else _PREDICATES[op.number("predicate")]
+    predicate = word[1] if word else item(_PREDICATES, op.number("predicate"))
     scalar = COMPARISONS[predicate[-2:]]
     if predicate[0] == "s" and _is_from_truth(op):
         return Fact(op[0].shape)
@@ -46,21 +46,22 @@ def _compare(op: OpFacts) -> Fact | list[Fact]:
 
 def _is_from_truth(op: OpFacts) -> bool:
     """As a signed number, true is -1."""
-    return declared(op.form.operand_types[0]).bits == 1
+    return op.operand_type(0).bits == 1
 
 
 def _signed_cast(op: OpFacts) -> Fact:
-    return Fact(op[0].shape) if _is_from_truth(op) or op.results[0].bits == 1 else op[0]
+    return Fact(op[0].shape) if _is_from_truth(op) or op.result.bits == 1 else elementwise.convert(op)
 
 
 def _unsigned_cast(op: OpFacts) -> Fact | list[Fact]:
-    return same(None if op.results[0].bits == 1 else natural(lambda a: a))(op)
+    is_natural = all(map(arithmetic.is_size, op[0].contents or ()))
+    return elementwise.convert(op) if is_natural and op.result.bits != 1 else Fact(op[0].shape)
 
 
 def _affine(combine: Callable[[Dim, Dim], Dim]) -> Rule:
     def rule(op: OpFacts) -> Fact:
         results = affine.apply(op.search(affine.MAP), op.scalars())
-        return layout.scalar(reduce(combine, results[1:], results[0]))
+        return layout.scalar(reduce(combine, results[1:], item(results, 0)))
 
     return rule
 
@@ -68,7 +69,7 @@ def _affine(combine: Callable[[Dim, Dim], Dim]) -> Rule:
 def _const_shape(op: OpFacts) -> Fact:
     if op.form.generic:
         return layout.vector(op.numbers("shape"))
-    return layout.vector([int(size) for size in op.search(r"\[([\d\s,]*)\]")[1].replace(",", " ").split()])
+    return layout.vector([integer(size) for size in op.search(r"\[([\d\s,]*)\]")[1].replace(",", " ").split()])
 
 
 def _extent(sizes: tuple[Dim, ...], index: Dim) -> Fact:
@@ -82,6 +83,7 @@ def _split_at(op: OpFacts) -> list[Fact]:
 
 
 def _shapes_equal(op: OpFacts) -> Fact:
+    require(op.facts)
     first, *others = map(op.contents, range(len(op.facts)))
     if any(len(other) != len(first) for other in others):
         return layout.scalar(0)
@@ -129,7 +131,7 @@ RULES: dict[str, dict[str, Rule]] = {
         "num_elements": lambda op: layout.scalar(product(op.contents(0))),
         "add": same(operator.add),
         "mul": same(operator.mul),
-        "div": same(operator.floordiv),
+        "div": same(arithmetic.floor_divide),
         "max": same(arithmetic.maximum),
         "min": same(arithmetic.minimum),
         "concat": lambda op: layout.vector(op.contents(0) + op.contents(1)),

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from ....syntax.lexical import flatten
 from .. import affine, attributes
 from ..expressions import UNKNOWN, Dim, product
-from ..facts import NOTHING, Fact
-from ..op_facts import OpFacts, Rule, UnknownError, ranked
+from ..facts import NOTHING, Fact, Shape
+from ..op_facts import OpFacts, Rule, UnknownError, counted, integer, item, ranked, require
 from ..rules import elementwise, layout, slicing
 from ..rules.elementwise import like
 from .scalars import dimension, rank
@@ -25,7 +25,9 @@ _MATMULS = {
 
 def _operand_at(op: OpFacts, offset: int) -> int:
     """The number of the first operand that is written at or after an offset."""
-    return op.form.operand_slots.index(bisect_left(op.form.holes, offset))
+    slot = bisect_left(op.form.holes, offset)
+    require(slot in op.form.operand_slots)
+    return op.form.operand_slots.index(slot)
 
 
 def _lists(op: OpFacts, *names: str) -> list[list[Dim]]:
@@ -34,19 +36,28 @@ def _lists(op: OpFacts, *names: str) -> list[list[Dim]]:
     if form.generic:
         static = [op.numbers(name) for name in names]
         count = sum(each == _DYNAMIC for numbers in static for each in numbers)
+        require(count <= len(op.facts))
         operands = op.scalars(len(op.facts) - count)
         return [[operands.pop(0) if each == _DYNAMIC else each for each in numbers] for numbers in static]
     found = []
-    for group in list(re.finditer(r"\[_*\]", flatten(form.mask)))[-len(names) :]:
-        items = re.compile(r"[^\s,\[\]]+").finditer(form.text, *group.span())
-        found.append([op.scalar(_operand_at(op, item.start())) if item[0] == "%" else int(item[0]) for item in items])
+    groups = list(re.finditer(r"\[_*\]", flatten(form.mask)))  # Each `[...]` at the top level.
+    for group in counted(groups[-len(names) :], len(names)):
+        words = re.compile(r"[^\s,\[\]]+").finditer(form.text, *group.span())
+        found.append(
+            [op.scalar(_operand_at(op, word.start())) if word[0] == "%" else integer(word[0]) for word in words]
+        )
     return found
 
 
 def _allocated(op: OpFacts, first: int = 0) -> Fact:
     """Each `?` of the result takes the next operand."""
-    written, sizes = ranked(op.results[0].fact), op.scalars(first)
-    return Fact(tuple(sizes.pop(0) if dim is UNKNOWN else dim for dim in written))
+    return Fact(_with_sizes(ranked(op.result.fact), op.scalars(first)))
+
+
+def _with_sizes(written: Shape, sizes: Sequence[Dim]) -> Shape:
+    require(written.count(UNKNOWN) <= len(sizes))
+    rest = iter(sizes)
+    return tuple(next(rest) if dim is UNKNOWN else dim for dim in written)
 
 
 def _alloc_tensor(op: OpFacts) -> Fact:
@@ -56,7 +67,7 @@ def _alloc_tensor(op: OpFacts) -> Fact:
 def _extract_slice(op: OpFacts) -> Fact:
     """The result may leave out dimensions whose size is written as 1."""
     offsets, sizes, strides = _lists(op, "static_offsets", "static_sizes", "static_strides")
-    written = ranked(op.results[0].fact)
+    written = ranked(op.result.fact)
     contents = slicing.window(op[0], offsets, sizes, strides).contents
     if len(written) == len(sizes):
         return Fact(tuple(sizes), contents)
@@ -65,7 +76,7 @@ def _extract_slice(op: OpFacts) -> Fact:
         OpFacts(op.form, [NOTHING] * len(op.facts), op.results), "static_offsets", "static_sizes", "static_strides"
     )
     open_sizes = [size for size, static in zip(sizes, bare, strict=True) if static is UNKNOWN]
-    return Fact(tuple(open_sizes.pop(0) if dim is UNKNOWN else dim for dim in written), contents)
+    return Fact(_with_sizes(written, open_sizes), contents)
 
 
 def _groups(op: OpFacts) -> list[list[int]]:
@@ -74,17 +85,17 @@ def _groups(op: OpFacts) -> list[list[int]]:
 
 
 def _collapse(op: OpFacts) -> Fact:
-    return Fact(tuple(product(op.shape(0)[axis] for axis in group) for group in _groups(op)), op[0].contents)
+    return Fact(tuple(product(op.dim(0, axis) for axis in group) for group in _groups(op)), op[0].contents)
 
 
 def _expand(op: OpFacts) -> Fact:
     """Before 2024 there was no `output_shape`, and a group had at most one `?`."""
     if "output_shape" in op.form.text:
         return Fact(tuple(_lists(op, "static_output_shape")[0]), op[0].contents)
-    written = ranked(op.results[0].fact)
+    written = ranked(op.result.fact)
     pieces = [
-        layout.reshape_inferring(Fact((size,)), [written[axis] for axis in group])
-        for size, group in zip(op.shape(0), _groups(op), strict=True)
+        layout.reshape_inferring(Fact((size,)), [item(written, axis) for axis in group])
+        for size, group in zip(op.shape(0, len(_groups(op))), _groups(op), strict=True)
     ]
     return Fact(tuple(dim for piece in pieces for dim in ranked(piece)) or written, op[0].contents)
 
@@ -93,6 +104,7 @@ def _transpose(op: OpFacts) -> Fact:
     names, results = (
         each.replace(",", " ").split() for each in op.search(r"\(([\w\s,]*)\)\s*->\s*\(([\w\s,]*)\)").groups()
     )
+    require(set(results) <= set(names))
     return layout.transpose(op[0], [names.index(name) for name in results])
 
 
@@ -101,7 +113,7 @@ def _gather(op: OpFacts) -> Fact:
         op.numbers("gather_dims") if op.form.generic else attributes.integers(op.search(r"gather_dims\s*\((.*?)\)")[1])
     )
     batch, source = op.shape(1)[:-1], op.shape(0)
-    keeps = len(ranked(op.results[0].fact)) == len(batch) + len(source)
+    keeps = len(ranked(op.result.fact)) == len(batch) + len(source)
     return Fact(
         (*batch, *(1 if n in (axes or ()) else dim for n, dim in enumerate(source) if keeps or n not in (axes or ())))
     )
@@ -136,12 +148,18 @@ def _structured(op: OpFacts) -> list[Fact]:
             for shape, loops in zip(shapes, subscripts, strict=True)
         ]
     outputs = [
-        shape for shape, type in zip(shapes, op.form.operand_types, strict=True) if "memref" not in (type or "")[:6]
+        shape for shape, type in zip(shapes, op.form.operand_types, strict=False) if "memref" not in (type or "")[:6]
     ]
     return [Fact(shape) for shape in outputs[len(outputs) - len(op.results) :]]
 
 
+def _pad(op: OpFacts) -> Fact:
+    low, high = _lists(op, "static_low", "static_high")
+    return layout.pad(op[0], low, high)
+
+
 def _destination(op: OpFacts) -> Fact:
+    require(op.form.generic or " into " in op.form.mask)
     return Fact(op[1 if op.form.generic else _operand_at(op, op.form.mask.index(" into "))].shape)
 
 
@@ -160,13 +178,13 @@ RULES: dict[str, dict[str, Rule]] = {
         **_VIEWS,
         "empty generate": _allocated,
         "splat": lambda op: layout.filled(ranked(_allocated(op, 1)), op.scalar(0)),
-        "from_elements": lambda op: Fact(op.results[0].fact.shape, tuple(op.scalars())),
+        "from_elements": lambda op: Fact(op.result.fact.shape, tuple(op.scalars())),
         "extract": lambda op: slicing.element(op[0], op.scalars(1)),
         "insert": lambda op: slicing.replace_element(op[1], op.scalars(2), op.scalar(0)),
         "insert_slice scatter": like(1),
         "bitcast": like(),
-        "concat": lambda op: layout.concatenate(op, op.facts, int(op.search(r"\bdim\s*[(=]\s*(\d+)")[1])),
-        "pad": lambda op: layout.pad(op[0], (sides := _lists(op, "static_low", "static_high"))[0], sides[1]),
+        "concat": lambda op: layout.concatenate(op, op.facts, integer(op.search(r"\bdim\s*[(=]\s*(\d+)")[1])),
+        "pad": _pad,
         "gather": _gather,
         "pack unpack": _destination,
     },

@@ -4,9 +4,22 @@ import operator
 import re
 
 from .. import arithmetic
-from ..expressions import UNKNOWN, Dim, bounds, product
-from ..facts import NOTHING, Fact, Shape, declared
-from ..op_facts import OpFacts, Rule, UnknownError, known, ranked, unknowns
+from ..expressions import UNKNOWN, Dim, bounds, product, total
+from ..facts import NOTHING, Fact, Shape, declared, truth
+from ..op_facts import (
+    OpFacts,
+    Rule,
+    UnknownError,
+    axis_in,
+    counted,
+    integer,
+    item,
+    known,
+    ranked,
+    require,
+    same_length,
+    unknowns,
+)
 from ..rules import contraction, elementwise, layout, slicing
 from ..rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, same
 from . import tf_images, tf_lists
@@ -47,8 +60,12 @@ def _select(op: OpFacts) -> Fact | list[Fact]:
     return Fact(op.same_shape(op.facts[1:]))
 
 
+def _sum(*dims: Dim) -> Dim:
+    return total(dims)
+
+
 def _add_n(op: OpFacts) -> Fact | list[Fact]:
-    return NOTHING if "variant" in op.results[0].element else same(lambda *dims: sum(dims))(op)
+    return NOTHING if "variant" in op.result.element else same(_sum)(op)
 
 
 def _filled_like(element: int) -> Rule:
@@ -61,17 +78,18 @@ def _channel_axis(op: OpFacts) -> int:
 
 def _bias_add(op: OpFacts) -> Fact:
     shape, axis = op.shape(0), _channel_axis(op)
-    return layout.with_dim(shape, axis, op.same((shape[axis], op.shape(1, 1)[0]), "The channels and the bias"))
+    return layout.with_dim(shape, axis, op.same((item(shape, axis), op.shape(1, 1)[0]), "The channels and the bias"))
 
 
 def _batch_norm(op: OpFacts) -> list[Fact]:
-    channels = Fact((op.shape(0)[_channel_axis(op)],))
+    channels = Fact((op.dim(0, _channel_axis(op)),))
     return [Fact(op[0].shape), channels, channels]
 
 
 def _reduction(combine: elementwise.Scalar | None = None, start: int | None = None) -> Rule:
     def rule(op: OpFacts) -> Fact:
-        if not all(isinstance(axis, int) for axis in op[1].contents or [UNKNOWN] * (op[1].contents is None)):
+        axes = op[1].contents
+        if axes is None or not all(isinstance(axis, int) for axis in axes):
             return Fact(unknowns(len(op.shape(0)))) if op.flag("keep_dims") else NOTHING
         return contraction.reduce(op[0], op.constants(1), op.flag("keep_dims"), combine, start)
 
@@ -83,23 +101,16 @@ def _strided_slice(op: OpFacts) -> Fact:
     return slicing.subscript(op, op[0], op.contents(1), op.contents(2), op.contents(3), masks)
 
 
-def _slice(op: OpFacts) -> Fact:
-    """A size of -1 takes all the rest."""
-    starts, wanted = op.contents(1), op.contents(2)
-    rows = zip(op.shape(0, len(wanted)), starts, wanted, strict=True)
-    sizes = [whole - start if n == -1 else n if arithmetic.is_size(n) else UNKNOWN for whole, start, n in rows]
-    return slicing.window(op[0], starts, sizes)
-
-
 def _pad(op: OpFacts) -> Fact:
     amounts = op[1].contents or unknowns(2 * len(op.shape(0)))
-    fill = op.scalar(2) if len(op.facts) > 2 else 0 if op.form.name == "tf.Pad" else UNKNOWN
+    fill: Dim = 0 if op.form.name == "tf.Pad" else UNKNOWN
+    if len(op.facts) > 2:
+        fill = op.scalar(2)
     return layout.pad(op[0], amounts[::2], amounts[1::2], fill=fill)
 
 
 def _gather_nd(op: OpFacts, shape: Shape) -> Fact:
-    *batch, depth = op.shape(1)
-    return Fact((*batch, *shape[known(depth) :]))
+    return Fact((*op.shape(1)[:-1], *shape[known(op.dim(1, -1)) :]))
 
 
 def _one_hot(op: OpFacts) -> Fact:
@@ -109,7 +120,7 @@ def _one_hot(op: OpFacts) -> Fact:
 
 def _variable(op: OpFacts) -> Fact:
     """What a handle's type says of its variable."""
-    subtype = re.search(r"\.resource\s*<(.*)>\s*>$", op.form.operand_types[0] or "")
+    subtype = re.search(r"\.resource\s*<(.*)>\s*>$", item(op.form.operand_types, 0) or "")
     return declared(subtype and subtype[1].strip()).fact
 
 
@@ -121,7 +132,9 @@ def _dynamic_stitch(op: OpFacts) -> Fact:
     shape = (max(indices, default=-1) + 1, *op.shape(half)[len(op.shape(0)) :])
     if len(shape) > 1 or shape[0] != len(set(indices)):
         return Fact(shape)
-    elements = dict(zip(indices, [each for n in range(half) for each in op.contents(half + n)], strict=True))
+    data = [each for operand in range(half) for each in op.contents(half + operand)]
+    require(len(data) == len(indices) and min(indices, default=0) >= 0)
+    elements = dict(zip(indices, data, strict=True))
     return layout.vector([elements[index] for index in range(len(elements))])
 
 
@@ -140,12 +153,29 @@ def _gradient_axes(op: OpFacts) -> list[Fact]:
 
 def _concat_offset(op: OpFacts) -> list[Fact]:
     shapes = [op.contents(operand) for operand in range(1, len(op.facts))]
-    axis, offsets = op.constant(0) % len(shapes[0]), list[Fact]()
+    same_length(*shapes)
+    axis, offsets = axis_in(op.constant(0), len(item(shapes, 0))), list[Fact]()
     start: Dim = 0
     for shape in shapes:
         offsets.append(layout.vector([start if n == axis else 0 for n in range(len(shape))]))
         start += shape[axis]
     return offsets
+
+
+def _invert_permutation(op: OpFacts) -> Fact:
+    order = op.constants(0)
+    require(sorted(order) == list(range(len(order))))
+    return layout.vector([order.index(axis) for axis in range(len(order))])
+
+
+def _softmax_loss(op: OpFacts) -> list[Fact]:
+    shape = elementwise.broadcast_shapes([op.shape(0), op.shape(1)])
+    return [Fact(shape[:1]), Fact(shape)]
+
+
+def _resource_gather(op: OpFacts) -> Fact:
+    batch = op.number("batch_dims", default=0)
+    return slicing.take(op, _variable(op), op[1], axis=batch, batch=batch)
 
 
 def _set_difference(op: OpFacts) -> list[Fact]:
@@ -155,13 +185,13 @@ def _set_difference(op: OpFacts) -> list[Fact]:
 
 def _ensure_shape(op: OpFacts) -> Fact:
     sizes = op.search(r"\.shape<([\d?x]*)>")[1].split("x")
-    wanted = Fact(tuple(int(size) if size != "?" else UNKNOWN for size in sizes if size))
+    wanted = Fact(tuple(integer(size) if size != "?" else UNKNOWN for size in sizes if size))
     return Fact(op.same_shape([op[0], wanted]), op[0].contents)
 
 
 def _real_fft(count: int, is_inverse: bool) -> Rule:
     def rule(op: OpFacts) -> Fact:
-        *lengths, last = op.contents(1)
+        *lengths, last = counted(op.contents(1), count)
         halved = arithmetic.select(arithmetic.at_least(last, 1), last // 2 + 1, 0)
         return Fact((*op.shape(0)[:-count], *lengths, last if is_inverse else halved))
 
@@ -171,13 +201,13 @@ def _real_fft(count: int, is_inverse: bool) -> Rule:
 def _diagonal(op: OpFacts) -> Fact:
     if op.facts[1:] and (op.constants(1), op.scalar(2), op.scalar(3)) != ([0], -1, -1):
         raise UnknownError
-    return Fact((*op.shape(0), op.shape(0)[-1]))
+    return Fact((*op.shape(0), op.dim(0, -1)))
 
 
 def _diagonal_part(op: OpFacts) -> Fact:
     if op.facts[1:] and op.constants(1) != [0]:
         raise UnknownError
-    return Fact((*op.shape(0)[:-2], arithmetic.minimum(op.shape(0)[-2], op.shape(0)[-1])))
+    return Fact((*op.shape(0)[:-2], arithmetic.minimum(op.dim(0, -2), op.dim(0, -1))))
 
 
 _OPS: dict[str, Rule] = {
@@ -194,8 +224,8 @@ _OPS: dict[str, Rule] = {
     "Mul": broadcasting(operator.mul),
     "Div TruncateDiv": broadcasting(arithmetic.truncate),
     "Mod TruncateMod": broadcasting(arithmetic.remainder),
-    "FloorDiv": broadcasting(operator.floordiv),
-    "FloorMod": broadcasting(operator.mod),
+    "FloorDiv": broadcasting(arithmetic.floor_divide),
+    "FloorMod": broadcasting(arithmetic.modulo),
     "Maximum": broadcasting(arithmetic.maximum),
     "Minimum": broadcasting(arithmetic.minimum),
     "Pow": broadcasting(elementwise.power),
@@ -213,10 +243,11 @@ _OPS: dict[str, Rule] = {
     "LogicalAnd": broadcasting(LOGIC["and"]),
     "LogicalOr": broadcasting(LOGIC["or"]),
     "LogicalNot": same(LOGIC["not"]),
+    "ToBool": lambda op: layout.scalar(truth(op[0])),
     "Select": _select,
     "SelectV2": broadcasting(arithmetic.select),
     "BiasAdd BiasAddV1": _bias_add,
-    "BiasAddGrad": lambda op: Fact((op.shape(0)[_channel_axis(op)],)),
+    "BiasAddGrad": lambda op: Fact((op.dim(0, _channel_axis(op)),)),
     "FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3 _FusedBatchNormEx": _batch_norm,
     "FusedBatchNormGrad FusedBatchNormGradV2 FusedBatchNormGradV3": _batch_norm,
     "Shape ShapeN": lambda op: [layout.shape_of(fact) for fact in op.facts],
@@ -245,7 +276,7 @@ _OPS: dict[str, Rule] = {
     "Unpack": lambda op: slicing.unstack(op, op[0], op.number("axis", default=0), len(op.results)),
     "Split": lambda op: slicing.split_evenly(op, op[1], op.constant(0), len(op.results)),
     "SplitV": lambda op: slicing.split_inferring(op, op[0], op.constant(2), op.contents(1)),
-    "Slice": _slice,
+    "Slice": lambda op: slicing.sized(op[0], op.contents(1), op.contents(2)),
     "StridedSlice": _strided_slice,
     "XlaDynamicSlice": lambda op: Fact(op.contents(2)),
     "Gather": lambda op: slicing.take(op, op[0], op[1], 0),
@@ -255,7 +286,7 @@ _OPS: dict[str, Rule] = {
     "SparseToDense": lambda op: Fact(op.contents(1)),
     "DynamicStitch ParallelDynamicStitch": _dynamic_stitch,
     "DynamicPartition": lambda op: Fact((UNKNOWN, *op.shape(0)[len(op.shape(1)) :])),
-    "InvertPermutation": lambda op: layout.vector([op.constants(0).index(n) for n in range(len(op.contents(0)))]),
+    "InvertPermutation": _invert_permutation,
     "ListDiff": _set_difference,
     "OneHot": _one_hot,
     "Where": lambda op: Fact((UNKNOWN, len(op.shape(0)))),
@@ -277,10 +308,7 @@ _OPS: dict[str, Rule] = {
     ),
     """SegmentSum SegmentProd SegmentMean SegmentMax SegmentMin SparseSegmentSum SparseSegmentMean
     SparseSegmentSqrtN""": lambda op: layout.with_dim(op.shape(0), 0, UNKNOWN),
-    "SoftmaxCrossEntropyWithLogits": lambda op: [
-        Fact((shape := elementwise.broadcast_shapes([op.shape(0), op.shape(1)]))[:1]),
-        Fact(shape),
-    ],
+    "SoftmaxCrossEntropyWithLogits": _softmax_loss,
     "SparseSoftmaxCrossEntropyWithLogits": lambda op: [Fact(op.shape(0, 2)[:1]), Fact(op.shape(0, 2))],
     "MatMul _FusedMatMul": lambda op: contraction.matmul(
         op, op.shape(0, 2), op.shape(1, 2), op.flag("transpose_a"), op.flag("transpose_b")
@@ -297,14 +325,15 @@ _OPS: dict[str, Rule] = {
     "MatrixTriangularSolve": lambda op: Fact(
         (*elementwise.broadcast_shapes([op.shape(0)[:-2], op.shape(1)[:-2]]), *op.shape(1)[-2:])
     ),
-    **{
-        f"{'I' * inverse}RFFT{suffix}": _real_fft(n, inverse)
-        for n, suffix in enumerate(("", "2D", "3D"), 1)
-        for inverse in (False, True)
-    },
+    "RFFT": _real_fft(1, is_inverse=False),
+    "RFFT2D": _real_fft(2, is_inverse=False),
+    "RFFT3D": _real_fft(3, is_inverse=False),
+    "IRFFT": _real_fft(1, is_inverse=True),
+    "IRFFT2D": _real_fft(2, is_inverse=True),
+    "IRFFT3D": _real_fft(3, is_inverse=True),
     "ReadVariableOp": _variable,
     "VariableShape": lambda op: layout.shape_of(_variable(op)),
-    "ResourceGather": lambda op: slicing.take(op, _variable(op), op[1], *[op.number("batch_dims", default=0)] * 2),
+    "ResourceGather": _resource_gather,
     "ResourceGatherNd": lambda op: _gather_nd(op, ranked(_variable(op))),
 }
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from ..arithmetic import floor_divide
 from ..expressions import UNKNOWN, Dim, product
 from ..facts import Fact, Shape
-from ..op_facts import OpFacts, Rule, UnknownError
+from ..op_facts import OpFacts, Rule, UnknownError, counted, require, same_length
 from ..rules.windows import Window, paddings, slide_within
 
 
@@ -15,6 +16,7 @@ def _is_channels_first(op: OpFacts) -> bool:
 
 
 def _channels_last(op: OpFacts, dims: Sequence[Dim]) -> Shape:
+    require(len(dims) >= 2)
     return (dims[0], *dims[2:], dims[1]) if _is_channels_first(op) else tuple(dims)
 
 
@@ -24,10 +26,18 @@ def _image(op: OpFacts, batch: Dim, spatial: Sequence[Dim], channels: Dim) -> Fa
 
 def _slid(op: OpFacts, sizes: Sequence[Dim], window: Sequence[Dim], strides: Sequence[Dim]) -> list[Dim]:
     """All three have an entry for each axis of the image, with the channels last."""
-    amounts: Sequence[Dim | None] = [{"SAME": None, "VALID": 0, "EXPLICIT": 0}[op.word("padding")]] * len(sizes)
-    if op.word("padding") == "EXPLICIT":
-        amounts = _channels_last(op, paddings(op.numbers("explicit_paddings")))
+    amounts: Sequence[Dim | None]
+    match op.word("padding"):
+        case "SAME":
+            amounts = [None] * len(sizes)
+        case "VALID":
+            amounts = [0] * len(sizes)
+        case "EXPLICIT":
+            amounts = _channels_last(op, paddings(op.numbers("explicit_paddings")))
+        case _:
+            raise UnknownError
     dilations = _channels_last(op, op.numbers("dilations", "rates", default=()) or [1] * len(sizes))
+    same_length(sizes, window, strides, dilations, amounts)
     return slide_within(op, sizes, list(map(Window, window, strides, dilations, amounts)))
 
 
@@ -77,12 +87,13 @@ def _backward(op: OpFacts) -> Fact:
 
 
 def _resized(op: OpFacts, batch: Dim, sizes: Shape) -> Fact:
-    height, width = sizes
+    height, width = counted(sizes, 2)
     return Fact((batch, height, width, op.shape(0, 4)[3]))
 
 
 def _space_to_depth(op: OpFacts) -> Fact:
     (batch, height, width, channels), block = _channels_last(op, op.shape(0, 4)), op.number("block_size")
+    require(block > 0)
     for size in height, width:
         op.demand("==", size % block)
     return _image(op, batch, (height // block, width // block), channels * block * block)
@@ -90,21 +101,24 @@ def _space_to_depth(op: OpFacts) -> Fact:
 
 def _depth_to_space(op: OpFacts) -> Fact:
     (batch, height, width, channels), block = _channels_last(op, op.shape(0, 4)), op.number("block_size")
+    require(block > 0)
     return _image(op, batch, (height * block, width * block), channels // (block * block))
 
 
 def _space_to_batch(op: OpFacts) -> Fact:
-    (batch, *sizes), blocks = op.shape(0), op.contents(1)
+    batch, sizes, blocks = op.dim(0, 0), op.shape(0)[1:], op.contents(1)
+    same_length(sizes[: len(blocks)], paddings(op.contents(2)), blocks)
     rows = zip(sizes[: len(blocks)], paddings(op.contents(2)), blocks, strict=True)
-    spatial = [(size + padding) // block for size, padding, block in rows]
+    spatial = [floor_divide(size + padding, block) for size, padding, block in rows]
     return Fact((batch * product(blocks), *spatial, *sizes[len(blocks) :]))
 
 
 def _batch_to_space(op: OpFacts) -> Fact:
-    (batch, *sizes), blocks = op.shape(0), op.contents(1)
+    batch, sizes, blocks = op.dim(0, 0), op.shape(0)[1:], op.contents(1)
+    same_length(sizes[: len(blocks)], paddings(op.contents(2)), blocks)
     rows = zip(sizes[: len(blocks)], paddings(op.contents(2)), blocks, strict=True)
     spatial = [size * block - crop for size, crop, block in rows]
-    return Fact((batch // product(blocks), *spatial, *sizes[len(blocks) :]))
+    return Fact((floor_divide(batch, product(blocks)), *spatial, *sizes[len(blocks) :]))
 
 
 RULES: dict[str, Rule] = {

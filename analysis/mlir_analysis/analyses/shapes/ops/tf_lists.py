@@ -2,7 +2,7 @@
 
 from ..expressions import UNKNOWN, Dim
 from ..facts import Fact
-from ..op_facts import OpFacts, Rule, ranked
+from ..op_facts import OpFacts, Rule, item, ranked
 from ..rules import layout
 from ..rules.lists import TensorList, partial_shape, tensor_list
 
@@ -26,6 +26,12 @@ def _from_tensor(op: OpFacts, length: Dim, wanted: Fact) -> Fact:
     return TensorList(length, partial_shape(wanted), Fact(op[0].shape and op[0].shape[1:])).fact
 
 
+def _concatenate(op: OpFacts) -> list[Fact]:
+    items = tensor_list(op[0])
+    each = ranked(items.element())
+    return [layout.with_dim(each, 0, items.length * item(each, 0))]
+
+
 RULES: dict[str, Rule] = {
     "EmptyTensorList": lambda op: TensorList(0, partial_shape(op[0]), None).fact,
     "TensorListReserve": lambda op: TensorList(op.scalar(1), partial_shape(op[0]), None).fact,
@@ -40,7 +46,5 @@ RULES: dict[str, Rule] = {
     "TensorListStack": _stack,
     "TensorListGather": lambda op: tensor_list(op[0]).stacked(partial_shape(op[2]), op.shape(1, 1)[0]),
     "TensorListLength": lambda op: layout.scalar(tensor_list(op[0]).length),
-    "TensorListConcatV2 TensorListConcat": lambda op: [
-        Fact((tensor_list(op[0]).length * (each := ranked(tensor_list(op[0]).element()))[0], *each[1:]))
-    ],
+    "TensorListConcatV2 TensorListConcat": _concatenate,
 }

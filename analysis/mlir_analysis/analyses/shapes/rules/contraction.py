@@ -5,7 +5,7 @@ from functools import reduce as fold
 
 from ..expressions import Dim
 from ..facts import Fact, Shape
-from ..op_facts import MismatchError, OpFacts, axis_in, ranked, unknowns
+from ..op_facts import MismatchError, OpFacts, axis_in, counted, item, ranked, require, same_length, unknowns
 from .elementwise import broadcast_shapes
 
 _CONTRACTED = "The contracted dimensions"
@@ -31,9 +31,11 @@ def reduce(
 def dot_general(op: OpFacts, batch: Sequence[Sequence[int]], contracted: Sequence[Sequence[int]]) -> Fact:
     """Each pair is the left operand's axes, and the right one's."""
     left, right = op.shape(0), op.shape(1)
-    shape = [op.same((left[a], right[b]), "Batch dimensions") for a, b in zip(*batch, strict=True)]
+    for pair in batch, contracted:
+        same_length(*counted(pair, 2))
+    shape = [op.same((item(left, a), item(right, b)), "Batch dimensions") for a, b in zip(*batch, strict=True)]
     for a, b in zip(*contracted, strict=True):
-        op.same((left[a], right[b]), _CONTRACTED)
+        op.same((item(left, a), item(right, b)), _CONTRACTED)
     for side, dims in enumerate((left, right)):
         shape += [dim for axis, dim in enumerate(dims) if axis not in (*batch[side], *contracted[side])]
     return Fact(tuple(shape))
@@ -41,8 +43,9 @@ def dot_general(op: OpFacts, batch: Sequence[Sequence[int]], contracted: Sequenc
 
 def matmul(op: OpFacts, left: Shape, right: Shape, flips_left: bool = False, flips_right: bool = False) -> Fact:
     """Leading dimensions broadcast."""
-    rows, inner = left[-2:][:: -1 if flips_left else 1]
-    other, columns = right[-2:][:: -1 if flips_right else 1]
+    require(len(left) >= 2 and len(right) >= 2)
+    rows, inner = (left[-1], left[-2]) if flips_left else left[-2:]
+    other, columns = (right[-1], right[-2]) if flips_right else right[-2:]
     op.same((inner, other), _CONTRACTED)
     return Fact((*broadcast_shapes([left[:-2], right[:-2]]), rows, columns))
 
@@ -51,7 +54,10 @@ def einsum(op: OpFacts, equation: str) -> Fact:
     """Only what `...` stands for broadcasts."""
     inputs, arrow, output = "".join(equation.split()).replace("...", ".").partition("->")
     if not arrow:
-        output = "." * ("." in inputs) + "".join(sorted(c for c in inputs if c.isalpha() and inputs.count(c) == 1))
+        unrepeated = "".join(sorted(label for label in inputs if label.isalpha() and inputs.count(label) == 1))
+        output = f".{unrepeated}" if "." in inputs else unrepeated
+    require(all(label == "." or (label.isalpha() and label in inputs) for label in output))
+    same_length(inputs.split(","), op.facts)
     dims: dict[str, list[Dim]] = {}
     spread: list[Shape] = []
     for labels, fact in zip(inputs.split(","), op.facts, strict=True):

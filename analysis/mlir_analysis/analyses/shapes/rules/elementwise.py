@@ -2,11 +2,19 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, wraps
+from inspect import signature
 
 from .. import arithmetic
 from ..expressions import UNKNOWN, Dim, bounds, product
-from ..facts import NOTHING, Fact, Shape, declared, element_count
-from ..op_facts import MismatchError, OpFacts, Rule, UnknownError, ranked
+from ..facts import NOTHING, Fact, Shape, element_count
+from ..op_facts import (
+    MismatchError,
+    OpFacts,
+    Rule,
+    UnknownError,
+    require,
+)
 from .layout import broadcast_to
 
 Scalar = Callable[..., Dim]
@@ -77,36 +85,57 @@ def forward(op: OpFacts) -> Fact:
 
 
 def convert(op: OpFacts) -> Fact:
-    """True becomes 1, and all but 0 becomes true."""
-    is_test = op.results[0].bits == 1 != declared(op.form.operand_types[0]).bits
-    return _mapped(op, op[0].shape, (lambda a: arithmetic.unequal(a, 0)) if is_test else lambda a: a)
+    """A change of element type. True becomes 1, and all but 0 becomes true."""
+    shape, contents, _ = op[0]
+    before, after = op.operand_type(0).bits, op.result.bits
+    if contents is None:
+        return Fact(shape)
+    if after == 1 and before != 1:
+        return Fact(shape, tuple(arithmetic.unequal(each, 0) for each in contents))
+    if after < before:  # Sizes fit in 32 bits, but data such as ids and seeds may wrap round.
+        return Fact(shape, tuple(UNKNOWN if arithmetic.depends_on_data(each) else each for each in contents))
+    return Fact(shape, contents)
 
 
 def _mapped(op: OpFacts, shape: Shape | None, scalar: Scalar | None) -> Fact:
     if scalar is None or op[-1].contents is None or shape is None or (count := element_count(shape)) is None:
         return Fact(shape)
     columns = [broadcast_to(fact, shape).contents or (UNKNOWN,) * count for fact in op.facts]
+    require(_takes(scalar, len(columns)))
+    return Fact(shape, tuple(map(scalar, *columns)))
+
+
+@lru_cache(maxsize=256)
+def _takes(scalar: Scalar, count: int) -> bool:
+    """Whether a function takes so many operands. An op that is being typed may have too few or too many."""
     try:
-        return Fact(shape, tuple(map(scalar, *columns)))
-    except (TypeError, ZeroDivisionError, UnknownError):  # The first is an op with too few or too many operands.
-        return Fact(shape)
+        signature(scalar).bind(*range(count))
+    except TypeError:
+        return False
+    return True
 
 
+@cache
 def natural(scalar: Scalar) -> Scalar:
     """An unsigned op, which agrees with the signed one where no operand is negative."""
-    return lambda *dims: scalar(*dims) if all(bounds(dim)[0] >= 0 for dim in dims) else UNKNOWN
+
+    @wraps(scalar)
+    def unsigned(*dims: Dim) -> Dim:
+        return scalar(*dims) if all(bounds(dim)[0] >= 0 for dim in dims) else UNKNOWN
+
+    return unsigned
 
 
 def logical(rule: Callable[[Scalar | None], Rule], scalar: Scalar) -> Rule:
     """For an op that works on the bits of wider integers."""
     on_truth, on_bits = rule(scalar), rule(None)
-    return lambda op: (on_truth if op.results[0].bits == 1 else on_bits)(op)
+    return lambda op: (on_truth if op.result.bits == 1 else on_bits)(op)
 
 
 def numeric(rule: Callable[[Scalar | None], Rule], scalar: Scalar) -> Rule:
     """For arithmetic, which means something else on `i1`."""
     on_numbers, on_truth = rule(scalar), rule(None)
-    return lambda op: (on_truth if op.results[0].bits == 1 else on_numbers)(op)
+    return lambda op: (on_truth if op.result.bits == 1 else on_numbers)(op)
 
 
 def power(base: Dim, exponent: Dim) -> Dim:
@@ -119,20 +148,21 @@ def clamp(low: Dim, dim: Dim, high: Dim) -> Dim:
 
 def bitcast(op: OpFacts) -> Fact:
     """Between widths, the narrower side has one more dimension."""
-    shape, (before, after) = (
-        ranked(op[0]),
-        map(bit_width, (declared(op.form.operand_types[0]).element, op.results[0].element)),
-    )
+    shape, before, after = op.shape(0), bit_width(op.operand_type(0).element), bit_width(op.result.element)
     if not before or not after:
         raise UnknownError
-    return Fact(shape if before == after else shape[:-1] if before < after else (*shape, before // after))
+    if before == after:
+        return Fact(shape)
+    return Fact(shape[:-1] if before < after else (*shape, before // after))
 
 
 def bit_width(element: str) -> int | None:
     if element.startswith("complex<"):
         return (half := bit_width(element[8:-1])) and 2 * half
-    digits = element.lstrip("subtif").partition("E")[0]
-    return 64 if element == "index" else 32 if element == "tf32" else int(digits) if digits.isdecimal() else None
+    digits = element.lstrip("subtif").partition("E")[0]  # The 8 of `ui8` or `f8E5M2`.
+    if element == "index":
+        return 64
+    return int(digits) if digits.isdecimal() and len(digits) < 9 else None
 
 
 ARITHMETIC: dict[str, Scalar] = {

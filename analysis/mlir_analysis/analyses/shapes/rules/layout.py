@@ -7,7 +7,17 @@ from .. import attributes
 from ..arithmetic import ceil_divide, differ, is_size, ramp
 from ..expressions import UNKNOWN, Dim, bounds, product, total
 from ..facts import MAX_ELEMENTS, NOTHING, Fact, Shape, element_count
-from ..op_facts import MismatchError, OpFacts, UnknownError, axis_in, known, ranked
+from ..op_facts import (
+    MismatchError,
+    OpFacts,
+    UnknownError,
+    axis_in,
+    item,
+    known,
+    ranked,
+    require,
+    same_length,
+)
 
 
 def vector(dims: Sequence[Dim]) -> Fact:
@@ -20,7 +30,7 @@ def scalar(dim: Dim) -> Fact:
 
 def constant(op: OpFacts) -> Fact:
     """Its literal is `value` in the generic form, and the last thing written in a custom one."""
-    type = op.results[0]
+    type = op.result
     if not type.bits or (type.is_closed and type.is_shaped):
         return NOTHING
     text = op.text("value") or op.search(r"(?s)(dense\s*<.*|(?<![\w.])(?:-?\d\w*|true|false)\s*(?::\s*\w+\s*)?$)")[1]
@@ -40,7 +50,7 @@ def filled(shape: Sequence[Dim], element: Dim = UNKNOWN) -> Fact:
 def iota(shape: Shape, axis: int) -> Fact:
     if element_count(shape) is None:
         return Fact(shape)
-    return Fact(shape, tuple(index[axis] for index in itertools.product(*[range(known(size)) for size in shape])))
+    return Fact(shape, tuple(item(index, axis) for index in itertools.product(*[range(known(size)) for size in shape])))
 
 
 def arange(start: Dim, limit: Dim, step: Dim) -> Fact:
@@ -55,6 +65,7 @@ def pick(fact: Fact, indices: Sequence[Sequence[int]], order: Sequence[int] | No
     if fact.contents is None or fact.shape is None or element_count([len(each) for each in indices]) is None:
         return None
     sizes = [known(size) for size in fact.shape]
+    same_length(indices, sizes)
     if any(not 0 <= index < size for each, size in zip(indices, sizes, strict=True) for index in each):
         return None
     offsets = [[index * known(product(sizes[axis + 1 :])) for index in each] for axis, each in enumerate(indices)]
@@ -70,6 +81,8 @@ def broadcast_to(fact: Fact, shape: Shape, axes: Sequence[int] | None = None) ->
     axes = range(len(shape) - len(fact.shape), len(shape)) if axes is None else axes
     if len(fact.shape) > len(shape):
         raise MismatchError("Rank {} cannot be broadcast to rank {}", len(fact.shape), len(shape))
+    same_length(axes, fact.shape)
+    require(len(set(axes)) == len(axes) and all(0 <= axis < len(shape) for axis in axes))
     result, padded = list(shape), [1] * len(shape)
     for axis, size in zip(axes, fact.shape, strict=True):
         if bounds(size)[0] > 1:
@@ -92,10 +105,14 @@ def reshape(fact: Fact, shape: Sequence[Dim]) -> Fact:
 
 
 def reshape_inferring(fact: Fact, wanted: Sequence[Dim]) -> Fact:
-    """One size may be -1, and is then whatever is left."""
+    """A reshape in which one size may be -1, written or computed, and is then whatever is left."""
     inferred = [axis for axis, dim in enumerate(wanted) if not is_size(dim)]
     if certain := [axis for axis in inferred if wanted[axis] == -1]:
         inferred = certain
+    elif fact.shape is not None and UNKNOWN not in wanted and product(fact.shape) == product(wanted) != UNKNOWN:
+        inferred = []  # With a -1 among them, they would not multiply out to the number of elements.
+    else:
+        inferred = [axis for axis in inferred if wanted[axis] is UNKNOWN or wanted[axis] not in (fact.shape or ())]
     shape = [UNKNOWN if axis in inferred else dim for axis, dim in enumerate(wanted)]
     if len(inferred) == 1 and fact.shape is not None:
         count = product(fact.shape)
@@ -111,6 +128,7 @@ def reshape_inferring(fact: Fact, wanted: Sequence[Dim]) -> Fact:
 def transpose(fact: Fact, permutation: Sequence[int]) -> Fact:
     shape = ranked(fact, len(permutation))
     order = [axis_in(axis, len(shape)) for axis in permutation]
+    require(len(set(order)) == len(order))
     contents = fact.contents and pick(fact, [range(known(size)) for size in shape], order)
     return Fact(tuple(shape[axis] for axis in order), contents)
 
@@ -119,7 +137,9 @@ def reverse(fact: Fact, axes: Sequence[int]) -> Fact:
     if not fact.contents or fact.shape is None:
         return Fact(fact.shape)
     flipped = {axis_in(axis, len(fact.shape)) for axis in axes}
-    indices = [range(known(size))[:: -1 if axis in flipped else 1] for axis, size in enumerate(fact.shape)]
+    indices = [
+        range(known(size))[::-1] if axis in flipped else range(known(size)) for axis, size in enumerate(fact.shape)
+    ]
     return Fact(fact.shape, pick(fact, indices))
 
 
@@ -175,6 +195,7 @@ def tile(fact: Fact, multiples: Sequence[Dim]) -> Fact:
 
 
 def pad(fact: Fact, low: Sequence[Dim], high: Sequence[Dim], interior: Sequence[Dim] = (), fill: Dim = UNKNOWN) -> Fact:
+    same_length(low, high, interior or low)
     sides = zip(ranked(fact, len(low)), low, high, interior or [0] * len(low), strict=True)
     shape = tuple(a + size + b + (ramp(size - 1) * between if between != 0 else 0) for size, a, b, between in sides)
     if fact.contents is None or len(shape) != 1 or element_count(shape) is None or any(interior):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..arithmetic import is_size
+from ..arithmetic import differ, is_size
 from ..expressions import UNKNOWN, Dim
 from ..facts import NOTHING, Fact, join
 from ..op_facts import ranked
@@ -21,11 +21,12 @@ class TensorList(NamedTuple):
         return Fact((), None, (Fact((self.length,)), self.wanted, self.stored))
 
     def element(self, wanted: Fact = NOTHING) -> Fact:
+        """The shape of a tensor that is taken out. One that was never set is zeros, of the shape that is `wanted`."""
         shapes = [each.shape for each in (self.stored, self.wanted, wanted) if each and each.shape is not None]
         if len(set(map(len, shapes))) != 1:
             return NOTHING
         columns = zip(*shapes, strict=True)
-        return Fact(tuple(next((dim for dim in dims if dim is not UNKNOWN), UNKNOWN) for dims in columns))
+        return Fact(tuple(_agreed([dim for dim in dims if dim is not UNKNOWN]) for dims in columns))
 
     def stacked(self, wanted: Fact, count: Dim) -> Fact:
         return Fact((count, *ranked(self.element(wanted))))
@@ -33,6 +34,13 @@ class TensorList(NamedTuple):
     def storing(self, tensor: Fact, length: Dim) -> Fact:
         new = Fact(tensor.shape)
         return TensorList(length, self.wanted, join([self.stored, new], _ANY_DEPTH) if self.stored else new).fact
+
+
+def _agreed(dims: list[Dim]) -> Dim:
+    """A constant comes first: it holds even where the loop that stores the tensors runs no times."""
+    if not dims or any(differ(dims[0], other) for other in dims[1:]):
+        return UNKNOWN
+    return next((dim for dim in dims if isinstance(dim, int)), dims[0])
 
 
 def tensor_list(fact: Fact) -> TensorList:

@@ -3,14 +3,24 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..arithmetic import ceil_divide, less, maximum, minimum, ramp, select
+from ..arithmetic import ceil_divide, is_size, less, maximum, minimum, ramp, select
 from ..expressions import UNKNOWN, Dim, bounds, total
 from ..facts import MAX_ELEMENTS, Fact, Shape
-from ..op_facts import MismatchError, OpFacts, UnknownError, axis_in, known, ranked
+from ..op_facts import (
+    MismatchError,
+    OpFacts,
+    axis_in,
+    item,
+    known,
+    ranked,
+    require,
+    same_length,
+)
 from .layout import pick, with_dim
 
 
 def window(fact: Fact, starts: Sequence[Dim], sizes: Sequence[Dim], strides: Sequence[Dim] = ()) -> Fact:
+    same_length(starts, sizes, strides or sizes)
     rows = list(zip(starts, sizes, strides or [1] * len(sizes), strict=True))
     if not fact.contents or not all(isinstance(each, int) for row in rows for each in row):
         return Fact(tuple(sizes))
@@ -20,8 +30,16 @@ def window(fact: Fact, starts: Sequence[Dim], sizes: Sequence[Dim], strides: Seq
     return Fact(tuple(sizes), pick(fact, indices))
 
 
+def sized(fact: Fact, starts: Sequence[Dim], sizes: Sequence[Dim]) -> Fact:
+    """A window in which a size of -1, written or computed, takes all the rest."""
+    same_length(starts, sizes)
+    rows = zip(ranked(fact, len(sizes)), starts, sizes, strict=True)
+    return window(fact, starts, [select(less(size, 0), whole - start, size) for whole, start, size in rows])
+
+
 def between(fact: Fact, starts: Sequence[Dim], limits: Sequence[Dim], strides: Sequence[Dim]) -> Fact:
     """The bounds lie within the tensor."""
+    same_length(starts, limits, strides)
     sizes = [ceil_divide(limit - start, step) for start, limit, step in zip(starts, limits, strides, strict=True)]
     return window(fact, starts, sizes, strides)
 
@@ -30,6 +48,7 @@ def clamped(fact: Fact, starts: Sequence[Dim], sizes: Sequence[int]) -> Fact:
     """The window is moved to lie within the tensor."""
     if not fact.contents:
         return Fact(tuple(sizes))
+    same_length(ranked(fact), starts, sizes)
     rows = zip(ranked(fact), starts, sizes, strict=True)
     return window(fact, [minimum(ramp(start), whole - size) for whole, start, size in rows], sizes)
 
@@ -47,6 +66,8 @@ class Masks(NamedTuple):
 def subscript(op: OpFacts, fact: Fact, begins: Shape, ends: Shape, strides: Shape, masks: Masks) -> Fact:
     """`x[a:b:c, ..., None, i]` as Python means it."""
     whole = list(ranked(fact))
+    same_length(begins, ends, strides)
+    require(masks.ellipsis.bit_count() <= 1 and min(masks) >= 0)
     entries = list(zip(begins, ends, strides, strict=True))
     taking = sum(not (masks.ellipsis | masks.new_axis) >> number & 1 for number in range(len(entries)))
     if taking > len(whole):
@@ -107,7 +128,8 @@ def split(fact: Fact, axis: int, sizes: Sequence[Dim]) -> list[Fact]:
 
 
 def split_evenly(op: OpFacts, fact: Fact, axis: int, count: int) -> list[Fact]:
-    whole = ranked(fact)[axis]
+    whole = item(ranked(fact), axis)
+    require(count)
     if isinstance(whole, int) and whole % count:
         raise MismatchError("A dimension of {} cannot be split into {} equal parts", whole, count)
     op.demand("==", whole % count)
@@ -116,8 +138,10 @@ def split_evenly(op: OpFacts, fact: Fact, axis: int, count: int) -> list[Fact]:
 
 def split_inferring(op: OpFacts, fact: Fact, axis: int, sizes: Sequence[Dim]) -> list[Fact]:
     """One size may be -1, and is then whatever is left."""
-    whole = ranked(fact)[axis]
-    inferred = [n for n, size in enumerate(sizes) if size == -1] or [n for n, s in enumerate(sizes) if bounds(s)[0] < 0]
+    whole = item(ranked(fact), axis)
+    inferred = [n for n, size in enumerate(sizes) if size == -1] or [
+        n for n, size in enumerate(sizes) if not is_size(size)
+    ]
     if not inferred:
         op.same((whole, total(sizes)), "The dimension and the sum of its parts")
     rest = whole - total(size for n, size in enumerate(sizes) if n not in inferred) if len(inferred) == 1 else UNKNOWN
@@ -146,8 +170,7 @@ def take(op: OpFacts, fact: Fact, indices: Fact, axis: int, batch: int = 0) -> F
     """The indices pick along one axis. The first `batch` dimensions are shared."""
     shape, picking = ranked(fact), ranked(indices)
     axis, batch = axis_in(axis, len(shape)), batch + len(picking) if batch < 0 else batch
-    if batch > axis:
-        raise UnknownError
+    require(0 <= batch <= min(axis, len(picking)))
     shared = [op.same(dims, "Batch dimensions") for dims in zip(shape[:batch], picking[:batch], strict=True)]
     result = (*shared, *shape[batch:axis], *picking[batch:], *shape[axis + 1 :])
     if batch or not fact.contents or indices.contents is None or not all(isinstance(n, int) for n in indices.contents):
@@ -162,4 +185,6 @@ def gather(op: OpFacts, indices: Shape, sizes: Sequence[Dim]) -> Fact:
     offset_axes, vector_axis = op.numbers("offset_dims", default=()), op.number("index_vector_dim", default=0)
     offsets = [size for axis, size in enumerate(sizes) if axis not in dropped]
     batch = [size for axis, size in enumerate(indices) if axis != vector_axis]
-    return Fact(tuple((offsets if n in offset_axes else batch).pop(0) for n in range(len(offsets) + len(batch))))
+    rank = len(offsets) + len(batch)
+    same_length([axis for axis in range(rank) if axis in offset_axes], offsets)
+    return Fact(tuple((offsets if n in offset_axes else batch).pop(0) for n in range(rank)))
