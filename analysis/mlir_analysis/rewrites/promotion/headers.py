@@ -15,6 +15,8 @@ from .steps import Layout, Render
 
 
 class Signature(NamedTuple):
+    """A function's new arguments and results, and how to write those that carry variables."""
+
     inputs: Layout
     outputs: Layout
     names: Mapping[Variable, str]
@@ -30,6 +32,8 @@ class Signature(NamedTuple):
 def rearrange_label(
     region: Region, layout: Layout, names: Mapping[Variable, str], types: Types, edits: list[TextEdit]
 ) -> None:
+    """Applies a layout to the arguments of a region's first block."""
+
     def render(variable: Variable, old: str) -> str:
         return retyped(old, str(types[variable]), {}) if old else f"{names[variable]}: {types[variable]}"
 
@@ -139,6 +143,7 @@ def _entry_function(text: str, signature: Signature) -> str:
 
 
 def rename_as_private(function: Op, name: str, edits: list[TextEdit]) -> None:
+    """Gives a copy of a function its own name, and hides it from outside the module."""
     lists, form = Lists(function, edits), function.form
     assert form.symbol
     if has_entry := "sym_visibility" in form.entries:

@@ -137,4 +137,5 @@ class Lists:
 
 
 def result_list(texts: list[str]) -> str:
+    """The types after a `->`, in parentheses where MLIR needs them."""
     return texts[0] if len(texts) == 1 and "{" not in mask(texts[0]) else f"({', '.join(texts)})"

@@ -10,4 +10,5 @@ from . import Outcome
 
 
 def remarks(chunk: Chunk, options: Mapping[str, str]) -> Outcome:
+    """TensorFlow's remark on each handle."""
     return Outcome(diagnostics=chunk.solved(AliasRemarks).diagnostics(sys.maxsize)[0])
