@@ -34,8 +34,11 @@ _LENIENT = re.compile(
 )
 # Theirs ask that all shapes be equal.
 _UNIFORM = re.compile(r"(?:arith|math)\.\w+")
+# Where sizes begin, in a form's mask: after `tensor<`
 _TENSOR = re.compile(r"\btensor<(?=_)")
+# Sizes of which one at least is open: `4x?x` or `*x`
 _OPEN = re.compile(r"(?:\d+x|)*+[?*]x(?:[\d?]+x|)*+")
+# `tensor<07x`, which `_spelling` writes for open shape number 7
 _MARK = re.compile(r"tensor<0(\d+)x")
 _FIXED = "fixed"
 """In the class of all that must stay as it is."""
@@ -60,7 +63,7 @@ def can_refine(value: Value, shapes: Shapes) -> bool:
 
 
 def write_static_shapes(chunk: Chunk, at: Located) -> Rewrite:
-    """A refusal that has no place of its own points `at`."""
+    """The edits for a whole chunk, or a refusal. One that has no place of its own points `at`."""
     shapes = chunk.solved(Shapes)
     mismatches = [each for each in shapes.diagnostics(1)[0] if each.severity is Severity.WARNING]
     if problems := chunk.errors() or mismatches:
@@ -74,6 +77,8 @@ def write_static_shapes(chunk: Chunk, at: Located) -> Rewrite:
 
 
 class _Classes:
+    """The classes of values and written types that must stay alike, as a union-find."""
+
     def __init__(self, chunk: Chunk, shapes: Shapes) -> None:
         self._chunk, self._shapes = chunk, shapes
         self._parents: dict[Hashable, Hashable] = {}
@@ -91,6 +96,7 @@ class _Classes:
                 )
 
     def edits(self) -> Iterator[TextEdit]:
+        """For each class, the edits that write what is proved of all its members."""
         facts: dict[Hashable, list[Fact]] = {}
         for value in [each for each in self._parents if isinstance(each, Value)]:
             shape = _static(self._shapes.fact(value).shape) if _is_plain_tensor(value) else None

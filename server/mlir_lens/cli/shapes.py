@@ -15,7 +15,7 @@ _BINDING = re.compile(r"(.+)=(-?\d{1,18}|\d{1,18}(?:x\d{1,18})+|)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Declares the file and its inputs' sizes."""
+    """Declares the command's options."""
     parser.add_argument("path", metavar="FILE", help="a file, or - for standard input")
     parser.add_argument(
         "--bind",
@@ -34,7 +34,7 @@ def _binding(text: str) -> tuple[str, tuple[int, ...]]:
 
 
 def run(options: argparse.Namespace) -> int:
-    """Prints the table, and fails if the file has errors or the sizes do not fit it."""
+    """Prints the table. The exit status is 1 on an error or a mismatch."""
     document = load(options.path)
     has_errors = excerpts.report_errors(document, options.path)
     if document.refusal:

@@ -1,7 +1,8 @@
 """Symbolic shapes: each value's dimensions, and the contents of shape tensors, over the entry function's arguments.
 
-`ops` binds op names to `rules`. `solver` applies them within `instances`, `edits` says where to do so again, and
-`views` picks the instance to show for each function.
+`ops` binds op names to `rules`, which work on `facts` made of `expressions`. `solver` applies the rules within the
+`instances` of each body, `edits` says where to do so again, and `views` picks the instance to show for each function.
+`liveness` says whose demands count. docs/shapes.md works through an example.
 """
 
 import re
@@ -32,7 +33,7 @@ _LONGEST_TRAIL = 100
 
 
 class Shapes(Analysis):
-    """Ask for facts only once `advance` has returned True."""
+    """The shape analysis of one chunk. Ask for facts only once `advance` has returned True."""
 
     def __init__(self, chunk: Chunk) -> None:
         super().__init__(chunk)
@@ -44,10 +45,12 @@ class Shapes(Analysis):
         self._findings: Findings | None = None
 
     def update(self, change: Change) -> None:
+        """Notes what an edit has made stale. The work is left to `advance`."""
         note_change(change, self._store, self.chunk.symbols)
         self._store.calls_changed |= self._refresh is not None
 
     def advance(self, deadline: float) -> bool:
+        """Does one step of the work, until the deadline. True once there is none left."""
         store = self._store
         while self._solver.run(deadline):
             if store.calls_changed:
@@ -64,11 +67,13 @@ class Shapes(Analysis):
         return False
 
     def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
+        """The first `limit` warnings and hints, and how many there are in all."""
         self._findings = self._findings or Findings(self.views, self.naming)
         return self._findings.first(limit)
 
     @property
     def naming(self) -> Naming:
+        """Prints expressions in the model's own names."""
         if not self._naming:
             self._naming = Naming(
                 self.chunk, (view.instance for view in self.views.by_body.values() if not view.callers)
@@ -76,7 +81,7 @@ class Shapes(Analysis):
         return self._naming
 
     def fact(self, value: Value) -> Fact:
-        """Inside a callee, what holds for every call."""
+        """A value's shape and contents. Inside a callee, what holds for every call."""
         instance = self.views.instance_of(value.region)
         fact = instance[value] if instance else own_fact(value, 1)
         type = value.type or type_of(value)
@@ -113,7 +118,7 @@ class Shapes(Analysis):
         return False
 
     def rank_lost_at(self, value: Value) -> tuple[Value, bool]:
-        """The first value of unknown rank that this one comes from, and True; or a step on a long way there."""
+        """The first value of unknown rank that this one comes from, and True. If that is too far, one on the way."""
         for _ in range(_LONGEST_TRAIL):
             op = value.op
             operands = flow.data_operands(op) if op and (semantics_of(op).rule or semantics_of(op).control) else ()

@@ -9,6 +9,7 @@ from .arithmetic import ceil_divide, floor_divide, modulo
 from .expressions import UNKNOWN, Dim
 from .op_facts import UnknownError
 
+# `affine_map<(d0)[s0] -> (d0 + s0)>`, as its dimensions, its symbols and its results
 MAP = r"affine_map\s*<\s*\(([^()]*)\)\s*(?:\[([^\[\]]*)\])?\s*->\s*\(([^<>]{0,2000})\)\s*>"
 # Python has no `ceildiv`, but `@` binds as tightly.
 _WORDS = {"floordiv": "//", "ceildiv": "@", "mod": "%"}
@@ -28,6 +29,7 @@ def parameters(map: re.Match[str]) -> list[str]:
 
 
 def apply(map: re.Match[str], operands: Sequence[Dim]) -> list[Dim]:
+    """The results of a match of `MAP`, given a value for each of its parameters."""
     if len(names := parameters(map)) != len(operands):
         raise UnknownError
     values = dict(zip(names, operands, strict=True))

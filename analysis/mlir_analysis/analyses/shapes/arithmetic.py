@@ -62,6 +62,7 @@ def depends_on_data(dim: Dim) -> bool:
 
 
 def ceil_divide(dividend: Dim, divisor: Dim) -> Dim:
+    """Division that rounds up."""
     return -floor_divide(-dividend, divisor)
 
 
@@ -79,6 +80,7 @@ def truncate(dividend: Dim, divisor: Dim) -> Dim:
 
 
 def remainder(dividend: Dim, divisor: Dim) -> Dim:
+    """What `truncate` leaves. It has the sign of the dividend."""
     return dividend - divisor * truncate(dividend, divisor)
 
 
@@ -101,14 +103,17 @@ def ramp(dim: Dim) -> Dim:
 
 
 def maximum(first: Dim, second: Dim) -> Dim:
+    """The larger of the two."""
     return second + ramp(first - second)
 
 
 def minimum(first: Dim, second: Dim) -> Dim:
+    """The smaller of the two."""
     return first - ramp(first - second)
 
 
 def absolute(dim: Dim) -> Dim:
+    """The distance from 0."""
     return maximum(dim, -dim)
 
 
@@ -135,6 +140,7 @@ def broadcast(dims: Iterable[Dim]) -> Dim:
 
 
 def at_least(first: Dim, second: Dim) -> Dim:
+    """1 if `first >= second`, else 0."""
     low, high = bounds(gap := first - second)
     if low >= 0 or high < 0:
         return int(low >= 0)
@@ -147,10 +153,12 @@ def at_least(first: Dim, second: Dim) -> Dim:
 
 
 def less(first: Dim, second: Dim) -> Dim:
+    """1 if `first < second`, else 0."""
     return 1 - at_least(first, second)
 
 
 def equal(first: Dim, second: Dim) -> Dim:
+    """1 if `first == second`, else 0."""
     gap = first - second
     if gap is UNKNOWN:
         return UNKNOWN
@@ -164,24 +172,29 @@ def equal(first: Dim, second: Dim) -> Dim:
 
 
 def unequal(first: Dim, second: Dim) -> Dim:
+    """1 if `first != second`, else 0."""
     return 1 - equal(first, second)
 
 
 def both(first: Dim, second: Dim) -> Dim:
+    """The `and` of two truth values."""
     if case := _where_it_fails(1 - first):
         return first * substitute(second, case)
     return substitute(first, _where_it_fails(1 - second)) * second
 
 
 def either(first: Dim, second: Dim) -> Dim:
+    """The `or` of two truth values."""
     return first + second - first * second
 
 
 def sign(dim: Dim) -> Dim:
+    """-1, 0 or 1."""
     return at_least(dim, 1) - less(dim, 0)
 
 
 def select(condition: Dim, then: Dim, otherwise: Dim) -> Dim:
+    """`then` if the truth value `condition` is 1, else `otherwise`."""
     if isinstance(condition, int) or then == otherwise:
         return then if condition else otherwise
     if UNKNOWN in (condition, then, otherwise):

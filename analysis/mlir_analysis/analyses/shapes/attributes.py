@@ -11,9 +11,13 @@ from ...syntax.lexical import group_end
 from .expressions import UNKNOWN
 from .facts import MAX_RANK, Shape, declared
 
+# `dense<[1, 2]> : tensor<2xi64>`
 _DENSE = re.compile(r"dense\s*<([^<>]*)>\s*:\s*(.*)", re.DOTALL)
+# `array<i64: 1, 2>`, `[1, 2]` or `1 : i64`
 _LIST = re.compile(r"array\s*<\s*\w+\s*:?([^<>]*)>|(\[.*\])|(-?\w+)(?:\s*:\s*\w+)?", re.DOTALL)
+# One item of those: `1` or `1 : i64`
 _ITEM = re.compile(r"([^\s,\[\]:]+)(?:\s*:\s*\w+)?")
+# The start of an attribute: `[`, `{`, `"text"`, `12` or `dense<`
 _VALUE = re.compile(r'[\[{]|"[^"]*"|[\w#.-]+(<)?')
 _TRUTH = {"true": 1, "false": 0}
 _LONGEST = 4096

@@ -1,4 +1,4 @@
-"""Notes which ops of which instances an edit has put in doubt."""
+"""Notes which ops of which instances an edit has made stale."""
 
 from functools import cache
 
@@ -11,6 +11,8 @@ from .store import Store
 
 
 def note_change(change: Change, store: Store, symbols: Symbols) -> None:
+    """Marks the ops that must be evaluated again, and drops what was known of removed ones."""
+
     @cache
     def instances_at(region: Region) -> list[BodyInstance]:
         return store.instances_of(enclosing_body(region))

@@ -26,6 +26,7 @@ _MOST_DEMANDS = 200
 
 
 def arguments(body: Region, given: Mapping[Value, Fact]) -> tuple[Fact, ...]:
+    """The facts to start an entry function from. `given` has those that the user has bound."""
     first: dict[int | str, Dim] = {}
     facts = []
     for value in body.arguments:
@@ -42,7 +43,7 @@ def arguments(body: Region, given: Mapping[Value, Fact]) -> tuple[Fact, ...]:
 
 
 def dimension_labels(argument: Value) -> dict[int, int | str]:
-    """By axis. Dimensions with one label are equal. ONNX's labels are names too."""
+    """An argument's `rt.symbolic_shape` or `onnx.dim_params`, by axis. Dimensions with one label are equal."""
     if not (function := argument.region.op):
         return {}
     form = function.form
@@ -64,8 +65,8 @@ def refined(facts: tuple[Fact, ...], demands: Iterable[Demand]) -> tuple[Fact, .
     for relation, solve in ("==", _equality), (">=", _least), ("==", _multiple):
         for demand in ordered:
             if demand.relation == relation and (found := next(solve(substitute(demand.dim, values)), None)):
-                step = dict([found])
-                values = step | {old: substitute(new, step) for old, new in values.items()}
+                solved = dict([found])
+                values = solved | {old: substitute(new, solved) for old, new in values.items()}
     if not values or UNKNOWN in values.values():
         return facts
     return tuple(fact._replace(shape=fact.shape and tuple(substitute(d, values) for d in fact.shape)) for fact in facts)
@@ -78,6 +79,7 @@ def _dimensions(dim: Dim) -> list[Symbol]:
 
 
 def _equality(zero: Dim) -> Iterator[tuple[Expr, Dim]]:
+    """`x - y - 1 == 0` makes x `y + 1`."""
     for each in _dimensions(zero):
         if count := terms(zero).get((each,)):
             solution = exact_quotient(count * each - zero, count)
@@ -87,6 +89,7 @@ def _equality(zero: Dim) -> Iterator[tuple[Expr, Dim]]:
 
 
 def _least(natural: Dim) -> Iterator[tuple[Expr, Dim]]:
+    """`x // 2 - 3 >= 0` makes x a symbol that is at least 6, which is found by bisection."""
     for each in _dimensions(natural)[:1]:
         if not rises_with(natural, each) or bounds(natural)[0] >= 0:
             return

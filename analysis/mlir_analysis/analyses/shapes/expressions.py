@@ -22,6 +22,8 @@ _CASES = 4
 
 
 class Expr:
+    """An integer that is not a constant: a `Symbol`, a `Function` or a `Sum`. It has Python's `+ - * // %`."""
+
     __slots__ = ("__weakref__", "bounds", "depth", "key", "size")
 
     def __init__(self, key: str, size: int, depth: int) -> None:
@@ -84,6 +86,8 @@ class Symbol(Expr):
 
 
 class FunctionKind(StrEnum):
+    """The operations that a polynomial cannot express."""
+
     FLOOR = "floor"
     TRUNCATE = "truncate"
     """Division that rounds towards zero."""
@@ -100,12 +104,16 @@ TESTS = (FunctionKind.IS_NATURAL, FunctionKind.IS_ZERO)
 
 
 class Function(Expr):
+    """One of those operations, applied to other expressions."""
+
     __slots__ = ("arguments", "kind")
     kind: FunctionKind
     arguments: tuple[Dim, ...]
 
 
 class Sum(Expr):
+    """A polynomial whose variables, called atoms, are symbols and functions."""
+
     __slots__ = ("terms",)
     terms: Terms
     """The leading term is first, and the constant last."""
@@ -115,7 +123,7 @@ _made: WeakValueDictionary[object, Expr] = WeakValueDictionary()
 
 
 def symbol(value: Value, index: int, depth: int, is_element: bool = False, least: int = 0) -> Expr:
-    """A dimension is at least `least`. An element may be anything."""
+    """The symbol for a value's dimension, which is at least `least`, or for an element, which may be anything."""
     if (made := _made.get(identity := (id(value), index, depth, is_element, least))) is None:
         name = value.name
         made = _made[identity] = Symbol(f"{depth:02}{len(name):03}{name}{is_element:d}{index:02}", 1, depth)
@@ -125,7 +133,7 @@ def symbol(value: Value, index: int, depth: int, is_element: bool = False, least
 
 
 def function(kind: FunctionKind, arguments: tuple[Dim, ...], low: float, high: float) -> Dim:
-    """Simplifies nothing but what the bounds decide."""
+    """A `Function` that lies between `low` and `high`. Simplifies nothing but what those decide."""
     if low == high:
         return int(low)
     if (made := _made.get(identity := (kind, arguments))) is None:
@@ -139,17 +147,19 @@ def function(kind: FunctionKind, arguments: tuple[Dim, ...], low: float, high: f
 
 
 def key_of(dim: Dim) -> str:
+    """What to sort expressions by, so that the order does not depend on when each was made."""
     return dim.key if isinstance(dim, Expr) else str(dim)
 
 
 def terms(dim: Dim) -> Terms:
-    """Shared: do not change it."""
+    """Any expression as a polynomial. The result is shared: do not change it."""
     if isinstance(dim, Sum):
         return dim.terms
     return {(dim,): 1} if isinstance(dim, Expr) else {(): dim} if dim else {}
 
 
 def from_terms(parts: Terms) -> Dim:
+    """The expression for a polynomial, or `UNKNOWN` if it is too large."""
     parts = {factors: count for factors, count in parts.items() if count}
     if not any(parts):
         return parts.get((), 0)
@@ -170,6 +180,7 @@ def from_terms(parts: Terms) -> Dim:
 
 
 def total(dims: Iterable[Dim]) -> Dim:
+    """The sum, which is 0 for none."""
     result: Dim = 0
     for dim in dims:
         result += dim
@@ -177,6 +188,7 @@ def total(dims: Iterable[Dim]) -> Dim:
 
 
 def product(dims: Iterable[Dim]) -> Dim:
+    """The product, which is 1 for none."""
     result: Terms = {(): 1}
     for dim in dims:
         if dim is UNKNOWN or len(result) > MAX_SIZE:

@@ -19,6 +19,8 @@ Shape: TypeAlias = tuple[Dim, ...]
 
 
 class Fact(NamedTuple):
+    """What is known of one value."""
+
     shape: Shape | None
     """None where the rank is unknown."""
     contents: Shape | None = None
@@ -42,8 +44,11 @@ class TypeFacts(NamedTuple):
     """No op can add to what the type says."""
 
 
+# `tensor<4x?xf32>`, as its kind, its sizes and its element
 _SHAPED = re.compile(r"(tensor|memref|vector)\s*<\s*((?:(?:\d{1,19}|[?*]|\[\d+\])\s*x\s*|)*+)([^,]*)")
+# `!torch.vtensor<[4,?],f32>`
 _TORCH = re.compile(r"!torch\.v?tensor(?:<\s*(?:\[([\d?,\s]*)\]|\*)\s*,\s*(\w+))?")
+# `index`, `ui8`, `bf16`, `f8E5M2`
 _SCALAR = re.compile(r"index|[su]?i\d+|b?f\d\w*|tf32|complex<.*>|!shape\.size|!torch\.int")
 # Narrow and unsigned integers are left out: programs count on their wrapping round.
 _BITS = {"i1": 1, "i32": 32, "si32": 32, "i64": 64, "si64": 64, "index": 64, "!shape.size": 64, "!torch.int": 64}
@@ -51,6 +56,7 @@ _BITS = {"i1": 1, "i32": 32, "si32": 32, "i64": 64, "si64": 64, "index": 64, "!s
 
 @lru_cache(maxsize=8192)
 def declared(type: str | None) -> TypeFacts:
+    """What a type, given as text, says of its values."""
     if type is None:
         return TypeFacts(NOTHING, False, "", 0, False)
     if type == "!shape.shape":
@@ -77,7 +83,7 @@ def _sizes(words: list[str]) -> Shape:
 
 
 def element_count(shape: Sequence[Dim] | None) -> int | None:
-    """None unless the tensor is small enough for its contents to be followed."""
+    """How many elements a shape has. None unless it is small enough for its contents to be followed."""
     sizes = [size for size in shape or () if isinstance(size, int) and 0 <= size <= MAX_ELEMENTS]
     return count if shape is not None and len(sizes) == len(shape) and (count := prod(sizes)) <= MAX_ELEMENTS else None
 
@@ -117,6 +123,7 @@ def _fits(element: Dim, limit: int) -> bool:
 
 
 def is_open(fact: Fact) -> bool:
+    """Whether a fact has an `UNKNOWN` in it, which still needs a symbol."""
     return UNKNOWN in (fact.shape or ()) or UNKNOWN in (fact.contents or ())
 
 

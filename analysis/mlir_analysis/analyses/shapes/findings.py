@@ -20,7 +20,10 @@ _LONGEST_MESSAGE = 160
 
 
 class Findings:
-    """Good until a report changes: edits keep the order of the ops that they leave."""
+    """The diagnostics of a solved chunk.
+
+    Good until a report changes: edits keep the order of the ops that they leave.
+    """
 
     def __init__(self, views: Views, naming: Naming) -> None:
         self._views, self._naming = views, naming
@@ -39,6 +42,7 @@ class Findings:
         self._hints: dict[int, list[Diagnostic]] = {}
 
     def first(self, limit: int) -> tuple[list[Diagnostic], int]:
+        """The first `limit` diagnostics, warnings before hints, and how many there are in all."""
         real = [
             each
             for each in self._mismatches

@@ -1,6 +1,6 @@
-"""An instance: the facts in one function body or loop body, for one set of arguments.
+"""A body instance: the facts in one function body or loop body, for one set of arguments.
 
-Each call gets the instance for its own arguments, and each step of a loop's fixed point has one. They all stay
+Each call gets the instance for its own arguments, and each round of a loop's fixed point has one. They all stay
 up to date, so an edit inside a callee or a loop costs no more than one anywhere else.
 """
 
@@ -25,7 +25,11 @@ def enclosing_body(region: Region) -> Region:
 
 
 class BodyInstance(dict[Value | None, Fact]):
-    """A value that it holds nothing for has the fact of its type, or that of the instance around the loop."""
+    """The fact of each value of a body, and the solver's notes on it.
+
+    A value that it holds nothing for has the fact of its type, or that of the instance around the loop. It is a
+    `dict` so that looking a fact up is fast, but it compares and hashes by identity, and is never false.
+    """
 
     __hash__ = object.__hash__  # type: ignore[assignment]
     __eq__ = object.__eq__
@@ -68,12 +72,15 @@ class BodyInstance(dict[Value | None, Fact]):
         return self.outer.seen(value, loop) if self.outer and loop else own_fact(value, self.depth)
 
     def seen(self, value: Value | None, user: Statement) -> Fact:
-        """An op knows only the type of a value that is defined below it. So facts never go round in a circle."""
+        """A value's fact for one user.
+
+        Of a value defined below it, a user knows only the type, so there are no cycles.
+        """
         is_ahead = value and not value.precedes(user) and enclosing_body(value.region) is self.region
         return own_fact(value, self.depth) if value and is_ahead else self[value]
 
     def certain_demands(self, liveness: Liveness) -> frozenset[Demand]:
-        """Those of the ops that run whenever the instance does."""
+        """The demands of the ops that run whenever the body does."""
         return frozenset(
             demand
             for op, report in self.reports.items()

@@ -14,7 +14,7 @@ Arrivals = dict[Value, list[Fact]]
 
 
 class _JoinPoint:
-    """A block's arguments, or a merge's result."""
+    """Where paths meet: a block's arguments, or a merge's result."""
 
     def __init__(self, ahead: Arrivals, awaited: list[tuple[Value, Value]]) -> None:
         self.ahead = ahead
@@ -26,6 +26,8 @@ class _JoinPoint:
 
 
 class Jumps:
+    """What branches have passed to each block argument and merge, over the passes through one instance."""
+
     def __init__(self, instance: BodyInstance) -> None:
         self._instance = instance
         self._passed: Arrivals = {}
@@ -41,6 +43,7 @@ class Jumps:
             gather(self._passed, transfer, self._instance)
 
     def arrive(self, at: Block | Op) -> dict[Value, Fact]:
+        """The facts to assume, in this pass, for a block's arguments or a merge's result."""
         if isinstance(at, Block):
             ahead = {value: self._passed.pop(value) for value in at.arguments if value in self._passed}
             awaited = [(value, value) for value in at.arguments]
@@ -60,7 +63,7 @@ class Jumps:
         return point.assumed
 
     def end_round(self) -> bool:
-        """True if all that was assumed still holds."""
+        """Ends a pass. True if all that was assumed in it still holds."""
         stale = [at for at in self._points if isinstance(at, Op) and _loop_of(at) in self._restarted]
         for at in stale:
             del self._points[at]

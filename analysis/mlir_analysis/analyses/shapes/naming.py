@@ -19,6 +19,7 @@ from .printing import Printer
 
 _NUMBERED = re.compile(r"%(?:arg)?\d+")
 _NAME_ATTRIBUTES = ("tf._user_specified_name", "onnx.name", "jax.arg_info", "jax.global_constant")
+# `tf.entry_function = {control_outputs = "", inputs = "x,y"`
 _ENTRY_INPUTS = re.compile(
     r'tf\.entry_function\s*=\s*\{(?:\s*control_outputs\s*=\s*"[^"]*",)?\s*inputs\s*=\s*"([^"]*)"'
 )
@@ -37,7 +38,7 @@ class Variable(Symbol):
 
 
 class Naming:
-    """Good until a header, a location or a demand changes."""
+    """Prints expressions in the model's own names. Good until a header, a location or a demand changes."""
 
     def __init__(self, chunk: Chunk, entries: Iterable[BodyInstance]) -> None:
         self._chunk = chunk
@@ -53,6 +54,7 @@ class Naming:
                     self._add_variable(name, dim)
 
     def text(self, dim: Dim) -> str:
+        """Such as `batch[0] + 1`."""
         if isinstance(dim, int) or dim.depth:
             return self._printer.text(self.named(dim))
         if (text := self._texts.get(dim)) is None:
@@ -60,13 +62,15 @@ class Naming:
         return text
 
     def list_text(self, dims: Shape) -> str:
+        """Such as `[batch[0] + 1, 8]`."""
         return f"[{', '.join(map(self.text, dims))}]"
 
     def symbols(self, dims: Iterable[Dim]) -> list[Symbol]:
-        """Those that `text` shows."""
+        """The symbols that `text` shows for these dimensions."""
         return list({atom: None for dim in dims for atom in atoms_in(self.named(dim)) if isinstance(atom, Symbol)})
 
     def symbol_text(self, symbol: Symbol) -> str:
+        """The model's name for a dimension if it has one, or else such as `x[0]`."""
         return symbol.name if isinstance(symbol, Variable) else self._label(symbol) or self._indexed(symbol)
 
     def plain_text(self, dim: Dim) -> str:
@@ -74,6 +78,7 @@ class Naming:
         return Printer(self._indexed).text(dim)
 
     def value_name(self, value: Value) -> str:
+        """The name that the model gives a value, or else its SSA name."""
         function = value.region.op
         if value.op or not function or function is not function_of(value):
             return _torch_name(value) or value.name

@@ -21,11 +21,15 @@ class UnknownError(Exception):
 
 
 class MismatchError(Exception):
+    """Raised by a rule that has proved that its op must fail."""
+
     def __init__(self, what: str, first: Dim, second: Dim) -> None:
         self.mismatch = Mismatch(what, first, second)
 
 
 class Mismatch(NamedTuple):
+    """Two sizes that must agree, and are proved not to."""
+
     what: str
     """A sentence with a `{}` for each side."""
     first: Dim
@@ -41,6 +45,11 @@ class Demand(NamedTuple):
 
 
 class OpFacts:
+    """What a rule is given: an op's attributes, its results' types and its operands' facts, `op[0]` and so on.
+
+    Whatever is asked for and not known raises `UnknownError`.
+    """
+
     def __init__(self, form: Form, facts: Sequence[Fact], results: Sequence[TypeFacts]) -> None:
         self.form, self.facts, self.results = form, facts, results
         self.demands: list[Demand] = []
@@ -62,28 +71,31 @@ class OpFacts:
         return item(self.shape(operand), axis)
 
     def shape(self, operand: int, rank: int | None = None) -> Shape:
-        """`rank` is the one that the op demands."""
+        """An operand's shape. `rank` is the one that the op demands."""
         return ranked(self[operand], rank)
 
     def contents(self, operand: int) -> Shape:
-        """Where they are not followed, at least how many there are."""
+        """An operand's elements. Where they are not followed, an `UNKNOWN` for each."""
         fact = self[operand]
         if fact.contents is not None:
             return fact.contents
         return unknowns(known(self.shape(operand, 1)[0]) if fact.shape != () else 1)
 
     def scalar(self, operand: int) -> Dim:
+        """The only element of an operand, or `UNKNOWN`."""
         contents = self[operand].contents
         return contents[0] if contents and len(contents) == 1 else UNKNOWN
 
     def scalars(self, first: int = 0) -> list[Dim]:
-        """Those of the operands from this one on."""
+        """The `scalar` of each operand from this one on."""
         return [self.scalar(operand) for operand in range(first, len(self.facts))]
 
     def constants(self, operand: int) -> list[int]:
+        """An operand's elements, which must all be constants."""
         return [known(each) for each in self.contents(operand)]
 
     def constant(self, operand: int) -> int:
+        """The only element of an operand, which must be a constant."""
         return known(self.scalar(operand))
 
     def text(self, *names: str) -> str | None:
@@ -96,9 +108,11 @@ class OpFacts:
         return found
 
     def word(self, name: str, default: str = "") -> str:
+        """A string attribute, without its quotes."""
         return (self.text(name) or default).strip('"')
 
     def numbers(self, *names: str, default: Sequence[int] | None = None) -> Sequence[int]:
+        """The integers of the first of these attributes that the op has."""
         text = self.text(*names)
         found = default if text is None else attributes.integers(text)
         if found is None:
@@ -106,13 +120,15 @@ class OpFacts:
         return found
 
     def number(self, *names: str, default: int | None = None) -> int:
+        """As `numbers`, for an attribute that is one integer."""
         return counted(self.numbers(*names, default=None if default is None else [default]), 1)[0]
 
     def flag(self, *names: str) -> bool:
+        """Whether an attribute is `true`, or is a unit attribute that is present."""
         return self.text(*names) in ("true", "")
 
     def search(self, pattern: str) -> re.Match[str]:
-        """For what a custom form writes without a key."""
+        """A match in the op's text, for what a custom form writes without a key."""
         if not (match := re.search(pattern, attributes.body_text(self.form))):
             raise UnknownError
         return match
@@ -132,6 +148,7 @@ class OpFacts:
         return best
 
     def same_shape(self, facts: Iterable[Fact]) -> Shape | None:
+        """The shape of operands that the op demands to be alike. None if none has a known rank."""
         shapes = list(dict.fromkeys(fact.shape for fact in facts if fact.shape is not None))
         if len(shapes) < 2:
             return shapes[0] if shapes else None
@@ -139,6 +156,7 @@ class OpFacts:
         return tuple(map(self.same, zip(*shapes, strict=True)))
 
     def demand(self, relation: str, dim: Dim) -> None:
+        """Notes that the op fails unless `dim == 0` or `dim >= 0`. See `Demand`."""
         if isinstance(dim, int) or dim is UNKNOWN or dim.depth:  # It is not about the entry function's arguments.
             return
         if relation != ">=" or bounds(dim)[0] < 0:
@@ -178,18 +196,21 @@ def integer(text: str) -> int:
 
 
 def known(dim: Dim) -> int:
+    """The constant that a dimension is. Ends the rule if it is none."""
     if isinstance(dim, Expr):
         raise UnknownError
     return dim
 
 
 def unknowns(count: int) -> Shape:
+    """A shape of which only the rank is known."""
     if not 0 <= count <= 2 * MAX_RANK:
         raise UnknownError
     return (UNKNOWN,) * count
 
 
 def ranked(fact: Fact, rank: int | None = None) -> Shape:
+    """A fact's shape. Ends the rule if the rank is unknown and not given, or is not the one given."""
     if fact.shape is None and rank is not None:
         return unknowns(rank)
     if fact.shape is None or rank not in (None, len(fact.shape)):
@@ -198,7 +219,7 @@ def ranked(fact: Fact, rank: int | None = None) -> Shape:
 
 
 def axis_in(axis: int, rank: int) -> int:
-    """A negative axis counts from the end."""
+    """An axis from 0 up. A negative one counts from the end, and one out of range ends the rule."""
     if not -rank <= axis < rank:
         raise UnknownError
     return axis % rank

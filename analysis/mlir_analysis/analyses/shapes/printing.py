@@ -23,12 +23,13 @@ Text = tuple[str, int]
 
 
 class Printer:
-    """`as_python` keeps to `+ - * // %`, `min` and `max`, for a program to evaluate."""
+    """Writes expressions as text. `as_python` keeps to `+ - * // %`, `min` and `max`, for a program to evaluate."""
 
     def __init__(self, name: Callable[[Symbol], str], as_python: bool = False) -> None:
         self._name, self._as_python = name, as_python
 
     def text(self, dim: Dim, at_least: int = _SUM) -> str:
+        """An expression, in brackets if its outermost operator binds less tightly than `at_least`."""
         text, strength = self._any(dim)
         return text if strength >= at_least else f"({text})"
 
@@ -98,7 +99,7 @@ class Printer:
         if len(dim.terms) == 1 or leads_negative(dim) or all(len(f) < 2 and not _has_floor(f) for f in dim.terms):
             return None
         common = gcd(*dim.terms.values())
-        factors: list[Dim] = [common] * (common > 1)
+        factors: list[Dim] = [common] if common > 1 else []
         rest = dim // common
         while isinstance(rest, Sum) and (pair := _split(rest)):
             factor, rest = pair
@@ -108,10 +109,13 @@ class Printer:
     def _sum(self, dim: Sum) -> Text:
         text = ""
         for factors, count in sorted(dim.terms.items(), key=lambda term: term[1] < 0):
-            words = [str(abs(count))] * (abs(count) != 1 or not factors)
+            words = [str(abs(count))] if abs(count) != 1 or not factors else []
             is_alone = len(words) + len(factors) == 1 and (count > 0 or text)
             words += [self.text(atom, _PRODUCT if is_alone else _ATOM) for atom in factors]
-            text += (" - " if count < 0 else " + ") if text else "-" * (count < 0)
+            if text:
+                text += " - " if count < 0 else " + "
+            elif count < 0:
+                text = "-"
             text += " * ".join(words)
         return text, _PRODUCT if len(dim.terms) == 1 and text[0] != "-" else _SUM
 

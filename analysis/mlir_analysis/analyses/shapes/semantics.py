@@ -25,6 +25,8 @@ class OpReport(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """What a rule gives for one set of operand facts."""
+
     facts: tuple[Fact, ...]
     is_open: bool
     """Some fact has an unknown in it."""
@@ -32,7 +34,7 @@ class Outcome(NamedTuple):
 
 
 class FormSemantics:
-    """It holds no symbol, as it lives as long as its form."""
+    """How the solver treats the ops of one form. It holds no symbol, as it lives as long as the form."""
 
     __slots__ = (
         "control",
@@ -60,9 +62,11 @@ class FormSemantics:
         self.rule = None if passes or form.successors else self.rule
         self.is_loop = self.control in (Control.WHILE, Control.FOR)
         self.jumps = bool(form.successors) or self.control in (Control.SWITCH, Control.MERGE, Control.FEED)
+        """It passes values to a block, or round a graph."""
         self.has_inline_regions = bool(op.regions) and not self.is_loop and not is_function(op)
         """Its regions belong to the instance that it is in."""
         self.has_only_rule = bool(self.rule) and not op.regions
+        """Applying its rule is all there is to do."""
         is_closed = all(type.is_closed for type in [*self.operands, *self.results])
         self.is_static = not (passes or op.regions or self.jumps) and (
             not self.rule or (is_closed and not self.types_mismatch())
@@ -75,6 +79,7 @@ class FormSemantics:
         return bool(report and report.mismatch)
 
     def apply(self, facts: Sequence[Fact]) -> Outcome:
+        """Runs the rule on the operands' facts, and checks what it gives against the results' types."""
         assert self.rule
         if NOTHING in facts:  # The use may write a type that the definition does not.
             facts = [type.fact if fact == NOTHING else fact for fact, type in zip(facts, self.operands, strict=True)]
@@ -102,6 +107,7 @@ class FormSemantics:
 
 
 def semantics_of(op: Op) -> FormSemantics:
+    """That of an op's form, worked out on first use."""
     semantics: FormSemantics | None = op.form.cache.get(FormSemantics)
     if semantics is None:
         semantics = op.form.cache[FormSemantics] = FormSemantics(op)

@@ -21,16 +21,20 @@ _ROUNDS = 6
 _PASSES = 24
 """The same for all the loops of a body with jumps, which come to rest one after another."""
 _MOST_OUTCOMES = 20_000
+_OPS_PER_CLOCK_CHECK = 256
+"""Reading the clock costs more than skipping an op whose types say it all."""
 
 
 class Solver:
+    """Evaluates the ops of the instances that have work left, the deepest instance first."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._outcomes: dict[tuple[object, ...], Outcome] = {}
         self._deadline = 0.0
 
     def run(self, deadline: float) -> bool:
-        """True once no instance has work left."""
+        """Works until the deadline. True once no instance has work left."""
         self._deadline = deadline
         while waiting := next(filter(None, reversed(self._store.pending)), None):
             instance = next(reversed(waiting))
@@ -62,7 +66,8 @@ class Solver:
         """Yields when time is up, and when an op waits for a deeper instance. Edits may come at either."""
         self._bind_arguments(instance)
         stack: list[tuple[Op | None, Iterator[Statement]]] = [(None, iter(instance.region.items.copy()))]
-        skipped, read, calls = 0, instance.__getitem__, dict[tuple[object, ...], Op]()
+        calls: dict[tuple[object, ...], Op] = {}
+        skipped, read = 0, instance.__getitem__
         while stack:
             for op in stack[-1][1]:
                 if type(op) is not Op:
@@ -70,8 +75,10 @@ class Solver:
                         instance.update(jumps.arrive(op).items())
                     continue
                 semantics: FormSemantics | None = op.form.cache.get(FormSemantics)
-                if semantics and semantics.is_static and (skipped := skipped + 1) & 255:
-                    continue
+                if semantics and semantics.is_static:
+                    skipped += 1
+                    if skipped % _OPS_PER_CLOCK_CHECK:
+                        continue
                 semantics = semantics or semantics_of(op)
                 if perf_counter() > self._deadline:
                     yield
@@ -262,7 +269,7 @@ class Solver:
 
 
 def _condition(instance: BodyInstance, op: Op, semantics: FormSemantics) -> Dim | None:
-    """That of a branch with two bodies, each with one way out."""
+    """The truth value by which a branch picks one of two bodies, if each has one way out."""
     test = op.operands[0] if semantics.control is Control.BRANCH and op.operands else None
     if not test or declared(test.type).bits != 1 or (condition := truth(instance.seen(test, op))) is UNKNOWN:
         return None

@@ -19,6 +19,8 @@ Key = tuple[tuple[Fact, ...], int, BodyInstance | None]
 
 
 class Store:
+    """All the body instances of a chunk. One lives for as long as a call, a loop or a view holds it."""
+
     def __init__(self) -> None:
         self.instances: dict[Region, dict[Key, BodyInstance]] = {}
         self.pending: list[dict[BodyInstance, None]] = [{} for _ in range(MAX_DEPTH + 1)]
@@ -32,6 +34,7 @@ class Store:
     def instance(
         self, region: Region, arguments: tuple[Fact, ...], depth: int, outer: BodyInstance | None = None
     ) -> BodyInstance:
+        """The instance of a body for these arguments. A new one is made, and waits to be solved."""
         instances = self.instances.setdefault(region, {})
         is_full = len(instances) > _FEW_INSTANCES and len(instances) * (len(region.items) + 8) > _MANY_OPS
         if is_full and depth > 1 and not outer and (arguments, depth, outer) not in instances:
@@ -42,7 +45,7 @@ class Store:
         return instance
 
     def may_enter(self, instance: BodyInstance, op: Op, bodies: list[Region]) -> bool:
-        """Nested loops multiply each other's instances, and so does a function that calls itself."""
+        """False where nested loops, or a function that calls itself, would make too many instances."""
         if any(enclosing_body(body) is not body for body in bodies):  # The callee is no function.
             return False
         if instance.depth >= _DEEPEST_RECURSION and any(op.ancestor_in(body) for body in bodies):
@@ -53,16 +56,20 @@ class Store:
         return instance.depth < MAX_DEPTH and not is_full
 
     def instances_of(self, scope: Region) -> list[BodyInstance]:
+        """Those of one function body or loop body."""
         return list(self.instances.get(scope, {}).values())
 
     def is_settled(self, instance: BodyInstance) -> bool:
+        """Whether an instance has no work left."""
         return instance not in self.pending[instance.depth]
 
     def wake(self, instance: BodyInstance) -> None:
+        """Has the solver look at an instance again."""
         if instance.is_alive:
             self.pending[instance.depth][instance] = None
 
     def mark(self, instance: BodyInstance, op: Op) -> None:
+        """Has an op evaluated again in one instance."""
         if op not in instance.dirty:
             if len(instance.queue) == len(instance.dirty):
                 heappush(instance.queue, (op.position, id(op), op))
@@ -70,15 +77,18 @@ class Store:
         self.wake(instance)
 
     def mark_everywhere(self, op: Op) -> None:
+        """Has an op evaluated again in every instance of its body."""
         for instance in self.instances_of(enclosing_body(op.parent)):
             self.mark(instance, op)
 
     def mark_holders(self, instance: BodyInstance) -> None:
+        """Has the calls and loops that read an instance's results evaluated again."""
         for holder in instance.holders:
             if holder:
                 self.mark(*holder)
 
     def hold(self, instance: BodyInstance, op: Op, inner: BodyInstance) -> None:
+        """Notes that a call or a loop needs the instance `inner`."""
         instance.held.setdefault(op, set()).add(inner)
         inner.holders.add((instance, op))
 
@@ -90,6 +100,7 @@ class Store:
             instance.held[op] = needed
 
     def release(self, instance: BodyInstance, holder: tuple[BodyInstance, Op] | None) -> None:
+        """Undoes `hold`. An instance that nothing holds is dropped: a loop's at once, a function's later."""
         instance.holders.discard(holder)
         if not instance.holders and instance.outer:
             self.drop(instance)
@@ -97,12 +108,13 @@ class Store:
             self._unused.append(instance)
 
     def drop_unused(self) -> None:
-        """Only once all work is done. Until then, an op that is evaluated again may well want its instances back."""
+        """Drops what nothing holds. Only once all work is done: until then, an op may want its instances back."""
         while self._unused:
             if not (instance := self._unused.pop()).holders:
                 self.drop(instance)
 
     def note(self, instance: BodyInstance, op: Op, report: OpReport | None) -> None:
+        """Sets or clears an op's report."""
         if (old := instance.reports.get(op)) == report:
             return
         if report:
@@ -113,12 +125,14 @@ class Store:
         instance.demands_are_stale |= bool((old and old.demands) or (report and report.demands))
 
     def forget(self, instance: BodyInstance, op: Op) -> None:
+        """Drops all that an instance keeps about a removed op."""
         self.keep(instance, op, set())
         self.note(instance, op, None)
         instance.entered.pop(op, None)
         instance.dirty.discard(op)
 
     def clear(self, instance: BodyInstance) -> None:
+        """Drops an instance's facts and reports, and lets go of the instances that it holds."""
         for op in list(instance.held):
             self.keep(instance, op, set())
         for each in instance, instance.entered, instance.reports:
@@ -126,6 +140,7 @@ class Store:
         instance.demands_are_stale = instance.results_are_stale = self.reports_changed = True
 
     def restart(self, instance: BodyInstance) -> None:
+        """Has an instance solved afresh."""
         self.clear(instance)
         self.calls_changed |= not instance.is_new
         instance.first_pass, instance.is_solved, instance.has_jumps, instance.dirty, instance.queue = (
@@ -138,6 +153,7 @@ class Store:
         self.wake(instance)
 
     def drop(self, instance: BodyInstance) -> None:
+        """Removes an instance for good."""
         if instance.is_alive:
             instance.is_alive, instance.first_pass = False, None
             self.clear(instance)

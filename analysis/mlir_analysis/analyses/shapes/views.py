@@ -18,12 +18,16 @@ _REFINEMENTS = 2
 
 
 class View(NamedTuple):
+    """The instance that is shown for a function."""
+
     instance: BodyInstance
     callers: list[Op]
-    """Whose terms it is in. None of them for an entry function."""
+    """The calls in whose terms its facts are. Empty for an entry function."""
 
 
 class Views:
+    """Picks each function's view: for a callee, what its callers agree on; for an entry function, its own symbols."""
+
     def __init__(self, chunk: Chunk, store: Store) -> None:
         self._chunk, self._store = chunk, store
         self._held: set[BodyInstance] = set()
@@ -32,7 +36,7 @@ class Views:
         """Facts to assume of entry functions' arguments."""
 
     def instance_of(self, region: Region) -> BodyInstance | None:
-        """None for a body that is nested too deep, or whose op is broken."""
+        """The instance shown for a region. None for a body that is nested too deep, or whose op is broken."""
         loops, scope = [], enclosing_body(region)
         while scope.op and semantics_of(scope.op).is_loop:
             loops.append((scope.op, scope))
@@ -50,7 +54,7 @@ class Views:
             pending += [each for inner in instance.entered.values() for each in inner if each.outer]
 
     def refresh(self) -> Iterator[None]:
-        """Callers first. Every instance must be brought up to date at each yield."""
+        """Picks the views again, callers first. Every instance must be brought up to date at each yield."""
         needed: set[BodyInstance] = set()
         top = self._chunk.body
         self.by_body = {top: View(self._instance(top, (), 1, needed), [])}
@@ -68,7 +72,8 @@ class Views:
                     callees.setdefault(each, []).append(body)
             yield
         ready = deque(body for body, count in waits_for.items() if not count)
-        for circular in [*callers, None]:
+        # Functions that call each other never get ready, so each is then forced in turn.
+        for in_cycle in [*callers, None]:
             while ready:
                 if (body := ready.popleft()) in self.by_body:
                     continue
@@ -76,8 +81,10 @@ class Views:
                 yield
                 for callee in callees.get(body, ()):
                     waits_for[callee] -= 1
-                    ready += [callee] * (not waits_for[callee])
-            ready += [circular] if circular else []
+                    if not waits_for[callee]:
+                        ready.append(callee)
+            if in_cycle:
+                ready.append(in_cycle)
         for instance in self._held - needed:
             self._store.release(instance, None)
         self._held, self._store.reports_changed = needed, True

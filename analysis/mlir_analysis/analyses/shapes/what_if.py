@@ -25,6 +25,8 @@ class BindingError(Exception):
 
 
 class Size(NamedTuple):
+    """One row of the answer: a value, a shape that it takes, and its bytes if they are known."""
+
     value: Value
     shape: str
     """`8x128xf32`, or `[8, %5[1]] x f32` if a dimension is still open."""
@@ -42,7 +44,8 @@ def what_if(chunks: Sequence[Chunk], bindings: Bindings) -> tuple[list[Size], li
         mismatches += [each for each in shapes.diagnostics(sys.maxsize)[0] if each.severity is Severity.WARNING]
     if unknown := bindings.keys() - names.keys():
         open_names = [name for name in names if name[0] != "%"]
-        listed = f"; there are {', '.join(open_names[:12])}{', …' * (len(open_names) > 12)}" if open_names else ""
+        shown = [*open_names[:12], "…"] if len(open_names) > 12 else open_names
+        listed = f"; there are {', '.join(shown)}" if shown else ""
         raise BindingError(f"no entry function has an argument or dimension called {min(unknown)!r}{listed}")
     return sizes, mismatches
 
@@ -65,12 +68,8 @@ def _given(shapes: Shapes, bindings: Bindings, names: dict[str, None]) -> Iterat
                 yield value, _argument(value, name, bindings[name])
             elif numbers:
                 dims = (substitute(naming.named(dim), numbers) for dim in shape or ())
-                yield (
-                    value,
-                    Fact(
-                        tuple(new if isinstance(new, int) else old for new, old in zip(dims, _own(value), strict=False))
-                    ),
-                )
+                pairs = zip(dims, _own(value), strict=False)
+                yield value, Fact(tuple(new if isinstance(new, int) else old for new, old in pairs))
 
 
 def _own(value: Value) -> Shape:
@@ -111,5 +110,5 @@ def _sizes(shapes: Shapes) -> Iterator[Size]:
                     )
                     continue
                 count, bits = product(shape), bit_width(type.element)
-                bytes = count * -(-bits // 8) if bits and isinstance(count, int) else None
+                bytes = count * math.ceil(bits / 8) if bits and isinstance(count, int) else None
                 yield Size(value, "x".join([*map(str, shape), type.element]), bytes)

@@ -16,6 +16,7 @@ from . import Outcome
 
 
 def print_components(chunk: Chunk, options: Mapping[str, str]) -> Outcome:
+    """Lists the shape and the contents of each op that has one result."""
     shapes, lines = chunk.solved(Shapes), list[str]()
     for function in functions_in(chunk.body):
         lines.append(f"Testing : {symbol_name(function)}")

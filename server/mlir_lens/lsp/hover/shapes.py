@@ -21,6 +21,7 @@ _LONGEST = 600
 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
+    """The Markdown to add to a value's hover. Empty while the shapes are still being worked out."""
     type = declared(type_of(value))
     if type.is_closed or is_resource(type.element) or not (shapes := chunk.analysis(Shapes)).advance(0):
         return []
@@ -45,7 +46,8 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     for symbol in naming.symbols(shown):
         origins.setdefault(_origin(symbol, value, naming, file), []).append(markdown.code(naming.symbol_text(symbol)))
     lines = [f"- {markdown.listing(names[:_MOST], len(names))}: {origin}" for origin, names in origins.items()]
-    lines[_MOST:] = [f"- and {len(lines) - _MOST} more"] * (len(lines) > _MOST)
+    if len(lines) > _MOST:
+        lines[_MOST:] = [f"- and {len(lines) - _MOST} more"]
     return [*found, "\n".join(lines)] if lines else found
 
 

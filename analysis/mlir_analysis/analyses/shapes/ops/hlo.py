@@ -56,6 +56,7 @@ def _reshape(op: OpFacts) -> Fact:
 def _slice(op: OpFacts) -> Fact:
     if op.text("start_indices") is not None:
         return slicing.between(op[0], *map(op.numbers, ("start_indices", "limit_indices", "strides")))
+    # `[0:4, 1:8:2]`
     ranges = re.findall(r"(\d+)\s*:\s*(\d+)(?:\s*:\s*(\d+))?", op.search(r"\[([\d\s:,]*)\]")[1])
     return slicing.between(op[0], *([integer(each[part] or "1") for each in ranges] for part in range(3)))
 
@@ -145,6 +146,7 @@ def _assertion(op: OpFacts) -> Fact:
             op.demand(">=", -1 - test.arguments[0] if is_negated else test.arguments[0])
         elif not is_negated:
             op.demand("==", test.arguments[0])
+    # `'b' = {1}`
     for name, operand in re.findall(r"'(\w{1,40})' = \{(\d+)\}", op.word("error_message")):
         op.demand(name, op.scalar(integer(operand) + 1))
     return NOTHING

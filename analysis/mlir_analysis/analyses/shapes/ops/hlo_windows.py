@@ -10,10 +10,12 @@ from ..facts import Fact
 from ..op_facts import OpFacts, require
 from ..rules.windows import Window, paddings, slide
 
+# `[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]`
 _LAYOUTS = r"\[([\w\s,?]*)\]\s*x\s*\[([\w\s,?]*)\]\s*->\s*\[([\w\s,?]*)\]"
 
 
 def convolution(op: OpFacts) -> Fact:
+    """`convolution`, and `dynamic_conv`, whose padding is its third operand."""
     source, kernel, result = _layouts(op)
     spatial = [str(axis) for axis in range(len(source) - 2)]
     for labels, roles in (source, "bf"), (kernel, "io"), (result, "bf"):
@@ -53,11 +55,13 @@ def _layouts(op: OpFacts) -> list[list[str]]:
 
 
 def reduce_window(op: OpFacts) -> Fact:
+    """The window is given by attributes."""
     names = "window_dimensions", "window_strides", "base_dilations", "window_dilations", "padding"
     return _reduced(op, *(op.numbers(name, default=()) for name in names))
 
 
 def dynamic_reduce_window(op: OpFacts) -> Fact:
+    """JAX's custom call, whose window is given by its last five operands."""
     return _reduced(op, *map(op.contents, range(-5, 0)))
 
 

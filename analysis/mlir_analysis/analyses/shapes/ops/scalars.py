@@ -95,10 +95,12 @@ def _broadcast(op: OpFacts) -> Fact:
 
 
 def dimension(op: OpFacts) -> Fact:
+    """The size of the first operand along the axis that the second holds."""
     return _extent(op.shape(0), op.scalar(1))
 
 
 def rank(op: OpFacts) -> Fact:
+    """The rank of the first operand."""
     return layout.scalar(len(op.shape(0)))
 
 

@@ -80,6 +80,7 @@ def _extract_slice(op: OpFacts) -> Fact:
 
 
 def _groups(op: OpFacts) -> list[list[int]]:
+    """The axes that go together, written as `[[0, 1], [2]]`."""
     listed = op.text("reassociation") or op.search(r"\[\s*(?:\[[\d\s,]*\][\s,]*)*\]")[0]
     return [attributes.integers(group) or [] for group in re.findall(r"\[[^\[\]]+\]", listed)]
 
@@ -101,6 +102,7 @@ def _expand(op: OpFacts) -> Fact:
 
 
 def _transpose(op: OpFacts) -> Fact:
+    """The permutation is written as `(i, j) -> (j, i)`."""
     names, results = (
         each.replace(",", " ").split() for each in op.search(r"\(([\w\s,]*)\)\s*->\s*\(([\w\s,]*)\)").groups()
     )

@@ -120,6 +120,7 @@ def _one_hot(op: OpFacts) -> Fact:
 
 def _variable(op: OpFacts) -> Fact:
     """What a handle's type says of its variable."""
+    # `tensor<!tf_type.resource<tensor<4xf32>>>`
     subtype = re.search(r"\.resource\s*<(.*)>\s*>$", item(op.form.operand_types, 0) or "")
     return declared(subtype and subtype[1].strip()).fact
 
@@ -184,6 +185,7 @@ def _set_difference(op: OpFacts) -> list[Fact]:
 
 
 def _ensure_shape(op: OpFacts) -> Fact:
+    """The shape is written as `#tf_type.shape<?x8>`."""
     sizes = op.search(r"\.shape<([\d?x]*)>")[1].split("x")
     wanted = Fact(tuple(integer(size) if size != "?" else UNKNOWN for size in sizes if size))
     return Fact(op.same_shape([op[0], wanted]), op[0].contents)

@@ -31,7 +31,7 @@ COMPARISONS: dict[str, Scalar] = {
 
 
 def broadcast_shapes(shapes: Sequence[Shape]) -> Shape:
-    """As NumPy does it. An open dimension may always be 1."""
+    """The shape that these broadcast to, as NumPy does it. An open dimension may always be 1."""
     if len(distinct := set(shapes) - {()}) < 2:
         return distinct.pop() if distinct else ()
     rank = max(map(len, shapes))
@@ -39,6 +39,7 @@ def broadcast_shapes(shapes: Sequence[Shape]) -> Shape:
 
 
 def broadcast_dims(dims: Sequence[Dim]) -> Dim:
+    """The size that these broadcast to along one axis."""
     if len(distinct := [dim for dim in dict.fromkeys(dims) if dim != 1]) < 2:
         return distinct[0] if distinct else 1
     fixed = [dim for dim in distinct if bounds(dim)[0] > 1 or dim == 0]
@@ -64,6 +65,8 @@ def same_or_scalar(scalar: Scalar, *optional: int) -> Rule:
 
 
 def broadcasting(scalar: Scalar | None = None) -> Rule:
+    """The operands broadcast to the results' shape."""
+
     def rule(op: OpFacts) -> Fact:
         shapes = [fact.shape for fact in op.facts if fact.shape is not None]
         return _mapped(op, broadcast_shapes(shapes), scalar) if len(shapes) == len(op.facts) else NOTHING
@@ -72,6 +75,7 @@ def broadcasting(scalar: Scalar | None = None) -> Rule:
 
 
 def like(operand: int = 0) -> Rule:
+    """The results have the shape of one operand."""
     return lambda op: Fact(op[operand].shape)
 
 
@@ -81,6 +85,7 @@ def alike(op: OpFacts) -> list[Fact]:
 
 
 def forward(op: OpFacts) -> Fact:
+    """The result is the first operand, contents and all."""
     return op[0]
 
 
@@ -139,10 +144,12 @@ def numeric(rule: Callable[[Scalar | None], Rule], scalar: Scalar) -> Rule:
 
 
 def power(base: Dim, exponent: Dim) -> Dim:
+    """Multiplied out, for small constant exponents only."""
     return product([base] * exponent) if isinstance(exponent, int) and 0 <= exponent < 8 else UNKNOWN
 
 
 def clamp(low: Dim, dim: Dim, high: Dim) -> Dim:
+    """The nearest to `dim` between `low` and `high`."""
     return arithmetic.minimum(arithmetic.maximum(dim, low), high)
 
 
@@ -157,6 +164,7 @@ def bitcast(op: OpFacts) -> Fact:
 
 
 def bit_width(element: str) -> int | None:
+    """The bits in one element of a type, or None if they are not known."""
     if element.startswith("complex<"):
         return (half := bit_width(element[8:-1])) and 2 * half
     digits = element.lstrip("subtif").partition("E")[0]  # The 8 of `ui8` or `f8E5M2`.

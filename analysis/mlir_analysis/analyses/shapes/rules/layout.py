@@ -21,18 +21,21 @@ from ..op_facts import (
 
 
 def vector(dims: Sequence[Dim]) -> Fact:
+    """A tensor of rank 1 with these elements."""
     return Fact((len(dims),), tuple(dims))
 
 
 def scalar(dim: Dim) -> Fact:
+    """A tensor of rank 0 with this element."""
     return Fact((), (dim,))
 
 
 def constant(op: OpFacts) -> Fact:
-    """Its literal is `value` in the generic form, and the last thing written in a custom one."""
+    """A constant op. Its literal is `value` in the generic form, and the last thing written in a custom one."""
     type = op.result
     if not type.bits or (type.is_closed and type.is_shaped):
         return NOTHING
+    # `dense<[1, 2]> : tensor<2xi32>`, `4 : index` or `true`
     text = op.text("value") or op.search(r"(?s)(dense\s*<.*|(?<![\w.])(?:-?\d\w*|true|false)\s*(?::\s*\w+\s*)?$)")[1]
     found = attributes.integers(text.strip())
     shape = attributes.literal_shape(text) if type.is_shaped else ()
@@ -40,14 +43,17 @@ def constant(op: OpFacts) -> Fact:
 
 
 def shape_of(fact: Fact) -> Fact:
+    """The shape tensor of a tensor."""
     return NOTHING if fact.shape is None else vector(fact.shape)
 
 
 def filled(shape: Sequence[Dim], element: Dim = UNKNOWN) -> Fact:
+    """A tensor whose elements are all the same."""
     return Fact(tuple(shape), None if (count := element_count(shape)) is None else (element,) * count)
 
 
 def iota(shape: Shape, axis: int) -> Fact:
+    """A tensor in which each element is its own index along an axis."""
     if element_count(shape) is None:
         return Fact(shape)
     return Fact(shape, tuple(item(index, axis) for index in itertools.product(*[range(known(size)) for size in shape])))
@@ -73,7 +79,7 @@ def pick(fact: Fact, indices: Sequence[Sequence[int]], order: Sequence[int] | No
 
 
 def broadcast_to(fact: Fact, shape: Shape, axes: Sequence[int] | None = None) -> Fact:
-    """`axes` says where the operand's own go. By default they are the last."""
+    """A tensor repeated to fill a shape. `axes` says where its own go; by default they are the last."""
     if fact.shape == shape and axes is None:
         return fact
     if fact.shape is None:
@@ -97,6 +103,7 @@ def broadcast_to(fact: Fact, shape: Shape, axes: Sequence[int] | None = None) ->
 
 
 def reshape(fact: Fact, shape: Sequence[Dim]) -> Fact:
+    """The same elements in another shape, which must hold as many."""
     # Where both sides may be empty, multiplying out would prove nothing.
     is_open = fact.shape is None or all(any(bounds(dim)[0] <= 0 for dim in side) for side in (fact.shape, shape))
     if not is_open and differ(before := product(ranked(fact)), after := product(shape)):
@@ -126,6 +133,7 @@ def reshape_inferring(fact: Fact, wanted: Sequence[Dim]) -> Fact:
 
 
 def transpose(fact: Fact, permutation: Sequence[int]) -> Fact:
+    """Axis N of the result is axis `permutation[N]` of the operand."""
     shape = ranked(fact, len(permutation))
     order = [axis_in(axis, len(shape)) for axis in permutation]
     require(len(set(order)) == len(order))
@@ -134,6 +142,7 @@ def transpose(fact: Fact, permutation: Sequence[int]) -> Fact:
 
 
 def reverse(fact: Fact, axes: Sequence[int]) -> Fact:
+    """The elements in the opposite order along some axes."""
     if not fact.contents or fact.shape is None:
         return Fact(fact.shape)
     flipped = {axis_in(axis, len(fact.shape)) for axis in axes}
@@ -144,13 +153,14 @@ def reverse(fact: Fact, axes: Sequence[int]) -> Fact:
 
 
 def expand(fact: Fact, axis: int) -> Fact:
+    """With a new dimension of 1."""
     shape = ranked(fact)
     axis = axis_in(axis, len(shape) + 1)
     return Fact((*shape[:axis], 1, *shape[axis:]), fact.contents)
 
 
 def squeeze(op: OpFacts, fact: Fact, axes: Sequence[int]) -> Fact:
-    """Without axes, every dimension that is 1 goes."""
+    """Without some dimensions of 1. If no axes are given, every one goes."""
     shape = ranked(fact)
     gone = {axis_in(axis, len(shape)) for axis in axes} or {n for n, dim in enumerate(shape) if not differ(dim, 1)}
     for axis in gone:
@@ -163,6 +173,7 @@ def squeeze(op: OpFacts, fact: Fact, axes: Sequence[int]) -> Fact:
 
 
 def concatenate(op: OpFacts, facts: Sequence[Fact], axis: int) -> Fact:
+    """Tensors joined along an axis that they have."""
     rank = known(op.same((len(fact.shape) for fact in facts if fact.shape is not None), "Ranks"))
     axis = axis_in(axis, rank)
     columns = zip(*[ranked(fact, rank) for fact in facts], strict=True)
@@ -180,11 +191,13 @@ def concatenate(op: OpFacts, facts: Sequence[Fact], axis: int) -> Fact:
 
 
 def stack(op: OpFacts, facts: Sequence[Fact], axis: int) -> Fact:
+    """Tensors of one shape joined along a new axis."""
     shape = op.same_shape(facts)
     return concatenate(op, [expand(Fact(shape, fact.contents), axis) for fact in facts], axis)
 
 
 def tile(fact: Fact, multiples: Sequence[Dim]) -> Fact:
+    """A tensor repeated so many times along each axis."""
     before = ranked(fact, len(multiples))
     shape = tuple(size * times for size, times in zip(before, multiples, strict=True))
     if not fact.contents or not element_count(shape):
@@ -195,6 +208,7 @@ def tile(fact: Fact, multiples: Sequence[Dim]) -> Fact:
 
 
 def pad(fact: Fact, low: Sequence[Dim], high: Sequence[Dim], interior: Sequence[Dim] = (), fill: Dim = UNKNOWN) -> Fact:
+    """With `fill` before, after and between the elements of each axis. A negative amount cuts elements off."""
     same_length(low, high, interior or low)
     sides = zip(ranked(fact, len(low)), low, high, interior or [0] * len(low), strict=True)
     shape = tuple(a + size + b + (ramp(size - 1) * between if between != 0 else 0) for size, a, b, between in sides)
@@ -206,5 +220,6 @@ def pad(fact: Fact, low: Sequence[Dim], high: Sequence[Dim], interior: Sequence[
 
 
 def with_dim(shape: Sequence[Dim], axis: int, dim: Dim) -> Fact:
+    """A tensor of this shape, but for one dimension."""
     axis = axis_in(axis, len(shape))
     return Fact((*shape[:axis], dim, *shape[axis + 1 :]))

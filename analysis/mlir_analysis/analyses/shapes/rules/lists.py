@@ -11,6 +11,8 @@ _ANY_DEPTH = 1 << 30
 
 
 class TensorList(NamedTuple):
+    """What is known of a list: its length, the element shape it was made for, and that of what is stored in it."""
+
     length: Dim
     wanted: Fact
     stored: Fact | None
@@ -18,6 +20,7 @@ class TensorList(NamedTuple):
 
     @property
     def fact(self) -> Fact:
+        """The fact of the variant that holds the list."""
         return Fact((), None, (Fact((self.length,)), self.wanted, self.stored))
 
     def element(self, wanted: Fact = NOTHING) -> Fact:
@@ -29,9 +32,11 @@ class TensorList(NamedTuple):
         return Fact(tuple(_agreed([dim for dim in dims if dim is not UNKNOWN]) for dims in columns))
 
     def stacked(self, wanted: Fact, count: Dim) -> Fact:
+        """The shape of `count` elements, stacked."""
         return Fact((count, *ranked(self.element(wanted))))
 
     def storing(self, tensor: Fact, length: Dim) -> Fact:
+        """The list once a tensor is put in it, with its new length."""
         new = Fact(tensor.shape)
         return TensorList(length, self.wanted, join([self.stored, new], _ANY_DEPTH) if self.stored else new).fact
 
@@ -44,6 +49,7 @@ def _agreed(dims: list[Dim]) -> Dim:
 
 
 def tensor_list(fact: Fact) -> TensorList:
+    """The list that a variant holds. The inverse of `TensorList.fact`."""
     match fact.parts:
         case (Fact((length,)), Fact() as wanted, stored):
             return TensorList(length, wanted, stored)

@@ -20,6 +20,7 @@ from .layout import pick, with_dim
 
 
 def window(fact: Fact, starts: Sequence[Dim], sizes: Sequence[Dim], strides: Sequence[Dim] = ()) -> Fact:
+    """The part that has these sizes and begins at these indices."""
     same_length(starts, sizes, strides or sizes)
     rows = list(zip(starts, sizes, strides or [1] * len(sizes), strict=True))
     if not fact.contents or not all(isinstance(each, int) for row in rows for each in row):
@@ -38,7 +39,7 @@ def sized(fact: Fact, starts: Sequence[Dim], sizes: Sequence[Dim]) -> Fact:
 
 
 def between(fact: Fact, starts: Sequence[Dim], limits: Sequence[Dim], strides: Sequence[Dim]) -> Fact:
-    """The bounds lie within the tensor."""
+    """The part from `starts` up to `limits`, which lie within the tensor."""
     same_length(starts, limits, strides)
     sizes = [ceil_divide(limit - start, step) for start, limit, step in zip(starts, limits, strides, strict=True)]
     return window(fact, starts, sizes, strides)
@@ -101,7 +102,7 @@ def _range(size: Dim, begin: Dim | None, end: Dim | None, stride: Dim) -> tuple[
         return UNKNOWN, UNKNOWN, stride
     low = 0 if stride > 0 else -1
 
-    def readings(index: Dim | None, default: Dim) -> tuple[Dim, Dim, Dim]:
+    def meanings(index: Dim | None, default: Dim) -> tuple[Dim, Dim, Dim]:
         """Whether it is negative, and what it stands for if so and if not."""
         if index is None:
             return 0, default, default
@@ -110,13 +111,14 @@ def _range(size: Dim, begin: Dim | None, end: Dim | None, stride: Dim) -> tuple[
     def count(first: Dim, last: Dim) -> Dim:
         return ceil_divide(ramp(last - first if stride > 0 else first - last), abs(stride))
 
-    from_end, first_if, first_else = readings(begin, 0 if stride > 0 else size - 1)
-    to_end, last_if, last_else = readings(end, size if stride > 0 else -1)
+    from_end, first_if, first_else = meanings(begin, 0 if stride > 0 else size - 1)
+    to_end, last_if, last_else = meanings(end, size if stride > 0 else -1)
     counts = [select(to_end, count(first, last_if), count(first, last_else)) for first in (first_if, first_else)]
     return select(from_end, first_if, first_else), select(from_end, *counts), stride
 
 
 def split(fact: Fact, axis: int, sizes: Sequence[Dim]) -> list[Fact]:
+    """Parts of these sizes along an axis."""
     shape = ranked(fact)
     axis, pieces = axis_in(axis, len(shape)), list[Fact]()
     start: Dim = 0
@@ -128,6 +130,7 @@ def split(fact: Fact, axis: int, sizes: Sequence[Dim]) -> list[Fact]:
 
 
 def split_evenly(op: OpFacts, fact: Fact, axis: int, count: int) -> list[Fact]:
+    """So many equal parts along an axis."""
     whole = item(ranked(fact), axis)
     require(count)
     if isinstance(whole, int) and whole % count:
@@ -149,6 +152,7 @@ def split_inferring(op: OpFacts, fact: Fact, axis: int, sizes: Sequence[Dim]) ->
 
 
 def unstack(op: OpFacts, fact: Fact, axis: int, count: int) -> list[Fact]:
+    """One tensor for each index along an axis, without that axis."""
     shape = ranked(fact)
     axis = axis_in(axis, len(shape))
     op.same((shape[axis], count), "The dimension and the number of results")
@@ -156,10 +160,12 @@ def unstack(op: OpFacts, fact: Fact, axis: int, count: int) -> list[Fact]:
 
 
 def element(fact: Fact, indices: Sequence[Dim]) -> Fact:
+    """The scalar at these indices."""
     return Fact((), window(fact, indices, [1] * len(indices)).contents)
 
 
 def replace_element(fact: Fact, indices: Sequence[Dim], new: Dim) -> Fact:
+    """The tensor with another scalar at these indices."""
     if not fact.contents or not all(isinstance(index, int) for index in indices):
         return Fact(fact.shape)
     at = element(Fact(fact.shape, tuple(range(len(fact.contents)))), indices).contents
@@ -180,7 +186,7 @@ def take(op: OpFacts, fact: Fact, indices: Fact, axis: int, batch: int = 0) -> F
 
 
 def gather(op: OpFacts, indices: Shape, sizes: Sequence[Dim]) -> Fact:
-    """XLA's: a slice of these sizes at each index vector."""
+    """XLA's: a window of these sizes at each index vector."""
     dropped = {*op.numbers("collapsed_slice_dims", default=()), *op.numbers("operand_batching_dims", default=())}
     offset_axes, vector_axis = op.numbers("offset_dims", default=()), op.number("index_vector_dim", default=0)
     offsets = [size for axis, size in enumerate(sizes) if axis not in dropped]
