@@ -5,7 +5,8 @@ import pytest
 from marks import chunk_of, clean, value
 from mlir_analysis import parse
 from mlir_analysis.ir.functions import argument_attribute, is_output, is_public
-from mlir_analysis.ir.types import respell, type_of
+from mlir_analysis.ir.types import type_of
+from mlir_analysis.syntax.lexical import without_comments
 from snapshot import snapshot
 
 
@@ -201,14 +202,6 @@ def test_keyword_clauses_are_found_past_a_large_constant():
     assert op.form.attribute("dims") == [1, 2]
 
 
-def test_quantized_scales_are_spelt_as_mlir_prints_them():
-    assert respell("tensor<2x!quant.uniform<i8:f32, 0.5:0>>") == "tensor<2x!quant.uniform<i8:f32, 5.000000e-01>>"
-    assert (
-        respell("!quant.uniform<u8<1:255>:f32:0, {2.0:3,1.0e+0}>")
-        == "!quant.uniform<u8<1:255>:f32:0, {2.000000e+00:3,1.000000e+00}>"
-    )
-
-
 def test_chunks_and_pass_dumps():
     document = parse(
         "%a = my.op\n// -----\n%a = my.op\n// -----// IR Dump After CSE (cse) //----- //\nfunc.call @gone() : () -> () loc(#gone)\n"
@@ -230,3 +223,101 @@ def test_line_ends_and_tabs_change_nothing(text):
 
 def test_a_byte_order_mark_is_a_blank():
     assert [each.span for each in parse("\ufeff" + PLAIN).chunks[0].errors()] == [((2, 9), (2, 11))]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        'torch.global_slot "private" @s : !torch.int',
+        "vm.global.ref mutable @s : !vm.ref<?>",
+        "my.dispatch_table private @s",
+        'emit.file "a.sv" sym @s {\n}',
+    ],
+)
+def test_a_symbol_may_be_defined_after_keywords_and_strings(header):
+    chunk = read(f"{header}\n%0 = my.get @s : i32")
+    definition, user = chunk.body.ops
+    assert [op for op, _ in chunk.symbols.uses(definition)] == [user]
+
+
+@pytest.mark.parametrize("text", ["vm.export @s", 'spirv.EntryPoint "GLCompute" @s', "sv.ifdef @s {\n}"])
+def test_some_ops_only_refer_to_their_leading_symbol(text):
+    chunk = read(f"{text}\nmy.func @s()")
+    user, definition = chunk.body.ops
+    assert [op for op, _ in chunk.symbols.uses(definition)] == [user]
+
+
+def test_successors_may_stand_in_braces():
+    chunk = in_function("""
+        vm.br_table %a {
+          default: ^one(%a : i32),
+          0: ^two
+        } {note = "^three"}
+        ^one(%b: i32):
+        ^two:
+    """)
+    table = next(op for op in chunk.body.walk_ops() if op.name == "vm.br_table")
+    assert [(each.label, list(each.operands)) for each in table.form.successors] == [("^one", [1]), ("^two", [])]
+
+
+def test_named_regions_belong_to_the_op_above():
+    chunk = read("""
+        tt.func @f(%a: i32) {
+          ttg.warp_specialize(%a)
+          default {
+            ttg.warp_yield
+          }
+          partition0(%x: i32 loc("x"("f"))) num_warps(4) {
+            my.use %x
+          }
+          partition1() num_warps(1) {
+            ttg.warp_return
+          } : (i32) -> ()
+          tt.return
+        }
+    """)
+    op, _ = chunk.body.ops[0].regions[0].ops
+    assert [[each.name for each in region.arguments] for region in op.regions] == [[], ["%x"], []]
+
+
+def test_regions_may_stand_in_a_list():
+    case = "case (a) {\n%b = my.one\nmy.use %b\n}"
+    for text in (f"my.switch [\n{case},\n{case}\n]", f"my.switch [{case}, {case}]".replace("\n", " ")):
+        [op] = read(text).body.ops
+        assert [len(region.ops) for region in op.regions] == [2, 2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my.run (%x, %y) in (%w = %i, %h = %i)",
+        "func.call @loc(%a) : (i32) -> ()\n} func.func private @loc(i32) func.func @g() {",
+        "%r = linalg.map { arith.negf {x} } ins(%t : tensor<?x4xf32>) outs(%t : tensor<?x4xf32>)",
+        "my.op {\n        a = 1\n}\nmy.op {\n  b = [\n1]} ins(%a)",
+        '"my.op"() {u = #my.path<a/b//c>} : () -> ()',
+        '"my.op"() {u = #my.path<a,\n  b//c>} : () -> ()',
+        '"my.op"() {u = #my.list<a, // one (of two)\n  b>} : () -> ()',
+    ],
+)
+def test_unusual_but_valid_text(text):
+    in_function(text)
+
+
+def test_an_outdented_brace_may_close_a_dictionary():
+    chunk = read("func.func @f() {\n    my.op {\n    a = 1\n  }\n  return\n}")
+    assert [op.name for op in chunk.body.walk_ops()] == ["func.func", "my.op", "func.return"]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("a #my.path<a/b//c> // d", "a #my.path<a/b//c> "),
+        ("!my.t<x<y>//z> // d\ne", "!my.t<x<y>//z> \ne"),
+        ("#my.path<a//b,\nc> // d", "#my.path<a//b,\nc> "),
+        ('"a//b" // "c', '"a//b" '),
+        ("tensor<4x // a > b\nf32>", "tensor<4x \nf32>"),
+        ("#my.open<a // b", "#my.open<a "),
+    ],
+)
+def test_slashes_in_a_string_or_a_dialects_text_are_no_comment(text, code):
+    assert without_comments(text) == code

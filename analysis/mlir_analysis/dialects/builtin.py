@@ -17,6 +17,9 @@ BARE_NAMES = {
     "cond_br": "cf.cond_br",
 }
 
+# The standard dialect's, which had no prefix until 2021.
+_STATEMENTS = "assert assume_alignment atomic_yield dealloc dma_start dma_wait prefetch store tensor_store"
+
 DIALECTS = [
     Dialect(
         "builtin",
@@ -24,6 +27,7 @@ DIALECTS = [
             "module": OpSyntax(symbol=True, isolated=True, default_dialect="builtin"),
             "unrealized_conversion_cast": OpSyntax(results="outputs or to", operands=CAST.operands),
         },
+        statements=_STATEMENTS,
     ),
     Dialect(
         "func",
@@ -35,6 +39,7 @@ DIALECTS = [
             "constant": OpSyntax(results="whole"),
         },
         {"call": Flow(Control.CALL, ("callee",))},
+        statements=_STATEMENTS,
     ),
     Dialect("cf", {"br cond_br assert": PLAIN, "switch": OpSyntax(operands="?")}),
 ]

@@ -53,6 +53,12 @@ class Dialect:
     name: str
     syntax: Mapping[str, OpSyntax] = field(default_factory=dict)
     flow: Mapping[str, Flow] = field(default_factory=dict)
+    statements: str | None = None
+    """Its ops that have no results, if some regions write them without the prefix. Any other bare word is a keyword."""
+    defines: str = ""
+    """Ops with no `syntax` that define their leading `@name`, although their names suggest that they refer to it."""
+    refers: str = ""
+    """Those of which the reverse is true."""
 
 
 def by_full_name(dialect: str, table: Mapping[str, T]) -> dict[str, T]:

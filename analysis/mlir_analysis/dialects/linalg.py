@@ -11,7 +11,7 @@ DIALECTS = [
             "index": INDEX,
             "yield": TERMINATOR,
             "pack unpack": OpSyntax(results="outputs", operands="?"),
-            "map reduce": OpSyntax(results="outs", parameters=True),
+            "map reduce": OpSyntax(results="outs", parameters=True, payload=True),
         },
     ),
     Dialect("tosa", {"yield": TERMINATOR, "while_loop cond_if": OpSyntax(operands="?", arguments="operands")}),

@@ -22,6 +22,7 @@ DIALECTS = [
             "extractelement": OpSyntax(results="element(t0)", operands="t0, ?"),
             "alloca load": OpSyntax(results="t-1", operands="?"),
             "getelementptr": OpSyntax(results="returned"),
+            "call_intrinsic": OpSyntax(operands="?", quotes=True),
             "store": OpSyntax(operands="types"),
             "atomicrmw": OpSyntax(results="t1", operands="types"),
         },

@@ -13,6 +13,8 @@ from ..syntax.boundaries import Body
 from ..syntax.buffer import Position
 from ..syntax.forms import LONGEST_LINE, Forms
 from ..syntax.lexical import BLANK, GROUP, MAX_NESTING, VALUES
+from ..syntax.lookahead import look_ahead
+from ..syntax.op_syntax import Vocabulary
 from ..syntax.scanner import Fault, Scanner
 from .nodes import Alias, Block, Op, Region, Statement, Verbatim
 from .pages import Anchor, Pages
@@ -26,11 +28,15 @@ _LOCATION_ALIAS = re.compile(rf"(#[\w$.\-]++) = loc(?=\(){GROUP}")
 
 
 class NestingError(Exception):
+    """Regions nest too deep at a position."""
+
     def __init__(self, position: Position) -> None:
         self.position = position
 
 
 class Reading(NamedTuple):
+    """The statements that a reader found in one region, and why it stopped."""
+
     items: list[Statement]
     stop: Position
     """Where the reader stopped: at the region's `}`, or at a statement that it did not read."""
@@ -48,6 +54,8 @@ class _Frame(NamedTuple):
 
 
 class Reader:
+    """Reads the lines of one chunk, up to `end`."""
+
     def __init__(self, lines: list[str], end: int, forms: Forms, pages: Pages, strict: bool) -> None:
         self._lines, self._end, self._forms, self._pages, self._strict = lines, end, forms, pages, strict
         self.tidy = True
@@ -148,8 +156,11 @@ class Reader:
         self._hasty = None
         if not hasty or row >= self._end:
             return None
-        text = self._lines[row][column : column + LONGEST_LINE]
-        if not boundaries.continues(boundaries.gist(self._lines[hasty.line].strip(BLANK)), text, column > hasty.column):
+        op, text = (
+            boundaries.gist(self._lines[hasty.line].strip(BLANK)),
+            look_ahead(self._lines, self._end, row, column),
+        )
+        if not boundaries.continues(op, text, column > hasty.column, self._vocabulary()):
             return None
         self._items.pop()
         hasty.page.members.pop()
@@ -173,6 +184,17 @@ class Reader:
             self.tidy = False
         return strict if self._strict else loose
 
+    def _vocabulary(self) -> Vocabulary:
+        return self._forms.table.vocabulary(self._region.dialect)
+
+    def _scanner(self, row: int, column: int) -> Scanner:
+        return Scanner(self._lines, self._end, row, column, self._vocabulary(), self._strict)
+
+    def _scan(self, scanner: Scanner) -> bool:
+        at_region = scanner.scan()
+        self.tidy &= scanner.tidy
+        return at_region
+
     def _add(self, statement: Statement) -> None:
         self._items.append(statement)
         statement.page.members.append(statement)
@@ -189,8 +211,8 @@ class Reader:
             text = "\n".join([*lines[row:last], lines[last][:stop]])[column:]
             self._add(Verbatim(page, row, column, self._region, "{-#", text, fault))
             return last, stop
-        scanner = Scanner(lines, self._end, row, column)
-        scanner.scan()
+        scanner = self._scanner(row, column)
+        self._scan(scanner)
         text, fault = scanner.text()
         head = _ALIAS.match(text)
         assert head
@@ -207,8 +229,8 @@ class Reader:
         if char == "}":
             self._add(Verbatim(page, row, column, region, "}", "}", STRAY_BRACE))
             return row, column + 1
-        scanner = Scanner(self._lines, self._end, row, column)
-        if scanner.scan():
+        scanner = self._scanner(row, column)
+        if self._scan(scanner):
             self._add(op := Op(page, row, column, region, self._forms.empty, [], ""))
             return self._enter_regions(op, scanner)
         segments, names, trailer, fault = scanner.finish()
@@ -247,7 +269,7 @@ class Reader:
         """Goes on after a region. Returns where the op ends, or None at its next region."""
         if op.regions[-1].close:
             scanner.resume(*stop)
-            if scanner.scan():
+            if self._scan(scanner):
                 return None
             stop = scanner.row, scanner.column
         else:

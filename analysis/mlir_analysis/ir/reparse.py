@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from ..syntax import boundaries
 from ..syntax.buffer import LineEdit, Position
+from ..syntax.lookahead import code_at, is_undecided, look_ahead
 from .nodes import Block, Op, Region, Statement, position_of
 from .pages import Anchor, Pages
 from .reader import Reader, Reading
@@ -71,9 +72,13 @@ class Reparse:
         above = region.items[index]
         row, column = end = above.end
         if row < self._edit.first and not above.fault:
-            below = boundaries.next_code(self._lines, row + 1, self._end)[1]
-            if boundaries.is_firm_start(below) and not boundaries.is_open_ended(self._lines[row][:column]):
+            below = code_at(boundaries.next_code(self._lines, row + 1, self._end)[1], 0)
+            is_firm = below == "}" or (boundaries.is_firm_start(below) and not is_undecided(below))
+            if is_firm and not boundaries.is_open_ended(self._lines[row][:column]):
                 return index + 1, end
+        # It may have taken the edited lines to tell that a statement begins here.
+        while index and is_undecided(code_at(self._lines[above.line], above.column)):
+            above = region.items[index := index - 1]
         return index, above.position
 
     def _old_at(self, position: Position) -> int:
@@ -157,6 +162,8 @@ class Reparse:
         """Whether the first line under the `{` may make it something other than a region."""
         row, column = region.open_at
         before = self._lines[row][: column - 1].rstrip() or "="  # Alone on its line, it may follow anything.
-        below = boundaries.next_code(self._lines, row + 1, self._end)[1]
-        is_sure = boundaries.starts_region(before, below) and boundaries.starts_region("", below)
+        below = look_ahead(self._lines, self._end, row, column)
+        is_sure = boundaries.starts_region(before, below) and boundaries.starts_region(">", below)
+        if code_at(self._lines[row], column):
+            is_sure = not is_undecided(code_at(self._lines[row], column))
         return not is_sure or bool(region.op and region.op.fault)

@@ -6,23 +6,7 @@ from .nodes import Op, Value
 
 # Past any of these, two spellings may mean one type: defaults, layouts, a dialect's own syntax.
 _COMPARABLE = re.compile(r'(?:[^,#("{!]++|!(?:tf_type|tf)\.\w++|)*+(?:![\w$]++\.[\w$.]*+)?')
-_QUANTIZED = re.compile(r"(!quant\.uniform<\w++(?:<[^<>]*+>|)?+[^,<>]*+,)([^<>]*+)")
-_SCALE = re.compile(r"(?<![\w.:])(\d++\.\d*+(?:[eE][-+]?\d{1,3})?)(?::(-?\d++))?")
 _LONGEST_CHAIN = 16
-
-
-def respell(type: str) -> str:
-    """A quantized type with its scales as MLIR prints them, so that equal types look equal. Others stay as written."""
-    return (
-        _QUANTIZED.sub(lambda match: match[1] + _SCALE.sub(_print_scale, match[2]), type) if "!quant" in type else type
-    )
-
-
-def _print_scale(match: re.Match[str]) -> str:
-    scale = float(match[1])
-    digits, _, exponent = f"{scale:.5e}".partition("e")
-    text = f"{digits}0e{exponent}" if float(f"{digits}e{exponent}") == scale else f"{scale:.17g}".upper()
-    return text if match[2] in (None, "0") else f"{text}:{match[2]}"
 
 
 def differ(first: str, second: str) -> bool:

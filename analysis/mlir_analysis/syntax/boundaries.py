@@ -3,39 +3,72 @@
 import re
 from enum import Enum, auto
 
-from .lexical import BLANK, IDENTIFIER, STRING, SUFFIX
+from .lexical import BLANK, GROUP, IDENTIFIER, STRING, SUFFIX, group_end
+from .op_syntax import Vocabulary
 
 RESULTS = rf"%{SUFFIX}(?:\s*+:\s*+\d++|)?+(?:\s*+,\s*+%{SUFFIX}(?:\s*+:\s*+\d++|)?+|)*+"
 DOTTED = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
 GENERIC = r'"[\w$.\-]++"\s*+\((?=\s*+(?:[%)]|$))'
-BARE_OPS = r"(?:return|call|call_indirect|module(?!\()|func|br|cond_br|constant|yield)(?![\w$.])"
+BARE_OPS = r"(?:return|call|call_indirect|br|cond_br|(?:module|func|yield)(?!\s*+\())(?![\w$.])"
 
-_ASSIGNMENT = rf'{RESULTS}\s*+=\s*+(?:"|(?!(?:max|min|affine_map)\b)[A-Za-z_]|$|//)'
-_DEFINITION = r"[!#][\w$.\-]++\s*+=(?!=)|\{-#"
-_FIRM = re.compile(rf"{_ASSIGNMENT}|{GENERIC}|{_DEFINITION}|(?:{DOTTED}|{BARE_OPS})(?!\s*+[=,]|<(?!%))|\}}")
+_TYPE = r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none)"
+# `%a = my.op`, but not `%i = max #map(%n)`. After `%a =` alone, the op is yet to be typed.
+_ASSIGNMENT = rf'{RESULTS}\s*+=\s*+(?:["}}^]|(?!(?:max|min|affine_map)\b)[A-Za-z_]|$|//|%{SUFFIX}[\s:\d]*+=)'
+_DEFINITION = r"[!#][\w$.\-]++\s*+=(?!=|\s*+%)|\{-#"
+_NAME = rf"(?:{DOTTED}|{BARE_OPS})(?!\s*+[=,]|<(?!\s*+(?:%|$)))"
+_FIRM = re.compile(rf"{_ASSIGNMENT}|{GENERIC}|{_DEFINITION}|{_NAME}|\}}")
 _FIRM_IN_BRACKETS = re.compile(
-    rf"{_ASSIGNMENT}|{GENERIC}|\^{SUFFIX}(?:\(.*\))?\s*:\s*(?://.*)?$|(?:{DOTTED}|{BARE_OPS})\s++[%@^]|(?:func\.)?return\s*$"
+    rf"{_ASSIGNMENT}|{GENERIC}|\^{SUFFIX}(?:\(.*\))?\s*:\s*$|(?:{DOTTED}|{BARE_OPS})\s++[%@^]"
+    r"|(?:func\.)?return\s*(?:$|\})"
 )
-_LABEL = re.compile(rf"\^{SUFFIX}\s*+(?::|\((?:.*\)\s*:|\s*%{SUFFIX}\s*:[^)]*$|\s*$))")
+_SURE_ASSIGNMENT = re.compile(rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})")
+_IS_GENERIC_OP = re.compile(GENERIC)
+# `"my.op"(%a) : (`, but not TFRT's `"tf.Neg"(%a) : 1` or PDL's `"my.op"(%a : !pdl.value)`.
+_SURELY_GENERIC = re.compile(rf"{GENERIC}[^:()]*+\)\s*+(?:[<(]\s*+\{{|\[|(?:{GROUP}|)?+\s*+:\s*+\()")
+# The last of a list: `llvm.readonly }`.
+_LAST_ITEM = re.compile(rf"{IDENTIFIER}\s*+[)\]}}>]")
+# `{ arith.addi {flags} }`
+_PAYLOAD = re.compile(rf"{DOTTED}\s*+\{{")
+_LABEL_NAME = re.compile(rf"\^{SUFFIX}\s*+")
+# A label's `:`, and not that of an op's type.
+_LABEL_COLON = re.compile(rf"\s*+:(?!\s*+(?:\(|{_TYPE}(?![\w.])|\w++\s*+<))")
+# `%a = my.op`, and nothing more.
+_ONLY_NAME = re.compile(rf"(?:%[^=]*+=\s*+|)?+({IDENTIFIER})")
+_WORD = re.compile(rf"({IDENTIFIER})\s*+")
+# An op that ends in a type; one that ends in a region or a location.
+_FINISHED = re.compile(rf"(?:[^\-]>|(?<![\w%@^#]){_TYPE}|->\s*\(.*\))$")
+_ENDED = re.compile(rf"(?:\{{ \}}|\sloc\s*{GROUP})$")
 _DANGLING = re.compile(r"(?:[,=:]|->|\s(?:to|into|wraps|applies|attributes))$")
 _RESULT_LIST = re.compile(rf"^{RESULTS}")
-_NAMELESS = re.compile(rf"{RESULTS}\s*+[,=]?$")
-_LEAVES_NO_RESULT = re.compile(r"%|\}|\S*(?:return|yield)\b|.*->\s*\(\)")
+_NAMELESS = re.compile(rf"{RESULTS}\s*+[,=:]?$")
+# `%b`, `}`, `scf.yield`, `"my.op"() : () -> ()`
+_LEAVES_NO_RESULT = re.compile(r'[%}]|(?:\S*\.)?(?:return|yield)\b|(?:"|\S*call\b)(?:(?!->|\(\s*\{).)*->\s*\(\)$')
 _IS_GENERIC = re.compile(r'(?:%[^="]*+=\s*+)?"')
 _KEYWORD = re.compile(
-    r"(?:ins|outs|iter_args|attributes|else|do|cond|reducer|loc|to|into|step|case|default|across|applies|with)\b"
-    rf"|{IDENTIFIER}\s*+=|\w++\s*+<"
+    r"(?:ins|outs|iter_args|attributes|else|do|cond|reducer|loc|step|case|default|across|applies"
+    r"|to|into|from|with|as|at|by|in|of|on|x)\b"
+    rf"|{IDENTIFIER}\s*+[=,]|\w++\s*+<|\w++\s++(?:{_TYPE}(?![\w.])|attributes\b)"
 )
 _CLAUSE = re.compile(r"[a-z_]++\s*+\((?!.*\)\s*:)")
-_NAMED_REGION = re.compile(rf"{IDENTIFIER}\s*+(?:\([^()]*+\)\s*+)?\{{\s*$")
+# After a region: `cleanup {`, `body(%a) {`, `partition0(%a: i32) num_warps(4) {`.
+_NAMED_REGION = re.compile(rf"{IDENTIFIER}\s*+(?:\{{|\(\s*+(?:$|%{SUFFIX}\s*+(?:$|:))|\([^{{}}]*\)\s*+\{{)")
 _ENTRY = re.compile(
     rf"(?:{IDENTIFIER}|{STRING})\s*+[=,]|[\d\[@#!(\-]|{STRING}\s*+(?::|\}}|$)"
-    rf"|{IDENTIFIER}\s*+:|%{SUFFIX}(?:\[|::)"
+    rf"|{IDENTIFIER}\s*+:|%{SUFFIX}(?:\[|::)|{RESULTS}\s*+:\s*+[^\d\s]"
 )
 _OP = re.compile(
     rf"{RESULTS}\s*+=|\^|{STRING}\s*+\(|[\w.]*?(?:return|yield|terminator)\b(?!\s*=)|(?:{DOTTED}|{BARE_OPS})\s*+[^\s=,}}]"
 )
-_BEYOND_EMPTY_REGION = re.compile(r"\}\s*(?:$|//|\}|else\b|loc\b)")
+_BEYOND_EMPTY_REGION = re.compile(rf"\}}\s*+(?:$|else\b|loc\b|\^|{_FIRM.pattern}|{RESULTS}\s*+[,:]?$|{STRING}$)")
+# `{ case a(%x) {` and `{ sink %x`: no attribute's name is followed by another.
+_TWO_WORDS = re.compile(r"[A-Za-z_]\w*+\s++[%@^A-Za-z]")
+# `{ unit }` and `tensor<?xf32>{ %size }`
+_UNIT_ATTRIBUTE = re.compile(r"\w++\s*+\}|[\w.]++(?:\}|\s++\}\s*+:)")
+# `{ my.name }` may be an op or an attribute.
+_ONE_NAME = re.compile(rf"({DOTTED})?\s*+\}}")
+# `%i = ` or `(%i, %j) = ` after the op's name.
+_BINDS = re.compile(rf"%{SUFFIX}\s*+\)?+\s*+(?:=|in\b)")
+_SIZES = re.compile(rf"{RESULTS}\s*+\}}")
 _BODY = re.compile(r'"?(?:[\w.]*\.)?(?:(func|function)|module)(?![\w.])')
 _BLANKS = re.compile(f"[{BLANK}]*+")
 _AFTER_BRACE = re.compile(r"\}\s*+(?:($|//)|[),}]|else\b)?")
@@ -116,9 +149,67 @@ def is_firm_start(text: str) -> bool:
     return _FIRM.match(text) is not None
 
 
-def interrupts(text: str, deeper: bool) -> bool:
+def interrupts(op: str, text: str, deeper: bool) -> bool:
     """Whether a line begins a statement even though the op above has a bracket open."""
-    return bool(_FIRM_IN_BRACKETS.match(text) or (not deeper and text[0] != "}" and _FIRM.match(text)))
+    if _FIRM_IN_BRACKETS.match(text):
+        return True
+    is_last_item = op.endswith((",", "(", "[", "{", "<", "=", ":")) and _LAST_ITEM.match(text)
+    if op.endswith("{") and _PAYLOAD.match(text):
+        return False
+    return not deeper and text[0] != "}" and not is_last_item and is_firm_start(text)
+
+
+def is_finished(op: str) -> bool:
+    """Whether an op ends as most do, so that nothing but a keyword is likely to follow."""
+    return bool(_ENDED.search(op[-80:]) or (":" in op and _FINISHED.search(op[-80:])))
+
+
+def lone_name(op: str) -> str:
+    """The op's name, if nothing follows it yet."""
+    match = _ONLY_NAME.fullmatch(op)
+    return match[1] if match else ""
+
+
+def _is_label(op: str, text: str) -> bool:
+    """Whether `^name...` begins a block, and is no successor."""
+    name = _LABEL_NAME.match(text)
+    if not name or op.endswith((",", "->")):
+        return False
+    end = group_end(text, name.end()) if text.startswith("(", name.end()) else name.end()
+    if end < 0:
+        return not (lone_name(op).endswith("br") or dangles(op))
+    return _LABEL_COLON.match(text, end) is not None
+
+
+def _is_listed(text: str, vocabulary: Vocabulary) -> bool:
+    word = _WORD.match(text)
+    return bool(word and word[1] in vocabulary.words and not text.startswith(("=", ",", ":", "<", "("), word.end()))
+
+
+def _quotes(op: str, vocabulary: Vocabulary) -> bool:
+    syntax = vocabulary.find(name) if (name := lone_name(op)) else None
+    return syntax is not None and syntax.quotes
+
+
+def begins_statement(op: str, text: str, inline: bool, vocabulary: Vocabulary) -> bool:
+    """Whether `text` begins a statement in the middle of a line, after an op whose brackets are all closed.
+
+    `inline` says that the op shares its line with another already, which makes one more likely.
+    """
+    if _SURE_ASSIGNMENT.match(text):
+        return True
+    if dangles(op) or is_nameless(op):
+        return False
+    if text[0] == "^":
+        return _is_label(op, text)
+    name = lone_name(op)
+    if text[0] == '"':
+        may_quote = name and not vocabulary.find(name) and (op[0] == "%" or not inline)
+        if may_quote or _quotes(op, vocabulary) or not _IS_GENERIC_OP.match(text):
+            return False
+        is_likely = op[0] in "#!" or is_generic(op) or is_finished(op) or (inline and not _may_wrap(op))
+        return is_likely or _SURELY_GENERIC.match(text) is not None
+    return is_firm_start(text) or _is_listed(text, vocabulary)
 
 
 def dangles(op: str) -> bool:
@@ -135,43 +226,80 @@ def _may_wrap(op: str) -> bool:
     return op.endswith(")") and ": " not in op and "loc(" not in op
 
 
-def continues(op: str, text: str, deeper: bool) -> bool:
-    """Whether a line, `text`, belongs to the op above it, whose brackets are all closed.
+def continues(op: str, text: str, deeper: bool, vocabulary: Vocabulary) -> bool:
+    """Whether a line belongs to the op above it, whose brackets are all closed.
 
-    `op` is that op's `gist`. `deeper` says whether the line is indented more than the op.
+    `op` is that op's `gist`, and `text` is what `look_ahead` gives for the line. `deeper` says whether the line is
+    indented more than the op.
     """
     if is_nameless(op):
         if op[-1] == "=":
             return text[0] not in "%}" and (deeper or not _LEAVES_NO_RESULT.match(text))
-        return op[-1] == "," or text[0] in "=,"
+        return op[-1] in ",:" or text[0] in "=,:"
     if op.endswith(("wraps", "applies")):
         return text[0] not in "%}"
     if op[0] == "^":
         return not op.endswith(":") and text[0] in ":("
-    if deeper and text[0] == '"' and op[0] == "%" and _may_wrap(op) and not is_generic(op):
+    if text[0] == '"' and not is_generic(op):
+        is_wrapped = deeper and op[0] == "%" and _may_wrap(op)
+        wants_more = op[-1] == "," or (op[0] == "%" and lone_name(op))
+        is_string = wants_more and not _SURELY_GENERIC.match(text)
+        if is_wrapped or is_string or _quotes(op, vocabulary):
+            return True
+    if op[-1] == ":" and text[0] == "!":
         return True
-    if _FIRM.match(text) or _LABEL.match(text):
+    if _FIRM.match(text) or _is_label(op, text) or (_is_listed(text, vocabulary) and not dangles(op)):
         return op[-1] == "=" and op[0] in "#!" and text[0] not in "%}" and deeper
     if dangles(op):
         return True
     if op[0] in "#!":
-        return text[0] in ":<" or text.startswith("->")
+        return text[0] in ":<([=" or text.startswith("->") or op.endswith(("-", " type"))
     if is_generic(op):
         return text[0] in ":({<[" or text.startswith(("->", "loc"))
     if text[0] == "%":
-        return deeper or (":" not in op and not text.rstrip().endswith(","))
-    if text[0].isalpha() or text[0] == "_":
-        if deeper or (_may_wrap(op) and _CLAUSE.match(text)):
-            return True
-        return bool(_KEYWORD.match(text) or (op[-1] == "}" and _NAMED_REGION.match(text)))
-    return True
+        return deeper or not is_finished(op)
+    return deeper or not (text[0].isalpha() or text[0] == "_") or _is_keyword(op, text, vocabulary)
+
+
+def _is_keyword(op: str, text: str, vocabulary: Vocabulary) -> bool:
+    """Whether a line that begins with a bare word, and is not indented, goes on with the op above."""
+    if _KEYWORD.match(text) or (_may_wrap(op) and _CLAUSE.match(text)) or (op[-1] == "}" and _NAMED_REGION.match(text)):
+        return True
+    word, name = _WORD.match(text), _ONLY_NAME.match(op)
+    if not (word and name) or "." in word[1]:
+        return False
+    # Where one unknown op goes without its prefix, others do.
+    is_bare = not ("." in name[1] or name[1] in vocabulary.words or vocabulary.find(name[1]))
+    if not is_finished(op):
+        return op[0] == "%" or not is_bare
+    if vocabulary.is_complete:
+        rest = text[word.end() :]  # An op's name may be misspelt, or half typed.
+        return bool(rest) and rest[0] not in "%@" and not is_firm_start(rest)
+    return not is_bare and op[-1] == ">" and _CLAUSE.match(text) is not None
 
 
 def starts_region(before: str, below: str) -> bool:
     """Whether a `{` that ends a line holds ops and not attributes, by the text before it and the line below."""
-    return _OP.match(below) is not None if before.endswith("=") else _ENTRY.match(below) is None
+    if before.endswith("=") or _UNIT_ATTRIBUTE.match(below) or (before.endswith(">") and _SIZES.match(below)):
+        return _OP.match(below) is not None
+    return _ENTRY.match(below) is None
 
 
-def starts_inline_region(text: str) -> bool:
+def is_short_region(op: str, text: str, vocabulary: Vocabulary) -> bool:
+    """Whether a `{ }` or `{ my.name }`, which could be attributes, is the first region of an op.
+
+    It is if the op binds names for one, or if `my.name` is an op that we know or looks like one of the same dialect.
+    """
+    inner, name = _ONE_NAME.match(text), _ONLY_NAME.match(op)
+    if not (inner and name) or "{ }" in op or op[-1] == "=":
+        return False
+    held = inner[1] or ""
+    is_kin = held.count(".") > 1 and held.partition(".")[0] == name[1].partition(".")[0]
+    return is_kin or held in vocabulary.table.ops or _BINDS.search(op, name.end()) is not None
+
+
+def starts_inline_region(text: str, vocabulary: Vocabulary) -> bool:
     """Whether what follows a `{` on its own line is a region's body."""
-    return bool(_OP.match(text) or _BEYOND_EMPTY_REGION.match(text))
+    return bool(_OP.match(text) or _TWO_WORDS.match(text) or _BEYOND_EMPTY_REGION.match(text)) or _is_listed(
+        text, vocabulary
+    )

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from .boundaries import dangles
 from .form import UNKNOWN_OP, Form, Parameter, Successor, SymbolName
-from .lexical import SUFFIX, flatten, group_end, unquote
+from .lexical import GROUP, SUFFIX, flatten, group_end, mask, unquote
 from .scanner import Fault
 from .type_clause import NAMED_TYPE, TypeClause, type_end, type_list, type_text
 
@@ -16,11 +16,12 @@ T = TypeVar("T")
 
 _SYMBOL = r'(@(?:[\w$.\-]++|"_*+"))'
 _FIRST_SYMBOL = re.compile(rf"[^@%(]*+{_SYMBOL}")
-_LEADING_SYMBOL = re.compile(rf"(?:\s++\w++|)*+\s*+{_SYMBOL}(?!::)")
+_LEADING_SYMBOL = re.compile(rf"(?:\s*+(?:\w++|\"_*+\")|)*+\s*+{_SYMBOL}(?!\s*+::)")
+_VISIBILITY = re.compile(r'\s*+"?(?:public|private|nested)\b')
 _REFERS = re.compile(r"call|launch|dispatch|store|load|invoke|include|instance|enable|bind|ref$|run$|\.set")
 _IS_FUNCTION = re.compile(r"func(?:tion)?$")
 _BOUND = re.compile(
-    r"%(?=\s*+(?:loc\([^()]*+\)\s*+|)?+=(?![=>]))"  # %i = %lower
+    rf"%(?=\s*+(?:loc\s*+{GROUP}\s*+|)?+=(?![=>]))"  # %i = %lower
     r"|(?:\bas|%\s*+->)\s*+%"  # %outer as %inner
     r"|\((?=\s*+%)(?:\s*+%\s*+,?+|)*+\)(?=\s*+(?::\s*+\w++\s*+|)?+(?:=(?![=>])|in\b))"  # (%i, %j) in (...)
 )
@@ -31,13 +32,17 @@ _ENCODED = re.compile(r"->[^,]*\sin\s")  # -> tensor<4xf32> in !stream.resource<
 _INITIALISED = re.compile(r":[^=:]*+=")  # : !util.buffer = dense<0> : tensor<4xi8>
 _TYPED = re.compile(rf'%\s*+(?:"_*+"\s*+|)?+:\s*+({NAMED_TYPE})?')
 _TYPED_GROUP = re.compile(r"\(\s*+((?:%\s*+,\s*+|)*+%)\s*+:")
+_BRACES = re.compile(r"\{_++\}")
 _SUCCESSOR = re.compile(rf"(\^{SUFFIX})(\s*+\()?")
 
 
-def read_custom(form: Form, uses: Collection[int]) -> Fault | None:
-    """Fills in what follows the op's bare name. `uses` are doubtful slots known to be operands."""
+def read_custom(form: Form, uses: Collection[int], defines_symbol: bool | None) -> Fault | None:
+    """Fills in what follows the op's bare name.
+
+    `uses` are doubtful slots known to be operands. `defines_symbol` overrules what an unknown op's name suggests.
+    """
     syntax = form.syntax
-    _read_symbol(form)
+    _read_symbol(form, defines_symbol)
     if form.cuts or form.symbol:
         _read_parameters(form, uses)
     bound = {parameter.slot for parameter in form.parameters}
@@ -50,7 +55,7 @@ def read_custom(form: Form, uses: Collection[int]) -> Fault | None:
     form.operand_types = (None,) * len(slots)
     if slots:
         form.echoes = _echoes(form).intersection(slots)
-    if "^" in form.mask:
+    if "^" in form.text:
         form.successors = tuple(_successors(form))
     if syntax.function:
         return None if form.symbol else Fault("syntax-op", "Expected the function's `@name`")
@@ -83,12 +88,14 @@ def _firsts_then_seconds(items: list[T]) -> list[T]:
     return items[::2] + items[1::2]
 
 
-def _read_symbol(form: Form) -> None:
+def _read_symbol(form: Form, defines: bool | None) -> None:
     if "@" not in form.mask:
         return
+    if defines is None:
+        defines = bool(_VISIBILITY.match(form.text, form.name_end)) or not _REFERS.search(form.name)
     if form.syntax.symbol or form.syntax.function:
         match = _FIRST_SYMBOL.match(form.mask, form.name_end)
-    elif form.syntax is UNKNOWN_OP and not form.groups and not _REFERS.search(form.name):
+    elif form.syntax is UNKNOWN_OP and not form.groups and defines:
         match = _LEADING_SYMBOL.match(form.mask, form.name_end)
     else:
         return
@@ -125,9 +132,7 @@ def _read_parameters(form: Form, uses: Collection[int]) -> None:
         # `%operand : type` may end the header, but a parameter stands in parentheses.
         certain = {slot for slot in typed if is_function or _in_parentheses(masked, form.holes[slot])}
     if form.cuts and not is_function:
-        for match in _BOUND.finditer(masked, form.name_end, end):
-            slots = _slots(form, *match.span())
-            certain.update(slots if match[0].startswith("(") else slots[-1:])
+        certain |= _bound_slots(form, end)
     doubtful: set[int] = set()
     if syntax is UNKNOWN_OP and not is_function:
         doubtful = set(typed)
@@ -154,6 +159,14 @@ def _read_parameters(form: Form, uses: Collection[int]) -> None:
     form.parameters = tuple(_firsts_then_seconds(parameters) if syntax.interleaved else parameters)
 
 
+def _bound_slots(form: Form, end: int) -> set[int]:
+    bound: set[int] = set()
+    for match in _BOUND.finditer(form.mask, form.name_end, end):
+        slots = _slots(form, *match.span())
+        bound.update(slots if match[0].startswith("(") else slots[-1:])
+    return bound
+
+
 def _unwrapped(type: str | None, wrapper: str) -> str | None:
     return sys.intern(type[len(wrapper) + 1 : -1]) if type and type.startswith(f"{wrapper}<") else None
 
@@ -168,15 +181,21 @@ def _in_parentheses(masked: str, offset: int) -> bool:
 def _echoes(form: Form) -> frozenset[int]:
     if form.symbol:
         return frozenset(form.operand_slots)
-    arrow = flatten(form.mask).rfind("->")
-    if arrow < 0 or form.is_known or "::" in form.mask[arrow:] or "%" not in form.mask[arrow:]:
+    if form.is_known:
         return frozenset()
-    return frozenset(bisect_left(form.holes, match.end() - 1) for match in _TIED.finditer(form.mask, arrow))
+    # A header may be written without the region for which it binds names.
+    echoes = _bound_slots(form, len(form.mask)) if "=" in form.mask[form.name_end :] and not form.cuts else set()
+    arrow = flatten(form.mask).rfind("->")
+    if arrow >= 0 and "::" not in form.mask[arrow:]:
+        echoes.update(bisect_left(form.holes, match.end() - 1) for match in _TIED.finditer(form.mask, arrow))
+    return frozenset(echoes)
 
 
 def _successors(form: Form) -> Iterator[Successor]:
-    for match in _SUCCESSOR.finditer(form.mask, form.name_end):
-        slots = _slots(form, match.end(), group_end(form.mask, match.end() - 1) if match[2] else 0)
+    # A table of cases may stand in braces: `{ default: ^a, 0: ^b }`.
+    masked = _BRACES.sub(lambda group: f"{{{mask(form.text[group.start() + 1 : group.end() - 1])}}}", form.mask)
+    for match in _SUCCESSOR.finditer(masked, form.name_end):
+        slots = _slots(form, match.end(), group_end(masked, match.end() - 1) if match[2] else 0)
         first = bisect_left(form.operand_slots, slots.start)
         yield Successor(match[1], match.start(), range(first, first + len(slots)))
 

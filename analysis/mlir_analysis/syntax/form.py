@@ -17,6 +17,7 @@ UNKNOWN_OP = OpSyntax()
 
 _ALIASES = re.compile(f"{ANY_STRING}|({ALIAS})")
 _DICTIONARY = re.compile(r"\{_+\}|<_+>")
+_PROPERTIES = re.compile(r"<\s*+")
 _KEY = re.compile(rf"\s*+({IDENTIFIER}|\"_*+\")\s*+(?:=\s*+|)?+")
 _KEYWORD = re.compile(rf"(?<![\w$.])({IDENTIFIER})\s*=\s*")
 _KEYWORD_VALUE = re.compile(r'\[_*\](?:\s*x\s*\[_*\])?|\{_*\}|"_*"|[\w$.#!@+\-]+(?:<_*>)?')
@@ -161,7 +162,9 @@ class Form:
                 if value := _KEYWORD_VALUE.match(flat, key.end()):
                     entries[key[1]] = Entry(key.start(), *value.span())
         for match in _DICTIONARY.finditer(flat, self.name_end):
-            start = match.start() + match[0].startswith("<")
+            start = match.start()
+            if properties := _PROPERTIES.match(self.text, start):
+                start = properties.end()
             if self.text[start] == "{":
                 entries |= self.dictionary_at(start)
         return entries

@@ -10,7 +10,8 @@ from .form import UNKNOWN_OP, Form, SymbolName, alias_names
 from .generic_form import read_generic
 from .lexical import ANY_STRING, IDENTIFIER, STRING, SUFFIX, SYMBOL, unquote
 from .op_syntax import SyntaxTable
-from .scanner import Fault, is_whole_op
+from .scanner import Fault
+from .skipping import is_whole_op
 
 MAX_RESULTS = 100_000
 LONGEST_LINE = 4096
@@ -65,7 +66,7 @@ class Forms:
         """Adds a line to `lines`, if it holds one whole op. `parts` is the line split at its names."""
         line = "".join(parts)
         indent = indent_of(line)
-        if not is_whole_op(line, indent):
+        if not is_whole_op(line, indent, self.table.vocabulary(dialect)):
             return None
         key = "\0".join(parts[::2])
         if _NAME_IN_STRING.match(key):
@@ -151,7 +152,7 @@ def _read_op(form: Form, table: SyntaxTable, uses: Collection[int]) -> Fault | N
     if form.syntax.wraps and (wraps := _WRAPS.match(form.mask, form.name_end)):
         _unwrap(form, wraps)
     elif not is_generic:
-        return read_custom(form, uses)
+        return read_custom(form, uses, table.defines_symbol.get(form.name))
     return read_generic(form)
 
 

@@ -1,7 +1,8 @@
 """What a dialect's table may say about the custom form of an op."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,10 @@ class OpSyntax:
     """Each region argument brings a second one, named with this suffix."""
     wraps: bool = False
     """`wraps` may follow, with one generic op that stands for the region."""
+    payload: bool = False
+    """A `{...}` straight after the name only names an op, and is no region."""
+    quotes: bool = False
+    """A string and a list of operands follow the name, and are no generic op."""
     function: bool = False
     symbol: bool = False
     """The first `@name` is defined here."""
@@ -71,10 +76,16 @@ class OpSyntax:
 
 @dataclass(frozen=True, slots=True)
 class SyntaxTable:
+    """All that the dialects tell the reader."""
+
     ops: Mapping[str, OpSyntax]
     """By full name. `dialect.*` stands for the rest of a dialect's ops."""
     bare_names: Mapping[str, str]
     """Full names for those that may be written without their dialect anywhere."""
+    statements: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """By default dialect, the bare names of its ops that have no results."""
+    defines_symbol: Mapping[str, bool] = field(default_factory=dict)
+    """For an op that is otherwise unknown, whether it defines its leading `@name` or refers to it."""
 
     def find(self, name: str) -> OpSyntax | None:
         return self.ops.get(name) or self.ops.get(name.partition(".")[0] + ".*")
@@ -93,3 +104,23 @@ class SyntaxTable:
             return syntax.default_dialect
         dialect, dot, _ = name.partition(".")
         return dialect if dot and not syntax and inherited == "builtin" else inherited
+
+    def vocabulary(self, dialect: str) -> "Vocabulary":
+        """What is known of the ops in a region that has this default dialect."""
+        words = self.statements.get(dialect)
+        return Vocabulary(self, dialect, words or frozenset(), words is not None)
+
+
+class Vocabulary(NamedTuple):
+    """What the names in one region mean."""
+
+    table: SyntaxTable
+    dialect: str
+    words: frozenset[str]
+    """The bare words that begin an op."""
+    is_complete: bool
+    """No other bare word is likely to."""
+
+    def find(self, written: str) -> OpSyntax | None:
+        """The entry for an op's name as it is written here."""
+        return self.table.find(self.table.full_name(written, self.dialect))

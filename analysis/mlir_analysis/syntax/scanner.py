@@ -3,29 +3,26 @@
 import re
 from typing import NamedTuple
 
-from . import boundaries
-from .boundaries import BARE_OPS, DOTTED, GENERIC, RESULTS, Body
-from .lexical import ANGLE, BALANCED, BLANK, GROUP, IDENTIFIER, MAX_NESTING, STRING, SUFFIX, cut_values, flatten, mask
+from . import boundaries, skipping
+from .boundaries import Body
+from .lexical import BALANCED, BLANK, MAX_NESTING, STRING, cut_values, flatten, mask
+from .lookahead import code_at, is_undecided, look_ahead
+from .op_syntax import Vocabulary
 
-_NEXT_OP = rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})"
-_COMMON = rf"{STRING}|,\s*+%|,|->?+|/(?!/)|[<>]="
-# Each skips what cannot end the op or change its bracket stack.
-_SKIP = re.compile(rf'(?:[^"%()\[\]{{}}<>/,\-]++|{_COMMON}|(?!{_NEXT_OP})%|)*+')
-# Among ops that share a line, one with no results is only told by its name.
-_SKIP_INLINE = re.compile(
-    rf'(?:[^"%()\[\]{{}}<>/,\-\s]++|(?:(?<==)|(?<=wraps)|(?<=applies))\s++'
-    rf"|\s++(?!{GENERIC}|{DOTTED}(?![<,])|{BARE_OPS}|\^\w++(?:\([^()]*+\))?:)"
-    rf'|{_COMMON}|(?!{RESULTS}\s*+=\s*+(?!max\b|min\b|affine_map)["A-Za-z_])%|)*+'
-)
-_HEAD = re.compile(rf"\s*+(?:{RESULTS}\s*+(?:=\s*+|)?+|\^{SUFFIX}|)?+")
+_REST_OF_HEAD = re.compile(r"(?:[\s,:\d]++|%[\w$.\-]++|)*+(?:=\s*+|)?+")
+_OP_NAME = re.compile(rf"[#!]?+[\w$.\-]++|{STRING}")
 _REGION_LIST = re.compile(r"\(\s*+\{")
 _LABEL_END = re.compile(r"\s*+:")
-_TRAILER = re.compile(r"(?<![\w$.])loc\s*\(_*\)$")
-_HAS_LOCATION = re.compile(r"loc\s*\(")
+_TRAILER = re.compile(r"(?<![\w$.@^%#!])loc\s*\(_*\)$")
 _BEFORE_DICTIONARY = re.compile(r"(?<![\w@$.])attributes$")
-_ENDS_DICTIONARY = re.compile(r"\}\s*+[:>]")
+# More of the op follows the `}`, as would not follow that of a region around it.
+_ENDS_DICTIONARY = re.compile(r"\}\s*+(?:[:>\]]|->|(?!else\b|loc\b)\w++\s*+\()")
+_DIALECT_NAME = re.compile(r"[#!][\w$.\-]++$")
+_CLOSER = re.compile(r"(?<![_<\-])>|(?<![_(])\)|(?<![_\[])\]|(?<![_{])\}")
+# `a < b`, `<-`, `<<`
+_OPERATOR = re.compile(r"(?<=\S )<[ \t]++(?!//)[^{]|<[\-<%]")
 _OPENER = {")": "(", "]": "[", "}": "{"}
-_NEARBY = 40
+_NEARBY = 80
 
 
 class Fault(NamedTuple):
@@ -38,6 +35,8 @@ class Fault(NamedTuple):
 
 
 class Scanned(NamedTuple):
+    """A statement's text, cut up as its form needs it."""
+
     segments: tuple[str, ...]
     """The text before, between and after the regions, with a NUL for each `%name`."""
     names: list[str]
@@ -54,8 +53,12 @@ def _skip(pattern: re.Pattern[str], line: str, column: int) -> int:
 class Scanner:
     """Reads one statement. A broken one ends where the next one starts, and so swallows nothing."""
 
-    def __init__(self, lines: list[str], end: int, row: int, column: int) -> None:
-        self._lines, self._end = lines, end
+    def __init__(self, lines: list[str], end: int, row: int, column: int, vocabulary: Vocabulary, strict: bool) -> None:
+        self._strict = strict
+        self.tidy = True
+        """Whether braces and indentation agree on all read so far. If not, `strict` goes by indentation."""
+        self._lines, self._end, self._vocabulary = lines, end, vocabulary
+        self._outside_brackets = skipping.outside_brackets(vocabulary)
         self.row, self.column = row, column
         self._first_row = row
         self.indent = boundaries.indent_of(lines[row])
@@ -65,6 +68,10 @@ class Scanner:
         self._segments: list[str] = []
         self._pieces: list[str] = []
         self._gist = ""
+        self._noted = column
+        """The gist covers the line up to here."""
+        self._dialect_body = 0
+        """How many brackets were open just inside the `<` of a dialect's attribute or type; 0 outside one."""
         self._stack: list[tuple[str, int]] = []
         self._length = 0
         self._fault: Fault | None = None
@@ -77,7 +84,9 @@ class Scanner:
         """Reads on. Stops just inside a region (True), or at the statement's end (False)."""
         while True:
             line, start = self._lines[self.row], self.column
+            self._noted = start
             stop = self._scan_line(line, start)
+            self._note(line, self.column)
             self._take(line[start : self.column].rstrip(BLANK))
             self.column = start + len(self._pieces[-1])
             if stop == "{":
@@ -95,6 +104,7 @@ class Scanner:
         self._inline |= row == self._first_row
         self.row, self.column = row, column + 1
         self._take("}")
+        self._extend_gist("}")
 
     def abandon_region(self) -> None:
         """Ends the statement, because the region just read was never closed."""
@@ -128,7 +138,15 @@ class Scanner:
     def _take(self, piece: str) -> None:
         self._pieces.append(piece)
         self._length += len(piece)
-        if code := piece.strip(BLANK + "\n"):
+
+    def _note(self, line: str, column: int) -> str:
+        """Brings the gist up to a column."""
+        self._extend_gist(line[self._noted : column])
+        self._noted = column
+        return self._gist
+
+    def _extend_gist(self, piece: str) -> None:
+        if code := piece.strip(BLANK):
             self._gist = boundaries.gist(f"{self._gist} {code}" if self._gist else code)
 
     def _blame(self, code: str, message: str, offset: int) -> None:
@@ -144,21 +162,31 @@ class Scanner:
         stack = self._stack
         column = start
         if not self._gist or boundaries.is_nameless(self._gist):
-            column = _skip(_HEAD, line, column)
+            column = _skip(_REST_OF_HEAD if self._gist else skipping.HEAD, line, column)
+            if not self._is_label:
+                column = _skip(_OP_NAME, line, column)
         while True:
             if self._is_label and not stack and (colon := _LABEL_END.match(line, column)):
                 self.column = colon.end()
                 return "."
-            self.column = column = _skip(_SKIP_INLINE if self._inline and not stack else _SKIP, line, column)
+            self.column = column = _skip(skipping.IN_BRACKETS if stack else self._outside_brackets, line, column)
             char = line[column : column + 1]
             offset = self._length + column - start
-            if not char or char == "/":
+            if not char or (char == "/" and self._is_comment(line, column)):
                 return ""
-            if char == "{" and self._opens_region(line, start, column):
+            if not stack and line.startswith("{-#", column) and self._note(line, column):
+                return "."
+            if char == "{" and self._opens_region(line, column):
                 self.column += 1
                 return "{"
             if char in "([{<":
                 column = self._open(line, column, offset)
+            elif char == "/":
+                column += 2
+            elif not stack and (token := skipping.TOKEN.match(line, column)):
+                if self._begins_statement(line, column):
+                    return "."
+                column = token.end()
             elif char == '"':
                 self._blame("syntax-string", "This string is never closed", offset)
                 self.column = len(line)
@@ -172,13 +200,37 @@ class Scanner:
             else:
                 return "."
 
+    def _ahead(self, column: int) -> str:
+        return look_ahead(self._lines, self._end, self.row, column)
+
+    def _begins_statement(self, line: str, column: int) -> bool:
+        op = self._note(line, column)
+        # Under an op that breaks off after a comma, the next op's result is no second result.
+        is_alone = not self._inline and self.row == self._first_row
+        if line[column] == "%" and is_alone and not (op.endswith("}") or boundaries.is_finished(op)):
+            code = code_at(line, column)
+            if code.endswith(",") and is_undecided(code):
+                return False
+        return bool(op) and boundaries.begins_statement(op, self._ahead(column), self._inline, self._vocabulary)
+
+    def _is_comment(self, line: str, column: int) -> bool:
+        """In a dialect's attribute or type, a `//` is none if the rest of its line closes a bracket."""
+        if not 0 < self._dialect_body <= len(self._stack) or self._stack[self._dialect_body - 1][0] != "<":
+            return True
+        return not _CLOSER.search(flatten(mask(line[column : column + 400])))
+
     def _open(self, line: str, column: int, offset: int) -> int:
         char = line[column]
         is_region_list = not self._stack and _REGION_LIST.match(line, column)
-        if not is_region_list and (group := BALANCED.match(line, column)):
+        group = None if is_region_list else BALANCED.match(line, column)
+        if group and not (char == "[" and not self._stack and skipping.HOLDS_OPS.search(line, *group.span())):
             return group.end()
-        # A `<` may be an operator. It is a bracket where it hangs on a name or opens properties.
-        if char != "<" or line[column - 1 : column].isalnum() or line[column + 1 : column + 2] in ("{", ""):
+        if len(self._stack) < self._dialect_body:
+            self._dialect_body = 0
+        before = line[max(0, column - _NEARBY) : column]
+        if char == "<" and not self._dialect_body and _DIALECT_NAME.search(before):
+            self._dialect_body = len(self._stack) + 1
+        if char != "<" or before[-1:].isalnum() or not _OPERATOR.match(line, column):
             self._stack.append((char, offset))
         if len(self._stack) > MAX_NESTING:
             self._fault = Fault("syntax-limit", f"Brackets nest more than {MAX_NESTING} deep", offset)
@@ -198,36 +250,51 @@ class Scanner:
             self._blame("syntax-bracket", f"This `{top[0]}` is never closed", top[1])
         return True
 
-    def _opens_region(self, line: str, start: int, column: int) -> bool:
+    def _opens_region(self, line: str, column: int) -> bool:
         stack = self._stack
-        if len(stack) > 1 or (stack and stack[0][0] != "("):
+        if len(stack) > 1 or (stack and stack[0][0] not in "(["):
             return False
-        nearby = line[max(start, column - _NEARBY) : column].rstrip()
-        before = nearby or self._gist
-        head = self._gist or line[start : min(column, start + 4 * _NEARBY)]
-        if head.startswith(("#", "!", "^")) or _BEFORE_DICTIONARY.search(before[-12:]):
+        op = self._note(line, column)
+        if op.startswith(("#", "!", "^")) or _BEFORE_DICTIONARY.search(op[-12:]):
             return False
-        if stack and not (before.endswith("(") or (before.endswith(",") and self._segments)):
+        if stack and stack[0][0] == "[":
+            is_later = self._segments and op.endswith(")")
+            return bool(is_later or skipping.HOLDS_OPS.match("{" + self._ahead(column + 1)))
+        if stack and not (op.endswith("(") or (op.endswith(",") and self._segments)):
             return False
-        if boundaries.is_generic(self._gist or line, 0 if self._gist else start):
+        if boundaries.is_generic(op):
             return bool(stack)
-        if not stack and not self._segments and boundaries.body_of(head) is not Body.OTHER:
+        if not stack and not self._segments and boundaries.body_of(op) is not Body.OTHER:
             return True
-        rest = line[column + 1 : column + 400].lstrip(BLANK)
-        if rest and not rest.startswith("//"):
-            return boundaries.starts_inline_region(rest) and not (before.endswith("=") and rest[0] == "}")
-        return boundaries.starts_region(before, boundaries.next_code(self._lines, self.row + 1, self._end)[1])
+        if (name := boundaries.lone_name(op)) and (syntax := self._vocabulary.find(name)) and syntax.payload:
+            return False
+        text = self._ahead(column + 1)
+        if boundaries.is_short_region(op, text, self._vocabulary):
+            return True
+        if code_at(line, column + 1):
+            is_empty_value = op.endswith("=") and text[0] == "}"
+            return boundaries.starts_inline_region(text, self._vocabulary) and not is_empty_value
+        return boundaries.starts_region(op, text)
 
     def _goes_on(self, row: int, text: str) -> bool:
         indent = len(self._lines[row]) - len(text)
+        text = look_ahead(self._lines, self._end, row, indent)
         if not self._stack:
-            return boundaries.continues(self._gist, text, indent > self.indent)
+            return boundaries.continues(self._gist, text, indent > self.indent, self._vocabulary)
         if text[0] == "}":
-            belongs = indent >= self.indent or _ENDS_DICTIONARY.match(text) is not None
-            return belongs and any(bracket == "{" for bracket, _ in self._stack)
+            return self._closes_dictionary(text, indent)
         if self._gist.endswith("attributes {") and indent > self.indent and "%" not in text:
             return True
-        return not boundaries.interrupts(text, indent > self.indent)
+        return not boundaries.interrupts(self._gist, text, indent > self.indent)
+
+    def _closes_dictionary(self, text: str, indent: int) -> bool:
+        """Whether a line's leading `}` is the op's own, and not that of the region around it."""
+        if all(bracket != "{" for bracket, _ in self._stack):
+            return False
+        if indent >= self.indent or _ENDS_DICTIONARY.match(text):
+            return True
+        self.tidy = False
+        return not self._strict
 
     def _recover_region(self, row: int, text: str) -> bool:
         """A broken header that ends in `{` keeps the body under it."""
@@ -242,25 +309,3 @@ class Scanner:
         self._blame("syntax-bracket", "Expected attributes after this `{`, or `(` before it", self._length - 1)
         self._stack.clear()
         return self._enter_region()
-
-
-_WHOLE_LINE = re.compile(
-    rf'(?:[^"%()\[\]{{}}<>/,\-]++|{_COMMON}|(?!{_NEXT_OP})%|(?<=\w){ANGLE}|(?!\(\s*+\{{|\{{){GROUP}'
-    rf"|(?=\{{\s*+(?:{IDENTIFIER}|{STRING})\s*+[=,]){GROUP}|(?=<\{{){ANGLE}|)*+"
-)
-
-
-def is_whole_op(line: str, column: int) -> bool:
-    """Whether a line surely holds one op with no region, fault or comment, so that no `Scanner` is needed."""
-    text = line[column:]
-    head = _HEAD.match(text)
-    return bool(
-        head
-        and text[:1] not in "#!^{}"
-        and text[-1] not in BLANK
-        and boundaries.is_firm_start(text)
-        and _WHOLE_LINE.fullmatch(text, head.end())
-        and not boundaries.is_open_ended(text)
-        and not _HAS_LOCATION.search(text)
-        and boundaries.body_of(text) is Body.OTHER
-    )

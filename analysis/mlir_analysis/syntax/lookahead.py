@@ -1,0 +1,44 @@
+"""Joins a line with those below it where it is too short to tell what it begins.
+
+A line break is a blank like any other to MLIR: `%a` may be an operand, or a result whose `=` is on the next line.
+"""
+
+import re
+
+from .boundaries import RESULTS, next_code
+from .lexical import BLANK, IDENTIFIER, STRING, SUFFIX, comment_start, group_end
+
+_WIDTH = 4096
+_MOST_LINES = 64
+
+# `%a, %b =`, `name`, `"my.op"(`, `#alias =`, `}`, and any beginning of those.
+_UNDECIDED = re.compile(rf"{RESULTS}\s*+[:,=]?|{IDENTIFIER}|{STRING}\s*+\(?|[#!][\w$.\-]++\s*+=?|\}}")
+_LABEL_NAME = re.compile(rf"\^{SUFFIX}\s*+")
+
+
+def code_at(line: str, column: int) -> str:
+    """The beginning of what follows a column, less any comment."""
+    text = line[column : column + _WIDTH]
+    return (text[: comment_start(text)] if "//" in text else text).strip(BLANK)
+
+
+def is_undecided(code: str) -> bool:
+    """Whether it takes the next line to tell what some code begins."""
+    if label := _LABEL_NAME.match(code):
+        end = group_end(code, label.end()) if code.startswith("(", label.end()) else len(label[0].rstrip())
+        # `^next:` is a label, but `^next :` may be a successor and the op's type.
+        return end < 0 or code[end:] in ("", " :")
+    return not code or _UNDECIDED.fullmatch(code) is not None
+
+
+def look_ahead(lines: list[str], end: int, row: int, column: int) -> str:
+    """The code from a position on, with as many lines joined to it as it takes to tell what it begins."""
+    code = code_at(lines[row], column) if row < end else ""
+    for _ in range(_MOST_LINES):
+        if len(code) >= _WIDTH or not is_undecided(code):
+            break
+        row, text = next_code(lines, row + 1, end)
+        if not text:
+            break
+        code = f"{code} {code_at(text, 0)}".lstrip()
+    return code
