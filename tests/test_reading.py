@@ -290,6 +290,8 @@ def test_regions_may_stand_in_a_list():
 @pytest.mark.parametrize(
     "text",
     [
+        "%s = stablehlo.reduce(%a init: %a) across dimensions = [0] : (i32, i32) -> i32\n"
+        'reducer(%x: i32 loc("x"), %y: i32 loc("y")) {\n  stablehlo.return %y : i32\n}',
         "my.run (%x, %y) in (%w = %i, %h = %i)",
         "func.call @loc(%a) : (i32) -> ()\n} func.func private @loc(i32) func.func @g() {",
         "%r = linalg.map { arith.negf {x} } ins(%t : tensor<?x4xf32>) outs(%t : tensor<?x4xf32>)",

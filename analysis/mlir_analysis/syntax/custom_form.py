@@ -130,7 +130,8 @@ def _read_parameters(form: Form, uses: Collection[int]) -> None:
     certain: set[int] = set()
     if is_function or syntax.parameters:
         # `%operand : type` may end the header, but a parameter stands in parentheses.
-        certain = {slot for slot in typed if is_function or _in_parentheses(masked, form.holes[slot])}
+        flat = "" if is_function else flatten(masked)
+        certain = {slot for slot in typed if is_function or _in_parentheses(flat, form.holes[slot])}
     if form.cuts and not is_function:
         certain |= _bound_slots(form, end)
     doubtful: set[int] = set()
@@ -171,11 +172,10 @@ def _unwrapped(type: str | None, wrapper: str) -> str | None:
     return sys.intern(type[len(wrapper) + 1 : -1]) if type and type.startswith(f"{wrapper}<") else None
 
 
-def _in_parentheses(masked: str, offset: int) -> bool:
-    start = masked.rfind("(", 0, offset)
-    return start > masked.rfind(")", 0, offset) and not masked[max(0, start - 8) : start].rstrip().endswith(
-        ("ins", "outs")
-    )
+def _in_parentheses(flat: str, offset: int) -> bool:
+    start = flat.rfind("(", 0, offset)
+    is_operand = flat[max(0, start - 40) : start].rstrip().endswith(("ins", "outs"))
+    return start > flat.rfind(")", 0, offset) and not is_operand
 
 
 def _echoes(form: Form) -> frozenset[int]:
