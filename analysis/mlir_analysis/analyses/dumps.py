@@ -23,6 +23,8 @@ Key = tuple[str, str]
 
 
 class Dump(NamedTuple):
+    """What the outline says of one dump."""
+
     title: str
     """Such as `CSE (cse)`, or `Before CSE (cse)`."""
     subject: str

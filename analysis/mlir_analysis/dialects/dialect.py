@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 
 class Control(Enum):
+    """The ways in which an op passes values on, and runs its bodies."""
+
     FORWARD = auto()
     """Each result is the operand of the same number."""
     CALL = auto()

@@ -20,6 +20,8 @@ def alias_uses(statement: Statement) -> Iterator[tuple[str, int]]:
 
 
 class AliasTable:
+    """The definition of each alias, and the text that it stands for."""
+
     def __init__(self, aliases: Iterable[Alias]) -> None:
         self.definitions: dict[str, Alias] = {}
         self.duplicates: list[Alias] = []

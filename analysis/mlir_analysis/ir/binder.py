@@ -31,6 +31,8 @@ class Change:
 
 
 class Binder:
+    """Binds one chunk's values, symbols and aliases, and notes which statements may have errors."""
+
     def __init__(self, top: Region, forms: Forms) -> None:
         self._forms = forms
         self.aliases = AliasTable(item for item in top.items if type(item) is Alias)

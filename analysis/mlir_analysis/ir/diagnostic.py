@@ -8,6 +8,8 @@ from ..syntax.buffer import Span
 
 
 class Severity(IntEnum):
+    """How much a diagnostic matters."""
+
     ERROR = 1
     WARNING = 2
     INFORMATION = 3
@@ -28,6 +30,8 @@ class Place(NamedTuple):
 
 
 class Note(NamedTuple):
+    """Another place that explains a diagnostic."""
+
     message: str
     at: Located
 

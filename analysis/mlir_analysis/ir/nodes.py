@@ -188,6 +188,8 @@ class Formed(Statement):
 
 
 class Op(Formed):
+    """An operation. The binder fills in its operands and results."""
+
     __slots__ = ("operands", "results")
 
     def __init__(

@@ -13,6 +13,8 @@ PAGE_LINES = 256
 
 
 class Page:
+    """A run of lines, and the anchors that count from its start."""
+
     __slots__ = ("members", "start")
 
     def __init__(self, start: int) -> None:
@@ -21,6 +23,8 @@ class Page:
 
 
 class Anchor:
+    """A position that follows edits. It is `alive` until the text that it marks is read again."""
+
     __slots__ = ("alive", "column", "page", "row")
 
     def __init__(self, page: Page, line: int, column: int) -> None:

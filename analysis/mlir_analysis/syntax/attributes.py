@@ -36,6 +36,8 @@ class Named:
 
 @dataclass(frozen=True, slots=True)
 class ShapedType:
+    """A type with a shape and an element type, such as `tensor<?x4xf32>`."""
+
     kind: str
     """`tensor`, `memref` or `vector`."""
     shape: tuple[int | None, ...] | None
@@ -45,12 +47,16 @@ class ShapedType:
 
 @dataclass(frozen=True, slots=True)
 class FunctionType:
+    """`(A, B) -> C`"""
+
     inputs: tuple["Type", ...]
     results: tuple["Type", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class SymbolRef:
+    """`@a` or `@a::@b`"""
+
     path: tuple[str, ...]
 
 

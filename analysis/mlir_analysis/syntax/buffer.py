@@ -8,6 +8,8 @@ Position = tuple[int, int]
 
 
 class Span(NamedTuple):
+    """From one position up to another."""
+
     start: Position
     end: Position
 
@@ -42,6 +44,8 @@ def split_lines(text: str) -> list[str]:
 
 
 class Buffer:
+    """The lines of a text, without their ends. It remembers which line end the text uses."""
+
     def __init__(self, text: str) -> None:
         self.lines = split_lines(text)
         first = len(self.lines[0])

@@ -35,6 +35,8 @@ class Parameter(NamedTuple):
 
 
 class Successor(NamedTuple):
+    """A block that an op may branch to."""
+
     label: str
     offset: int
     operands: range | None
@@ -42,6 +44,8 @@ class Successor(NamedTuple):
 
 
 class SymbolName(NamedTuple):
+    """A symbol's name without `@` or quotes, and the offsets at which it is written."""
+
     name: str
     start: int
     end: int

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class FileLocation:
+    """`"model.py":1:2`"""
+
     file: str
     line: int
     """From 1, as written; 0 where it is not known."""
@@ -22,23 +24,31 @@ class FileLocation:
 
 @dataclass(frozen=True, slots=True)
 class NameLocation:
+    """`"name"`, or `"name"(child)`."""
+
     name: str
     child: "Location | None"
 
 
 @dataclass(frozen=True, slots=True)
 class CallSite:
+    """`callsite(callee at caller)`"""
+
     callee: "Location | None"
     caller: "Location | None"
 
 
 @dataclass(frozen=True, slots=True)
 class Fused:
+    """`fused[a, b]`"""
+
     parts: tuple["Location | None", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class LocationAlias:
+    """`#loc1`, which the chunk defines elsewhere."""
+
     name: str
 
 

@@ -13,12 +13,14 @@ _MOST_LINES = 64
 
 # `%a, %b =`, `name`, `"my.op"(`, `#alias =`, `}`, and any beginning of those.
 _UNDECIDED = re.compile(rf"{RESULTS}\s*+[:,=]?|{IDENTIFIER}|{STRING}\s*+\(?|[#!][\w$.\-]++\s*+=?|\}}")
+_RESULTS = re.compile(RESULTS)
 _LABEL_NAME = re.compile(rf"\^{SUFFIX}\s*+")
 
 
 def code_at(line: str, column: int) -> str:
     """The beginning of what follows a column, less any comment."""
-    text = line[column : column + _WIDTH]
+    results = _RESULTS.match(line, column)
+    text = line[column : (results.end() if results else column) + _WIDTH]
     return (text[: comment_start(text)] if "//" in text else text).strip(BLANK)
 
 
