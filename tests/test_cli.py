@@ -243,3 +243,9 @@ def test_check_counts_what_it_does_not_show(cli):
 )
 def test_an_expected_error_covers_ours_in_any_words(cli, text, status):
     assert cli("check", "-", stdin=text).returncode == status
+
+
+def test_facts_names_each_test_case_anew_even_in_one_chunk(cli):
+    text = "// RUN: x-opt %s\n%a = my.op\n%b = my.op\n// -----\n%c = my.op %a"
+    [chunk] = map(json.loads, cli("facts", "-", stdin=text).stdout.splitlines())
+    assert ([each["name"] for each in chunk["values"]], chunk["diagnostics"]) == (["my.op", "my.op1", "my.op"], [])
