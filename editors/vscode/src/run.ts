@@ -7,10 +7,12 @@ import * as vscode from "vscode";
 import { command, documentOf } from "./commands";
 import { Server } from "./server";
 import { program, requireTrust, resolvePath, setting } from "./settings";
+import { Terminals } from "./terminals";
 
 type Script = { script: string; text: string | null };
 
 export function registerRun(server: Server): vscode.Disposable[] {
+  const terminals = new Terminals();
   let temporary: string | undefined;
 
   async function run(uri?: string, line?: number): Promise<void> {
@@ -34,7 +36,7 @@ export function registerRun(server: Server): vscode.Disposable[] {
     const file = text === null ? document.fileName : path.join(scratch, name);
     if (text !== null) await writeFile(file, text);
 
-    // Paths go into the script and not into the task, where VS Code would expand any `${...}` in them.
+    // Paths go into the script and not into the terminal's options, where VS Code would expand any `${...}` in them.
     const variables = {
       LIT_FILE: file,
       LIT_FOLDER: isOnDisk ? path.dirname(document.fileName) : scratch,
@@ -47,13 +49,7 @@ export function registerRun(server: Server): vscode.Disposable[] {
       `command_not_found_handle() { echo "$1: not found. Add its folder to mlirLens.run.path" >&2; return 127; }`,
       found.script,
     ];
-    // VS Code knows a task by its command line, and will not start one again while it is running.
-    const runner = `${path.basename(scratch)}.sh`;
-    await writeFile(path.join(scratch, runner), script.join("\n"));
-    const execution = new vscode.ProcessExecution("bash", [runner], { cwd: scratch, env: { PATH: searchPath() } });
-    const task = new vscode.Task({ type: "process" }, vscode.TaskScope.Workspace, "RUN", "MLIR Lens", execution, []);
-    task.presentationOptions = { clear: true, echo: false, showReuseMessage: false };
-    await vscode.tasks.executeTask(task);
+    await terminals.run(script.join("\n"), scratch, { PATH: searchPath() });
   }
 
   return [command("run", run), { dispose: () => temporary && rmSync(temporary, { recursive: true, force: true }) }];
