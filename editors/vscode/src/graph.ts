@@ -1,35 +1,29 @@
 // The graph panel's side in the extension: it asks the server, follows edits, and goes to lines.
 import * as vscode from "vscode";
-import { activeEditor, command, fromPosition, toRange } from "./commands";
-import { FromPanel, Graph, ToPanel, View } from "./messages";
+import { activeEditor, command, toRange } from "./commands";
+import { FromPanel, ToPanel, View } from "./messages";
 import { Server } from "./server";
+import { Subject } from "./subject";
 
 // Nodes in each direction. Beyond the most, the layout takes seconds and the picture says nothing.
 const FIRST_LIMIT = 6;
 const MOST = 200;
 const REDRAW_DELAY = 300;
 
-type Subject = { document: vscode.TextDocument; column?: vscode.ViewColumn; offset: number; view: View; limit: number };
-
 export function registerGraph(server: Server, extension: vscode.Uri): vscode.Disposable[] {
   let panel: GraphPanel | undefined;
   const show = async (view: View) => {
     const { document, selection, viewColumn } = activeEditor();
-    const subject = {
-      document,
-      column: viewColumn,
-      offset: document.offsetAt(selection.active),
-      view,
-      limit: FIRST_LIMIT,
-    };
-    if (panel) return panel.show(subject);
-    panel = new GraphPanel(server, extension, subject, () => (panel = undefined));
+    const subject = new Subject(document, selection.active, viewColumn);
+    if (panel) return panel.show(subject, view);
+    panel = new GraphPanel(server, extension, subject, view, () => (panel = undefined));
   };
   return [command("showGraph", () => show("both")), command("showVariable", () => show("variable"))];
 }
 
 class GraphPanel {
   private readonly panel: vscode.WebviewPanel;
+  private limit = FIRST_LIMIT;
   private timer?: NodeJS.Timeout;
   private requests = 0;
 
@@ -37,6 +31,7 @@ class GraphPanel {
     private readonly server: Server,
     extension: vscode.Uri,
     private subject: Subject,
+    private view: View,
     onClose: () => void,
   ) {
     const dist = vscode.Uri.joinPath(extension, "dist");
@@ -45,57 +40,64 @@ class GraphPanel {
     this.panel = vscode.window.createWebviewPanel("mlirLens.graph", "Graph", place, options);
     this.panel.webview.html = page(this.panel.webview, dist);
     this.panel.webview.onDidReceiveMessage((message: FromPanel) => this.receive(message));
-    const edits = vscode.workspace.onDidChangeTextDocument((event) => this.follow(event));
+    const listeners = vscode.Disposable.from(
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length) this.follow(document, () => this.subject.edited(contentChanges));
+      }),
+      vscode.workspace.onDidCloseTextDocument((document) => this.follow(document, () => this.subject.closed())),
+      vscode.workspace.onDidOpenTextDocument((document) => this.follow(document)),
+      server.onStatus(({ state }) => state === "running" && this.drawSoon()),
+    );
     this.panel.onDidDispose(() => {
-      edits.dispose();
+      listeners.dispose();
       clearTimeout(this.timer);
       this.requests++;
       onClose();
     });
   }
 
-  show(subject: Subject): Promise<void> {
+  show(subject: Subject, view: View): Promise<void> {
+    [this.subject, this.view, this.limit] = [subject, view, FIRST_LIMIT];
     this.panel.reveal(undefined, true);
-    return this.draw(subject);
+    return this.draw();
   }
 
   private async receive(message: FromPanel): Promise<unknown> {
-    const { document, column, limit } = this.subject;
+    const { document, uri, column } = this.subject;
     switch (message.kind) {
-      case "ready":
-        return this.draw();
-      case "more":
-        return this.draw({ limit: Math.min(2 * limit, MOST) });
-      case "view":
-        return this.draw({ view: message.view });
-      case "centre":
-        return this.draw({ offset: document.offsetAt(toRange(message.node.range).start) });
       case "reveal":
-        return vscode.window.showTextDocument(document, { viewColumn: column, selection: toRange(message.node.range) });
+        return vscode.window.showTextDocument(uri, { viewColumn: column, selection: toRange(message.node.range) });
+      case "more":
+        this.limit = Math.min(2 * this.limit, MOST);
+        break;
+      case "view":
+        this.view = message.view;
+        break;
+      case "centre":
+        if (document) this.subject = new Subject(document, toRange(message.node.range).start, column);
     }
+    return this.draw();
   }
 
-  private follow({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    if (document !== this.subject.document || !contentChanges.length) return;
-    for (const { rangeOffset, rangeLength, text } of contentChanges) {
-      if (rangeOffset + rangeLength <= this.subject.offset) this.subject.offset += text.length - rangeLength;
-      else this.subject.offset = Math.min(this.subject.offset, rangeOffset + text.length);
-    }
+  /** Takes note of what has happened to a document, if it is the subject's. */
+  private follow(document: vscode.TextDocument, note?: () => void): void {
+    if (!this.subject.isIn(document)) return;
+    note?.();
+    this.drawSoon();
+  }
+
+  private drawSoon(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.draw({}, true), REDRAW_DELAY);
+    this.timer = setTimeout(() => this.draw(true), REDRAW_DELAY);
   }
 
-  private async draw(changes: Partial<Subject> = {}, keepsPlace = false): Promise<void> {
-    const { document, offset, view, limit } = Object.assign(this.subject, changes);
+  private async draw(keepsPlace = false): Promise<void> {
+    const { subject, view, limit } = this;
     const request = ++this.requests;
-    const message: ToPanel = await this.server
-      .execute<Graph | null>("graph", document.uri.toString(), fromPosition(document.positionAt(offset)), view, limit)
-      .then((graph) =>
-        graph
-          ? { graph, canGrow: limit < MOST, keepsPlace }
-          : { notice: "Put the cursor on a value or an op, and draw the graph again." },
-      )
-      .catch((error: Error) => ({ notice: error.message }));
+    const message: ToPanel = await subject.graph(this.server, view, limit).then(
+      (graph) => ({ graph, canGrow: limit < MOST, lacksVariable: graph.view !== view, keepsPlace }),
+      (error: Error) => ({ notice: error.message }),
+    );
     if (request !== this.requests) return;
     this.panel.title = "graph" in message ? message.graph.title : "Graph";
     await this.panel.webview.postMessage(message);
@@ -127,6 +129,7 @@ function page(webview: vscode.Webview, dist: vscode.Uri): string {
         <button id="in" aria-label="Zoom in">+</button>
       </span>
     </header>
+    <h1></h1>
     <main></main>
     <footer>Drawing…</footer>
     <script src="${file("panel.js")}"></script>

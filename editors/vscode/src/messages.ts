@@ -16,10 +16,20 @@ export type GraphNode = {
 
 export type GraphEdge = { source: number; target: number; shape: string; isResource: boolean };
 
-export type Graph = { title: string; view: View; isHandle: boolean; nodes: GraphNode[]; edges: GraphEdge[] };
+/** `result` is set where the graph starts from one of an op's several results. */
+export type Graph = {
+  title: string;
+  view: View;
+  isHandle: boolean;
+  result: number | null;
+  errorLine: number | null;
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+};
 
 /** `keepsPlace` is for a redrawing after an edit, which should not move what the user is looking at. */
-export type ToPanel = { graph: Graph; canGrow: boolean; keepsPlace: boolean } | { notice: string };
+export type ToPanel =
+  { graph: Graph; canGrow: boolean; lacksVariable: boolean; keepsPlace: boolean } | { notice: string };
 
 export type FromPanel =
   { kind: "ready" | "more" } | { kind: "view"; view: View } | { kind: "reveal" | "centre"; node: GraphNode };

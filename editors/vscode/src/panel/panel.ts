@@ -38,6 +38,7 @@ function listen(element: SVGElement, node: GraphNode): void {
 }
 
 function show(message: ToPanel): void {
+  find("h1").textContent = "graph" in message ? message.graph.title : "";
   if ("notice" in message) {
     svg = undefined;
     main.replaceChildren(Object.assign(document.createElement("p"), { textContent: message.notice }));
@@ -45,14 +46,21 @@ function show(message: ToPanel): void {
     more.hidden = true;
     return;
   }
-  const { graph, canGrow, keepsPlace } = message;
+  const { graph, canGrow, lacksVariable, keepsPlace } = message;
   const isCut = graph.nodes.some((node) => node.isCut);
   for (const button of views) {
     button.ariaPressed = String(button.dataset.view === graph.view);
     button.hidden = button.dataset.view === "variable" && !graph.isHandle;
   }
   more.hidden = !(isCut && canGrow);
-  footer.textContent = `Click a node for its line, double-click to start from it.${isCut ? " Dashed nodes lead further." : ""}`;
+  footer.textContent = [
+    graph.errorLine !== null && `Line ${graph.errorLine + 1} has an error, so the graph may be incomplete.`,
+    lacksVariable && "Only a resource handle has a variable, so this is the slice.",
+    "Click a node for its line, double-click to start from it.",
+    isCut && "Dashed nodes lead further.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 
   const [left, top, wasDrawn] = [main.scrollLeft, main.scrollTop, Boolean(svg)];
   main.replaceChildren((svg = draw(graph, listen)));

@@ -41,7 +41,10 @@ def register(server: LensServer) -> None:
 
 
 def _answer(file: OpenFile, chunk: Chunk, start: Item, view: View, limit: int) -> dict[str, Any]:
-    """A value that has no variable gets its slice. `result` says which of several results the start is."""
+    """A value that has no variable gets its slice.
+
+    `result` says which of several results the start is, and `errorLine` where an error may have cut the slice short.
+    """
     if view is View.VARIABLE and not is_handle(start):
         view = View.BOTH
     found = graph(chunk, start, view, min(limit, _MOST_NODES))
@@ -66,6 +69,7 @@ def _answer(file: OpenFile, chunk: Chunk, start: Item, view: View, limit: int) -
         "view": view.value,
         "isHandle": is_handle(start),
         "result": start.index if isinstance(start, Value) and start.op and len(start.op.results) > 1 else None,
+        "errorLine": min((error.span.start[0] for error in chunk.errors()), default=None),
         "nodes": nodes,
         "edges": edges,
     }
