@@ -1,15 +1,14 @@
 // Shows a .mlirbc file as read-only text, which the user's own opt tool prints.
+import { unwatchFile, watchFile } from "node:fs";
 import * as vscode from "vscode";
 import { asText } from "./commands";
 import { BYTECODE_SCHEME, Server } from "./server";
-import { requireTrust } from "./settings";
+import { requireTrust, SECTION } from "./settings";
+
+const POLL_INTERVAL = 500;
 
 export function registerBytecode(server: Server): vscode.Disposable[] {
-  const changes = new vscode.EventEmitter<vscode.Uri>();
-  const texts: vscode.TextDocumentContentProvider = {
-    onDidChange: changes.event,
-    provideTextDocumentContent: (uri) => server.execute("bytecode", uri.query),
-  };
+  const texts = new BytecodeTexts(server);
 
   // A binary file can only be claimed by a custom editor, which at once hands over to a text editor.
   const editor: vscode.CustomReadonlyEditorProvider = {
@@ -19,26 +18,70 @@ export function registerBytecode(server: Server): vscode.Disposable[] {
     },
   };
 
-  async function show(file: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
-    if (!requireTrust("Your opt tool shows bytecode")) return;
-    const uri = file.with({ scheme: BYTECODE_SCHEME, path: `${file.path}.mlir`, query: file.toString() });
+  return [
+    texts,
+    vscode.workspace.registerTextDocumentContentProvider(BYTECODE_SCHEME, texts),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => texts.forget(uri)),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration(`${SECTION}.opt`) && texts.refresh(),
+    ),
+    vscode.window.registerCustomEditorProvider("mlirLens.bytecode", editor),
+  ];
+}
+
+async function show(file: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
+  if (!requireTrust("Your opt tool shows bytecode")) return;
+  const uri = file.with({ scheme: BYTECODE_SCHEME, path: `${file.path}.mlir`, query: file.toString() });
+  try {
+    await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(uri), { viewColumn, preview: false });
+  } catch (error) {
+    const reason = (error as Error).message.replace(/^.*?Detail: /, "");
+    void vscode.window
+      .showWarningMessage(asText(reason), "Open Setting")
+      .then((choice) => choice && vscode.commands.executeCommand("workbench.action.openSettings", "mlirLens.opt"));
+  }
+}
+
+/** Prints a file again whenever it changes, for as long as VS Code holds its text. A text's query is its file. */
+class BytecodeTexts implements vscode.TextDocumentContentProvider, vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changes.event;
+  private readonly watched = new Map<string, { path: string; refresh: () => void }>();
+
+  constructor(private readonly server: Server) {}
+
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    const isShown = this.watched.has(uri.toString());
+    if (!isShown) this.watch(uri);
     try {
-      changes.fire(uri); // VS Code may still hold the text of an earlier build.
-      await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(uri), {
-        viewColumn,
-        preview: false,
-      });
+      return await this.server.execute<string>("bytecode", uri.query);
     } catch (error) {
-      const reason = (error as Error).message.replace(/^.*?Detail: /, "");
-      void vscode.window
-        .showWarningMessage(asText(reason), "Open Setting")
-        .then((choice) => choice && vscode.commands.executeCommand("workbench.action.openSettings", "mlirLens.opt"));
+      // On an error, VS Code would go on showing the last build.
+      if (isShown) return `This file cannot be shown now.\n${(error as Error).message}`.replace(/^/gm, "// ");
+      this.forget(uri);
+      throw error;
     }
   }
 
-  return [
-    changes,
-    vscode.workspace.registerTextDocumentContentProvider(BYTECODE_SCHEME, texts),
-    vscode.window.registerCustomEditorProvider("mlirLens.bytecode", editor),
-  ];
+  refresh(): void {
+    for (const { refresh } of this.watched.values()) refresh();
+  }
+
+  forget(uri: vscode.Uri): void {
+    const watch = this.watched.get(uri.toString());
+    if (watch) unwatchFile(watch.path, watch.refresh);
+    this.watched.delete(uri.toString());
+  }
+
+  dispose(): void {
+    for (const { path, refresh } of this.watched.values()) unwatchFile(path, refresh);
+    this.changes.dispose();
+  }
+
+  /** It polls, since build folders are often excluded from VS Code's watchers, or deleted and made again. */
+  private watch(uri: vscode.Uri): void {
+    const watch = { path: vscode.Uri.parse(uri.query).fsPath, refresh: () => this.changes.fire(uri) };
+    watchFile(watch.path, { interval: POLL_INTERVAL }, watch.refresh);
+    this.watched.set(uri.toString(), watch);
+  }
 }
