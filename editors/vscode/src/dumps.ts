@@ -1,7 +1,7 @@
 // Compares two dumps of a pass log.
 import * as vscode from "vscode";
 import { command, documentOf } from "./commands";
-import { Snapshots } from "./snapshots";
+import { showDiff, Snapshots } from "./snapshots";
 
 type Dump = { title: string; start: number; end: number };
 
@@ -12,7 +12,7 @@ export function registerDumps(): vscode.Disposable[] {
     const [before, after] = dumps.map(({ start, end }) =>
       snapshots.add("dump", log.getText(new vscode.Range(start, 0, end, 0)).trimEnd() + "\n", undefined),
     );
-    await vscode.commands.executeCommand("vscode.diff", before, after, `${dumps[0].title} ↔ ${dumps[1].title}`);
+    await showDiff(log, before, after, `${dumps[0].title} ↔ ${dumps[1].title}`);
   };
   return [snapshots, command("compareDumps", compare)];
 }

@@ -3,6 +3,7 @@ import { registerBytecode } from "./bytecode";
 import { registerDumps } from "./dumps";
 import { registerExplanations } from "./explain";
 import { registerGraph } from "./graph";
+import { registerLinks } from "./links";
 import { registerPromotion } from "./promotion";
 import { registerRun } from "./run";
 import { Server } from "./server";
@@ -17,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
     server,
     ...registerStatus(server),
     ...registerExplanations(),
+    ...registerLinks(),
     ...registerSlices(),
     ...registerGraph(server, context.extensionUri),
     ...registerPromotion(server),

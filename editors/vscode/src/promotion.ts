@@ -1,9 +1,9 @@
 // Shows a promotion as a diff, and applies it when the user says so.
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient";
-import { activeEditor, asText, command, documentOf, fromPosition, toRange } from "./commands";
+import { activeEditor, command, documentOf, fromPosition, toRange } from "./commands";
 import { Server } from "./server";
-import { Snapshots } from "./snapshots";
+import { showDiff, Snapshots } from "./snapshots";
 
 type Promotion = {
   function: string;
@@ -27,17 +27,14 @@ export function registerPromotion(server: Server): vscode.Disposable[] {
     );
     if (!promotion) throw new Error("Put the cursor in a function first.");
     if (promotion.refusals.length) return showRefusals(document, promotion);
-    if (promotion.text === null) throw new Error(`@${promotion.function} has no resources to promote.`);
+    if (promotion.text === null) throw new Error(`@${promotion.function} has no variable to promote.`);
     const after = previews.add("promoted", promotion.text, { document, promotion });
-    await vscode.commands.executeCommand("vscode.diff", document.uri, after, `Promote @${promotion.function}`);
-    // The tick in the diff's title does the same, but is easily missed.
-    const question = asText(`Apply this promotion of @${promotion.function}?`);
-    const choice = await vscode.window.showInformationMessage(question, "Apply", "Discard");
-    if (choice) await (choice === "Apply" ? apply(after) : closePreview(after));
+    await showDiff(document, document.uri, after, `Promote @${promotion.function}`);
   }
 
-  async function apply(uri = vscode.window.activeTextEditor?.document.uri): Promise<void> {
-    const pending = uri && previews.data(uri);
+  async function apply(): Promise<void> {
+    const shown = activePreview();
+    const pending = shown && previews.data(shown.uri);
     if (!pending) throw new Error("This preview is out of date. Ask for the promotion again.");
     const { document, promotion } = pending;
     if (document.isClosed || document.version !== promotion.version) {
@@ -46,17 +43,47 @@ export function registerPromotion(server: Server): vscode.Disposable[] {
     const edit = new vscode.WorkspaceEdit();
     for (const { range, newText } of promotion.edits) edit.replace(document.uri, toRange(range), newText);
     if (!(await vscode.workspace.applyEdit(edit))) throw new Error("The file cannot be edited.");
+    await vscode.window.tabGroups.close(shown.tab);
     await vscode.window.showTextDocument(document);
-    await closePreview(uri);
   }
 
-  async function closePreview(uri: vscode.Uri): Promise<void> {
-    const isPreview = ({ input }: vscode.Tab) =>
-      input instanceof vscode.TabInputTextDiff && input.modified.toString() === uri.toString();
-    await vscode.window.tabGroups.close(vscode.window.tabGroups.all.flatMap((group) => group.tabs.filter(isPreview)));
+  async function discard(): Promise<void> {
+    const shown = activePreview();
+    if (shown) await vscode.window.tabGroups.close(shown.tab);
   }
 
-  return [previews, command("promote", preview), command("applyPromotion", apply)];
+  return [
+    previews,
+    command("promote", preview),
+    command("applyPromotion", apply),
+    command("discardPromotion", discard),
+    ...registerButtons(),
+  ];
+}
+
+/** The tab in front, if it shows a promotion, and the URI of its promoted text. */
+function activePreview(): { tab: vscode.Tab; uri: vscode.Uri } | undefined {
+  const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+  const isPreview = tab?.input instanceof vscode.TabInputTextDiff && tab.input.modified.scheme === SCHEME;
+  return isPreview ? { tab, uri: tab.input.modified } : undefined;
+}
+
+/** The icons in the diff's title are easily missed, and a notification could not be taken back when it closes. */
+function registerButtons(): vscode.Disposable[] {
+  const buttons = [
+    ["applyPromotion", "check", "Apply Promotion"],
+    ["discardPromotion", "discard", "Discard Promotion"],
+  ].map(([name, icon, label]) => {
+    const button = vscode.window.createStatusBarItem(name, vscode.StatusBarAlignment.Left);
+    button.name = label;
+    button.text = `$(${icon}) ${label}`;
+    button.command = `mlirLens.${name}`;
+    button.backgroundColor = new vscode.ThemeColor("statusBarItem.warningBackground");
+    return button;
+  });
+  const follow = () => buttons.forEach((button) => (activePreview() ? button.show() : button.hide()));
+  const { onDidChangeTabs, onDidChangeTabGroups } = vscode.window.tabGroups;
+  return [...buttons, onDidChangeTabs(follow), onDidChangeTabGroups(follow)];
 }
 
 async function showRefusals(document: vscode.TextDocument, { function: name, refusals }: Promotion): Promise<void> {

@@ -29,3 +29,14 @@ export class Snapshots<Data = undefined> implements vscode.Disposable {
     this.registrations.dispose();
   }
 }
+
+/** Opens a diff beside the tab of the user's own file, which it would replace if that were only a preview tab. */
+export async function showDiff(
+  own: vscode.TextDocument,
+  left: vscode.Uri,
+  right: vscode.Uri,
+  title: string,
+): Promise<void> {
+  await vscode.window.showTextDocument(own, { preview: false });
+  await vscode.commands.executeCommand("vscode.diff", left, right, title);
+}
