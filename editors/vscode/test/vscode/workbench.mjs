@@ -4,11 +4,12 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
+import { after, afterEach, before } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const VSIX = fileURLToPath(new URL("../mlir-lens.vsix", import.meta.url));
+const VSIX = fileURLToPath(new URL("../../mlir-lens.vsix", import.meta.url));
 const PATIENCE = Number(process.env.PATIENCE_SECONDS ?? 60) * 1000;
 const ATTEMPT = 8_000;
 const QUIET_BROWSER = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"];
@@ -27,6 +28,24 @@ const QUIET_EDITOR = {
   "telemetry.telemetryLevel": "off",
 };
 
+export const HOVER = ".monaco-hover";
+export const LENS = ".codelens-decoration a";
+export const LINE = ".view-line";
+export const NOTICE = ".notification-list-item";
+export const PROBLEM = ".markers-panel .monaco-list-row";
+export const STATUS = ".statusbar-item";
+
+export const COUNTER = readFileSync(new URL("../../../../examples/counter.mlir", import.meta.url), "utf8");
+
+/** One window for all the tests of a file, tidied after each. `files` fill its workspace. */
+export function workbench(files, { settings = {}, asksForTrust = false } = {}) {
+  const bench = new Workbench();
+  before(() => bench.start(files, settings, asksForTrust));
+  afterEach((t) => bench.reset(t.name));
+  after(() => bench.stop());
+  return bench;
+}
+
 function onPath(name) {
   const found = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, name))
@@ -35,20 +54,8 @@ function onPath(name) {
   return found;
 }
 
-export class Workbench {
-  /** `files` fill the workspace. It is trusted unless `asksForTrust`. */
-  static async start({ files, settings = {}, asksForTrust = false, viewport = { width: 1400, height: 900 } }) {
-    const bench = new Workbench();
-    try {
-      await bench.#start(files, settings, asksForTrust, viewport);
-    } catch (error) {
-      await bench.stop();
-      throw error;
-    }
-    return bench;
-  }
-
-  async #start(files, settings, asksForTrust, viewport) {
+class Workbench {
+  async start(files, settings, asksForTrust) {
     this.home = mkdtempSync(join(tmpdir(), "mlir-lens-test-"));
     this.folder = join(this.home, "models");
     for (const [name, text] of Object.entries(files)) this.write(name, text);
@@ -72,7 +79,7 @@ export class Workbench {
     });
 
     this.browser = await chromium.launch({ executablePath: onPath("chromium"), args: QUIET_BROWSER });
-    this.page = await this.browser.newPage({ viewport });
+    this.page = await this.browser.newPage({ viewport: { width: 1400, height: 900 } });
     this.page.setDefaultTimeout(PATIENCE);
     await this.page.goto(`${await address}/?folder=${encodeURIComponent(this.folder)}`);
     await this.page.locator(".explorer-item").first().waitFor();
@@ -125,8 +132,13 @@ export class Workbench {
   async reset(name) {
     if (process.env.SCREENSHOTS) await this.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
     await this.page.keyboard.press("Escape");
-    await this.command("View: Close All Editor Groups");
-    await this.gone(".tab", /./);
+    await this.command("Notifications: Clear All Notifications");
+    // One at a time, since closing them all at once would ask about unsaved text.
+    for (let count; (count = await this.page.locator(".tab").count());) {
+      await this.page.locator(".tab").last().click();
+      await this.command("View: Revert and Close Editor");
+      await this.until(async () => (await this.page.locator(".tab").count()) < count);
+    }
   }
 
   async click(selector, text) {
@@ -151,11 +163,33 @@ export class Workbench {
   async open(name) {
     await (await this.see(".explorer-item", name)).dblclick();
     await this.see(".tab.active", name);
+    await this.page
+      .locator(`.monaco-editor.focused[data-uri$="${encodeURIComponent(name).replaceAll("'", "%27")}"]`)
+      .waitFor();
   }
 
   async goTo(line, column) {
     await this.#type("Control+g", `:${line}:${column}`, String(line));
     await this.see(".statusbar-item", `Ln ${line}, Col ${column}`);
+  }
+
+  /** Shows the hover at a position. It asks again until the server is ready and the hover has the text. */
+  async hover(line, column, text) {
+    const hover = this.page.locator(HOVER).filter({ hasText: text, visible: true }).first();
+    await this.until(async () => {
+      await this.goTo(line, column);
+      await this.command("Show or Focus Hover");
+      return hover.waitFor({ timeout: ATTEMPT }).then(
+        () => true,
+        () => this.page.keyboard.press("Escape"),
+      );
+    });
+    return hover;
+  }
+
+  /** Waits until the server has answered, for which an MLIR file must be in front. */
+  ready() {
+    return this.see(`${STATUS}[aria-label*="MLIR Lens is running"]`, "MLIR Lens");
   }
 
   /** The page inside the latest graph panel or Markdown preview. */

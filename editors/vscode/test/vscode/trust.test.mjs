@@ -1,0 +1,30 @@
+// Workspace trust.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { LENS, NOTICE, workbench } from "./workbench.mjs";
+
+const bench = workbench(
+  {
+    "test.mlir": "// RUN: true\n",
+    "model.mlirbc": "ML\xefR\0",
+    "bin/my-opt": '#!/bin/sh\ntouch "$0.ran"',
+    ".vscode/settings.json": JSON.stringify({
+      "mlirLens.server.path": "bin/my-opt",
+      "mlirLens.opt.path": "bin/my-opt",
+    }),
+  },
+  { settings: { "mlirLens.python.path": "bin/my-opt" }, asksForTrust: true },
+);
+
+test("an untrusted workspace is analysed, but nothing of it runs", async () => {
+  await bench.open("test.mlir");
+  await bench.see(LENS, "Run this file");
+  await bench.page.keyboard.press("Control+s");
+  await bench.click(LENS, "Run this file");
+  await bench.see(NOTICE, "RUN lines run only in a trusted workspace");
+  await bench.click(".explorer-item", "model.mlirbc");
+  await bench.see(NOTICE, "bytecode only in a trusted workspace");
+  assert.equal(existsSync(join(bench.folder, "bin/my-opt.ran")), false);
+});
