@@ -6,8 +6,8 @@ from functools import cache, lru_cache, wraps
 from inspect import signature
 
 from .. import arithmetic
-from ..expressions import UNKNOWN, Dim, bounds, product
-from ..facts import NOTHING, Fact, Shape, element_count
+from ..expressions import UNKNOWN, Dim, Symbol, atoms_in, bounds, product
+from ..facts import NOTHING, Fact, Shape, declared, element_count
 from ..op_facts import (
     MismatchError,
     OpFacts,
@@ -98,8 +98,13 @@ def convert(op: OpFacts) -> Fact:
     if after == 1 and before != 1:
         return Fact(shape, tuple(arithmetic.unequal(each, 0) for each in contents))
     if after < before:  # Sizes fit in 32 bits, but data such as ids and seeds may wrap round.
-        return Fact(shape, tuple(UNKNOWN if arithmetic.depends_on_data(each) else each for each in contents))
+        return Fact(shape, tuple(UNKNOWN if _has_wider_data(each, after) else each for each in contents))
     return Fact(shape, contents)
+
+
+def _has_wider_data(element: Dim, bits: int) -> bool:
+    leaves = [atom for atom in atoms_in(element) if isinstance(atom, Symbol) and atom.is_element]
+    return any(declared(leaf.value.type).bits > bits for leaf in leaves)
 
 
 def _mapped(op: OpFacts, shape: Shape | None, scalar: Scalar | None) -> Fact:
