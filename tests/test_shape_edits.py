@@ -155,3 +155,12 @@ def test_an_edit_in_a_callee_evaluates_only_what_it_changes(monkeypatch):
     document.edit(TextEdit(Span((100, 0), (100, 0)), "  %new = stablehlo.abs %v7 : tensor<?xf32>\n"))
     assert chunk.solved(Shapes).shape_text(value(chunk, "%new")) == "[x[0]]"
     assert len(applied) <= 3
+
+
+def test_an_op_that_is_retyped_before_it_was_solved_leaves_others_of_its_form_alone():
+    document = parse(TEXT)
+    document.chunks[0].analysis(Shapes).advance(0)
+    row = next(row for row, line in enumerate(LINES) if "%o = " in line)
+    column = LINES[row].index("?x?")
+    document.edit(TextEdit(Span((row, column), (row, column + 1)), "4"))
+    assert known(document) == known(parse(document.buffer.text))

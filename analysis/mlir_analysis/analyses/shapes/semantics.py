@@ -110,7 +110,9 @@ def semantics_of(op: Op) -> FormSemantics:
     """That of an op's form, worked out on first use."""
     semantics: FormSemantics | None = op.form.cache.get(FormSemantics)
     if semantics is None:
-        semantics = op.form.cache[FormSemantics] = FormSemantics(op)
+        semantics = FormSemantics(op)
+        if op.alive:  # A removed op's results may have passed to a new op, and have its types.
+            op.form.cache[FormSemantics] = semantics
     return semantics
 
 
