@@ -115,3 +115,10 @@ def test_editing_run_lines_and_markers_gives_what_a_fresh_read_gives(text, edits
         snapshot(document)
         document.edit(TextEdit(Span((row, 0), (row + count, 0)), new))
         assert snapshot(document) == snapshot(parse(document.text))
+
+
+def test_markers_that_do_not_split_still_set_cases_apart():
+    document = parse("// RUN: opt\na.b\n// -----\na.b")
+    assert [document.chunks[0].case_at(line) for line in (1, 3)] == [0, 1]
+    document.edit(TextEdit(Span((2, 0), (2, 8)), ""))
+    assert document.chunks[0].case_at(3) == 0

@@ -11,7 +11,7 @@ from ..syntax.boundaries import Body
 from ..syntax.buffer import LineEdit, Position, Span
 from ..syntax.forms import Forms
 from ..syntax.lexical import MAX_NESTING
-from ..syntax.separators import Separator
+from ..syntax.separators import Separator, Splitting
 from . import verifier
 from .alias_table import AliasTable
 from .binder import Binder, Change
@@ -55,7 +55,7 @@ _BRACE_FAULTS = ("syntax-unclosed-region", "syntax-stray-brace")
 class Chunk:
     """It is read when its `body` is first asked for."""
 
-    def __init__(self, lines: list[str], head: Separator, end: int, forms: Forms) -> None:
+    def __init__(self, lines: list[str], head: Separator, end: int, forms: Forms, spans_markers: bool) -> None:
         self.lines = lines
         """The whole document's."""
         self.start, self.end = head.row, end
@@ -63,6 +63,8 @@ class Chunk:
         self.dump = head.dump
         """What a pass log's header says of it, such as `After Canonicalizer (canonicalize)`."""
         self._forms, self._is_mlir = forms, head.is_mlir
+        self._spans_markers = spans_markers
+        self._markers: list[int] | None = None
         self._body: Region | None = None
         self._binder: Binder | None = None
         self._analyses: dict[type[Analysis], Analysis] = {}
@@ -127,8 +129,16 @@ class Chunk:
             region = inner
         return found
 
+    def case_at(self, line: int) -> int:
+        """How many `// -----` lines of the chunk lie above a line. They set a test's cases apart, split or not."""
+        if self._markers is None:
+            found = Splitting().separators(self.lines, self.start, self.end) if self._spans_markers else ()
+            self._markers = [each.row for each in found]
+        return bisect_right(self._markers, line)
+
     def move(self, lines: int) -> None:
         """Follows an edit above the chunk."""
+        self._markers = None
         self.start += lines
         self.end += lines
         if self._too_deep:
@@ -141,6 +151,7 @@ class Chunk:
 
         `keeps_braces` is a hint: the edit seems to leave the balance of braces as it was.
         """
+        self._markers = None
         self.end += edit.new_end - edit.old_end
         is_large = self._is_most(edit.old_end + edit.new_end - 2 * edit.first)
         if not self._body or self._too_deep or not self._is_mlir or is_large:

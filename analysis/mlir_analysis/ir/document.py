@@ -108,7 +108,10 @@ class Document:
     def _cut(self, start: int, end: int, is_first: bool) -> list[Chunk]:
         heads = [Separator(start)] * is_first + list(self._splitting.separators(self.lines, start, end))
         ends = [head.row for head in heads[1:]] + [end]
-        return [Chunk(self.lines, head, stop, self._forms) for head, stop in zip(heads, ends, strict=True)]
+        spans_markers = self._split is None and not self._splitting.marker
+        return [
+            Chunk(self.lines, head, stop, self._forms, spans_markers) for head, stop in zip(heads, ends, strict=True)
+        ]
 
 
 def _balance(lines: list[str]) -> int:

@@ -154,7 +154,7 @@ class Reader:
         """Drops the statement that was taken for a whole line, if the line below goes on with it."""
         hasty = self._hasty
         self._hasty = None
-        if not hasty or row >= self._end:
+        if not hasty or row >= self._end or self._lines[row][column] == "}":
             return None
         op, text = (
             boundaries.gist(self._lines[hasty.line].strip(BLANK)),
@@ -185,7 +185,7 @@ class Reader:
         return strict if self._strict else loose
 
     def _vocabulary(self) -> Vocabulary:
-        return self._forms.table.vocabulary(self._region.dialect)
+        return self._forms.vocabulary(self._region.dialect)
 
     def _scanner(self, row: int, column: int) -> Scanner:
         return Scanner(self._lines, self._end, row, column, self._vocabulary(), self._strict)

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from .lexical import BLANK, GROUP, IDENTIFIER, STRING, SUFFIX, group_end
+from .lexical import BLANK, IDENTIFIER, STRING, SUFFIX, group_end
 from .op_syntax import Vocabulary
 
 RESULTS = rf"%{SUFFIX}(?:\s*+:\s*+\d++|)?+(?:\s*+,\s*+%{SUFFIX}(?:\s*+:\s*+\d++|)?+|)*+"
@@ -24,7 +24,7 @@ _FIRM_IN_BRACKETS = re.compile(
 _SURE_ASSIGNMENT = re.compile(rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})")
 _IS_GENERIC_OP = re.compile(GENERIC)
 # `"my.op"(%a) : (`, but not TFRT's `"tf.Neg"(%a) : 1` or PDL's `"my.op"(%a : !pdl.value)`.
-_SURELY_GENERIC = re.compile(rf"{GENERIC}[^:()]*+\)\s*+(?:[<(]\s*+\{{|\[|(?:{GROUP}|)?+\s*+:\s*+\()")
+_SURELY_GENERIC = re.compile(rf"{GENERIC}[^:()]*+\)\s*+(?:[<(]\s*+\{{|\[|(?:\{{.*\}}\s*+)?:\s*+\()")
 # The last of a list: `llvm.readonly }`.
 _LAST_ITEM = re.compile(rf"{IDENTIFIER}\s*+[)\]}}>]")
 # `{ arith.addi {flags} }`
@@ -37,7 +37,7 @@ _ONLY_NAME = re.compile(rf"(?:%[^=]*+=\s*+|)?+({IDENTIFIER})")
 _WORD = re.compile(rf"({IDENTIFIER})\s*+")
 # An op that ends in a type; one that ends in a region or a location.
 _FINISHED = re.compile(rf"(?:[^\-]>|(?<![\w%@^#]){_TYPE}|->\s*\(.*\))$")
-_ENDED = re.compile(rf"(?:\{{ \}}|\sloc\s*{GROUP})$")
+_ENDED = re.compile(r"(?:\{ \}|\sloc\s*\((?:[^()]|\([^()]*\))*\))$")
 _DANGLING = re.compile(r"(?:[,=:]|->|\s(?:to|into|wraps|applies|attributes))$")
 _RESULT_LIST = re.compile(rf"^{RESULTS}")
 _NAMELESS = re.compile(rf"{RESULTS}\s*+[,=:]?$")

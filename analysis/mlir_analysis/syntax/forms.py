@@ -9,7 +9,7 @@ from .custom_form import read_custom, read_label
 from .form import UNKNOWN_OP, Form, SymbolName, alias_names
 from .generic_form import read_generic
 from .lexical import ANY_STRING, IDENTIFIER, STRING, SUFFIX, SYMBOL, unquote
-from .op_syntax import SyntaxTable
+from .op_syntax import SyntaxTable, Vocabulary
 from .scanner import Fault
 from .skipping import is_whole_op
 
@@ -43,6 +43,7 @@ class Forms:
         self._known: dict[tuple[tuple[str, ...], str, Fault | None], Form] = {}
         self._lines: dict[str, dict[str, tuple[Form, int]]] = {}
         self._size = 0
+        self._vocabularies: dict[str, Vocabulary] = {}
 
     def get(self, segments: tuple[str, ...], dialect: str, fault: Fault | None) -> Form:
         key = segments, dialect, fault
@@ -58,6 +59,12 @@ class Forms:
                 self._size += len(form.text) + _UPKEEP
         return form
 
+    def vocabulary(self, dialect: str) -> Vocabulary:
+        """What the names mean in a region with this default dialect."""
+        if (found := self._vocabularies.get(dialect)) is None:
+            found = self._vocabularies[dialect] = self.table.vocabulary(dialect)
+        return found
+
     def lines(self, dialect: str) -> dict[str, tuple[Form, int]]:
         """The form and indent of each line seen to hold one whole op, by its text less its names."""
         return self._lines.setdefault(dialect, {})
@@ -66,7 +73,7 @@ class Forms:
         """Adds a line to `lines`, if it holds one whole op. `parts` is the line split at its names."""
         line = "".join(parts)
         indent = indent_of(line)
-        if not is_whole_op(line, indent, self.table.vocabulary(dialect)):
+        if not is_whole_op(line, indent, self.vocabulary(dialect)):
             return None
         key = "\0".join(parts[::2])
         if _NAME_IN_STRING.match(key):

@@ -19,7 +19,7 @@ _LABEL_NAME = re.compile(rf"\^{SUFFIX}\s*+")
 
 def code_at(line: str, column: int) -> str:
     """The beginning of what follows a column, less any comment."""
-    results = _RESULTS.match(line, column)
+    results = _RESULTS.match(line, column) if len(line) > _WIDTH else None
     text = line[column : (results.end() if results else column) + _WIDTH]
     return (text[: comment_start(text)] if "//" in text else text).strip(BLANK)
 
@@ -36,9 +36,9 @@ def is_undecided(code: str) -> bool:
 def look_ahead(lines: list[str], end: int, row: int, column: int) -> str:
     """The code from a position on, with as many lines joined to it as it takes to tell what it begins."""
     code = code_at(lines[row], column) if row < end else ""
-    for _ in range(_MOST_LINES):
-        if len(code) >= _WIDTH or not is_undecided(code):
-            break
+    joined = 0
+    while is_undecided(code) and len(code) < _WIDTH and joined < _MOST_LINES:
+        joined += 1
         row, text = next_code(lines, row + 1, end)
         if not text:
             break

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from . import boundaries, skipping
-from .boundaries import Body
+from .boundaries import RESULTS, Body
 from .lexical import BALANCED, BLANK, MAX_NESTING, STRING, cut_values, flatten, mask
-from .lookahead import code_at, is_undecided, look_ahead
+from .lookahead import code_at, look_ahead
 from .op_syntax import Vocabulary
 
 _REST_OF_HEAD = re.compile(r"(?:[\s,:\d]++|%[\w$.\-]++|)*+(?:=\s*+|)?+")
@@ -21,6 +21,10 @@ _DIALECT_NAME = re.compile(r"[#!][\w$.\-]++$")
 _CLOSER = re.compile(r"(?<![_<\-])>|(?<![_(])\)|(?<![_\[])\]|(?<![_{])\}")
 # `a < b`, `<-`, `<<`
 _OPERATOR = re.compile(r"(?<=\S )<[ \t]++(?!//)[^{]|<[\-<%]")
+# `%a, %b,` at the end of a line.
+_OPEN_LIST = re.compile(rf"{RESULTS}\s*+,\s*+(?:$|//)")
+# `{key = `
+_DICTIONARY = re.compile(r"\{[\w.]++ = ")
 _OPENER = {")": "(", "]": "[", "}": "{"}
 _NEARBY = 80
 
@@ -207,10 +211,9 @@ class Scanner:
         op = self._note(line, column)
         # Under an op that breaks off after a comma, the next op's result is no second result.
         is_alone = not self._inline and self.row == self._first_row
-        if line[column] == "%" and is_alone and not (op.endswith("}") or boundaries.is_finished(op)):
-            code = code_at(line, column)
-            if code.endswith(",") and is_undecided(code):
-                return False
+        wants_operand = op.endswith(",") or (is_alone and not (op.endswith("}") or boundaries.is_finished(op)))
+        if wants_operand and _OPEN_LIST.match(line, column):
+            return False
         return bool(op) and boundaries.begins_statement(op, self._ahead(column), self._inline, self._vocabulary)
 
     def _is_comment(self, line: str, column: int) -> bool:
@@ -252,7 +255,7 @@ class Scanner:
 
     def _opens_region(self, line: str, column: int) -> bool:
         stack = self._stack
-        if len(stack) > 1 or (stack and stack[0][0] not in "(["):
+        if len(stack) > 1 or (stack and stack[0][0] not in "([") or (not stack and _DICTIONARY.match(line, column)):
             return False
         op = self._note(line, column)
         if op.startswith(("#", "!", "^")) or _BEFORE_DICTIONARY.search(op[-12:]):
@@ -277,7 +280,11 @@ class Scanner:
         return boundaries.starts_region(op, text)
 
     def _goes_on(self, row: int, text: str) -> bool:
+        if text[0] == "}" and not self._stack:
+            return False
         indent = len(self._lines[row]) - len(text)
+        if self._gist.endswith(",") and _OPEN_LIST.match(text):
+            return True
         text = look_ahead(self._lines, self._end, row, indent)
         if not self._stack:
             return boundaries.continues(self._gist, text, indent > self.indent, self._vocabulary)

@@ -14,10 +14,8 @@ _LINE_END = r"\s*+(?:$|//)"
 _NEXT_OP = rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})"
 _TOKEN = rf"{VALUE}|[@^#!]?+(?:[\w$.]++|{STRING})|[%@^#!]"
 # What may begin a statement. `boundaries.begins_statement` has the last word.
-_START = (
-    rf'{RESULTS}\s*+=\s*+["A-Za-z_]|{GENERIC}|{DOTTED}|{BARE_OPS}'
-    rf"|\^{SUFFIX}\s*+(?:{GROUP}|)?+\s*+:|[#!][\w$.\-]++\s*+="
-)
+_START = rf'{RESULTS}\s*+=\s*+["A-Za-z_]|{GENERIC}|{DOTTED}|{BARE_OPS}|[#!][\w$.\-]++\s*+='
+_LABEL = rf"\^{SUFFIX}\s*+(?:\(.*\)\s*+)?:"
 # The same, with the rest of it on later lines.
 _CUT_SHORT = rf"(?:{RESULTS}\s*+[:,=]?+|{STRING}\s*+|[#!][\w$.\-]++){_LINE_END}|\^"
 
@@ -49,7 +47,7 @@ def _patterns(words: frozenset[str]) -> _Patterns:
     groups = rf"(?<=\w){ANGLE}|(?!\(\s*+\{{|\{{){GROUP}|{dictionary}|(?=<\{{){ANGLE}"
     return _Patterns(
         re.compile(rf"(?:{_tokens_before(f'{start}|{_CUT_SHORT}')}|)*+"),
-        re.compile(rf"(?:{_TOKEN})(?:{groups}|{_tokens_before(start)}|)*+"),
+        re.compile(rf"(?:{_TOKEN})(?:{groups}|{_tokens_before(f'{start}|{_LABEL}')}|)*+"),
     )
 
 
@@ -70,6 +68,6 @@ def is_whole_op(line: str, column: int, vocabulary: Vocabulary) -> bool:
         and _patterns(vocabulary.words).whole_line.fullmatch(text, head.end())
         and not boundaries.is_open_ended(text)
         and not _HAS_LOCATION.search(text)
-        and not HOLDS_OPS.search(text)
+        and not ("[" in text and HOLDS_OPS.search(text))
         and boundaries.body_of(text) is Body.OTHER
     )
