@@ -49,6 +49,16 @@ def test_a_file_may_rely_on_what_includes_it(project, reading):
     assert reading(write(project, {"whole.td": whole.format("two")}))[0]["part"] == "two"
 
 
+def test_a_lit_test_leaves_a_real_dialect_whole(project, tmp_path):
+    write(project, {"test/c.td": "// RUN: toy-tblgen %s\n" + op("c")})
+    assert load([project], cache_folder=tmp_path / "cache")["toy"].lists_all_ops
+
+
+def test_a_cpp_header_is_not_read(project, reading):
+    write(project, {"a.h": "#include <vector>", "c.td": op("c", includes=["Toy.td", "a.h"])})
+    assert "a.h" not in reading(project)[1]
+
+
 def test_files_that_include_each_other(project, reading):
     write(project, {"a.td": op("a", includes=["Toy.td", "b.td"]), "b.td": op("b", includes=["a.td"])})
     assert reading(project)[0] == {"a": "", "b": ""}

@@ -110,6 +110,8 @@ class IncludeGraph:
                     self._macros[target] |= macros
 
     def _find(self, path: str, include: str) -> str | None:
+        if include.endswith(".h"):  # A slip that some projects have, in files that they never build.
+            return None
         for folder in (*self._search_paths.get(path, ()), os.path.dirname(path)):
             if self._exists(candidate := os.path.normpath(os.path.join(folder, include))):
                 if path in self._search_paths:

@@ -58,15 +58,15 @@ class _FileReader:
         has_lost = any(fault.loses_records for fault in self.faults)
         if has_lost and not any(self._members):
             self._members |= {dialect: {} for dialect in self._dialects_beside()}
-        # A lit test of a TableGen backend makes up a dialect, mostly `test`, that is not the one in `.mlir` files.
-        is_whole = not has_lost and "// RUN:" not in self._module.program.files.text(self._module.path)
-        dialects = [replace(_dialect(record), **members) for record, members in self._members.items()]
-        # A type or an attribute whose record is broken is dropped, so any fault puts those lists in doubt.
-        if self.faults or not is_whole:
-            dialects = [
-                replace(each, lists_all_ops=is_whole, lists_all_types=False, lists_all_attributes=False)
-                for each in dialects
-            ]
+        is_lit_test = "// RUN:" in self._module.program.files.text(self._module.path)
+        dialects = []
+        for record, members in self._members.items():
+            # A test of a TableGen backend makes up a dialect, mostly `test`, that is not the one in `.mlir` files.
+            is_made_up = is_lit_test and record in self._module.records
+            dialect = replace(_dialect(record), lists_all_ops=not (has_lost or is_made_up), **members)
+            if self.faults or is_made_up:  # Any fault may have cost a type or an attribute.
+                dialect = replace(dialect, lists_all_types=False, lists_all_attributes=False)
+            dialects.append(dialect)
         faults = dict.fromkeys(sorted((fault.line, fault.message) for fault in self.faults))
         return Contents(dialects, [Problem(SourceLine(self._module.path, line), message) for line, message in faults])
 
