@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from ..ir.binder import Change
 from ..ir.chunk import Analysis, Chunk
@@ -53,18 +54,24 @@ class Names(Analysis):
         if not value.is_written:
             return self.base_name(value)
         base, (bases, members) = self._bases[value], self._families[_family(self._bases[value])]
-        index = bisect_left(members, _order(value), key=_order)
+        first = bisect_left(members, self._case(value), key=self._case)
+        index = bisect_left(members, _order(value), key=_order) - first
         if len(bases) == 1:
             return f"{base}{index or ''}"
         mapper = NameMapper()
-        return [mapper.unique(self._bases[member]) for member in members[: index + 1]][-1]
+        return [mapper.unique(self._bases[member]) for member in members[first : first + index + 1]][-1]
 
     def all(self) -> dict[Value, str]:
         names: dict[Value, str] = {}
         for _, members in self._families.values():
-            mapper = NameMapper()
-            names |= {member: mapper.unique(self._bases[member]) for member in members}
+            for _, case in groupby(members, self._case):
+                mapper = NameMapper()
+                names |= {member: mapper.unique(self._bases[member]) for member in case}
         return names
+
+    def _case(self, value: Value) -> int:
+        """Names start over in each case of a test."""
+        return self.chunk.case_at(_order(value)[0][0])
 
     def location_name(self, value: Value) -> str:
         """The name that a value's location gives it, if any."""
