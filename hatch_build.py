@@ -13,10 +13,11 @@ from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-HOT = {
-    "syntax": ["lexical", "form", "forms", "generic_form", "custom_form", "type_clause"],
-    "ir": ["pages", "nodes", "reader", "binder", "scopes"],
-}
+HOT = [
+    "lexical",
+    *(f"syntax/{name}" for name in ("form", "forms", "generic_form", "custom_form", "type_clause")),
+    *(f"ir/{name}" for name in ("pages", "nodes", "reader", "binder", "scopes")),
+]
 
 
 class Compile(BuildHookInterface):
@@ -28,15 +29,13 @@ class Compile(BuildHookInterface):
         self.folder = tempfile.TemporaryDirectory()
         work = Path(self.folder.name)
         shutil.copytree(Path(self.root, "analysis/mlir_analysis"), work / "mlir_analysis")
-        sources = [f"mlir_analysis/{package}/{name}.py" for package, names in HOT.items() for name in names]
+        sources = [f"mlir_analysis/{module}.py" for module in HOT]
         run = subprocess.run([sys.executable, "-m", "mypyc", *sources], cwd=work, capture_output=True, text=True)
         if run.returncode:
             self.app.display_warning(f"Building as plain Python, as mypyc failed:\n{(run.stdout + run.stderr)[-2000:]}")
             return
-        for library in [
-            *work.glob(f"*{EXTENSION_SUFFIXES[0]}"),
-            *work.glob(f"mlir_analysis/*/*{EXTENSION_SUFFIXES[0]}"),
-        ]:
+        libraries = f"*{EXTENSION_SUFFIXES[0]}"
+        for library in [*work.glob(libraries), *work.glob(f"mlir_analysis/**/{libraries}")]:
             build_data["force_include"][str(library)] = library.relative_to(work).as_posix()
         build_data.update(pure_python=False, infer_tag=True)
 

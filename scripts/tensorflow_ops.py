@@ -1,4 +1,4 @@
-"""Writes `dialects/tf_ops.txt` from TensorFlow's op registry. Run it with a Python that has TensorFlow.
+"""Writes `dialects/tf/tf_ops.txt` from TensorFlow's op registry. Run it with a Python that has TensorFlow.
 
 The registry says which ops exist, and what they take and give. It does not say which of them run code that the
 graph does not hold, so those are named here. After an upgrade, read the new ops for more of them.
@@ -12,7 +12,7 @@ import tensorflow as tf
 from tensorflow.core.framework import op_def_pb2, types_pb2
 from tensorflow.python.client import pywrap_tf_session
 
-TARGET = Path(__file__).parents[1] / "analysis/mlir_analysis/dialects/tf_ops.txt"
+TARGET = Path(__file__).parents[1] / "analysis/mlir_analysis/dialects/tf/tf_ops.txt"
 
 # The first pattern that matches a whole name gives its group. The groups are those of `dialects.reach.Reach`.
 GROUPS = {

@@ -2,13 +2,12 @@
 
 import sys
 
-from . import report
+from . import promotion, report
 from .dialects import SYNTAX
 from .facts import ValueFacts, value_records
 from .ir.diagnostic import Diagnostic
 from .ir.document import Document
 from .ir.functions import functions_in, symbol_name
-from .rewrites import promotion
 
 
 class PromotionError(ValueError):

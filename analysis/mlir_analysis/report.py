@@ -12,7 +12,7 @@ from .ir.chunk import Analysis, Chunk
 from .ir.diagnostic import Diagnostic, Place, Severity
 from .ir.document import Document
 from .lit.expectations import by_line, expectations, is_expected
-from .rewrites.promotion import PromotionCheck
+from .promotion import PromotionCheck
 from .syntax.buffer import Span
 
 STEP = 0.001

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from math import prod
 from typing import NamedTuple
 
+from ..lexical import ANY_STRING, group_end
 from ..syntax.form import expand_aliases
-from ..syntax.lexical import ANY_STRING, group_end
 
 _START = re.compile(rf"{ANY_STRING}|(?<![\w$.#!@])(dense|sparse|dense_resource|array)<")
 _TYPE_AFTER = re.compile(r"\s*+:\s*+([^\n]{1,200})")

@@ -4,13 +4,13 @@ from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from ..attributes.locations import CallSite, Fused, Location, LocationAlias, NameLocation, parse_location
+from ..incremental.tasks import run_until
 from ..ir.binder import Change
 from ..ir.chunk import Analysis, Chunk
 from ..ir.locations import follow, location_text
 from ..ir.nodes import Alias, Formed, Op, Value
 from ..syntax.buffer import Position
-from ..syntax.locations import CallSite, Fused, Location, LocationAlias, NameLocation, parse_location
-from .trampoline import run_until
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _DEEPEST = 200

@@ -8,8 +8,8 @@ from ..ir.chunk import Chunk
 from ..ir.cursor import Mention, Target, name_token, statements_writing, symbol_references, symbols_meant, true_definer
 from ..ir.functions import symbol_name
 from ..ir.nodes import Alias, Block, Op, Region, Statement, Token, Value, position_of
+from ..lexical import IDENTIFIER, quote
 from ..syntax.form import SymbolName
-from ..syntax.lexical import IDENTIFIER, quote
 from .census import Census
 
 _IDENTIFIER = re.compile(IDENTIFIER)

@@ -11,9 +11,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..dialects.dialect import Control
-from ..dialects.flow import bodies, callees, flow_of, transfers
 from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at
+from ..ir.flow import bodies, callees, flow_of, transfers
 from ..ir.functions import exits, is_exit, is_function, symbol_name
 from ..ir.nodes import Block, Op, Region, Value, position_of
 from ..syntax.buffer import Position

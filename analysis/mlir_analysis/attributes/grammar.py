@@ -8,7 +8,7 @@ from typing import Any
 
 from lark import Lark, LarkError, Token, Tree
 
-from ..syntax.lexical import ANY_STRING, group_end, unquote
+from ..lexical import ANY_STRING, group_end, unquote
 from .affine import AffineBinary, AffineDimension, AffineExpression, AffineMap, AffineSymbol, IntegerSet
 from .elements import Elements, read_integer
 from .keywords import SHAPED_START, keyword_type, shaped_type

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ..syntax.lexical import mask, split_list
+from ..lexical import mask, split_list
 from . import shortcut
 from .types import DialectType, ShapedType, Type
 from .values import Attribute, DialectAttribute, Dictionary

@@ -7,10 +7,10 @@ from bisect import bisect_right
 from collections import Counter
 from typing import TypeVar, cast
 
+from ..lexical import MAX_NESTING
 from ..syntax.boundaries import Body
 from ..syntax.buffer import LineEdit, Position, Span
 from ..syntax.forms import Forms
-from ..syntax.lexical import MAX_NESTING
 from ..syntax.separators import Separator, Splitting
 from . import verifier
 from .alias_table import AliasTable

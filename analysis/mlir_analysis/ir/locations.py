@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from ..attributes.locations import CallSite, FileLocation, Fused, Location, LocationAlias, NameLocation, parse_location
+from ..lexical import MAX_NESTING, group_end
 from ..syntax.form import Form
-from ..syntax.lexical import MAX_NESTING, group_end
-from ..syntax.locations import CallSite, FileLocation, Fused, Location, LocationAlias, NameLocation, parse_location
 from .chunk import Chunk
 from .nodes import Alias, Formed, Statement, Value
 

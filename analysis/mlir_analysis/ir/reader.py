@@ -8,11 +8,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..lexical import BLANK, GROUP, MAX_NESTING, VALUES
 from ..syntax import boundaries
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Position
 from ..syntax.forms import LONGEST_LINE, Forms
-from ..syntax.lexical import BLANK, GROUP, MAX_NESTING, VALUES
 from ..syntax.lookahead import look_ahead
 from ..syntax.op_syntax import Vocabulary
 from ..syntax.scanner import Fault, Scanner

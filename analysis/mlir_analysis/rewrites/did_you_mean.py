@@ -17,8 +17,8 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import islice
 
-from ..analyses.candidates import Scope
 from ..analyses.references import symbol_reference
+from ..ide.candidates import Scope
 from ..ir.chunk import Chunk
 from ..ir.cursor import Mention, symbol_references
 from ..syntax.buffer import TextEdit

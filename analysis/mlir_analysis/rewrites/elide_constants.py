@@ -23,8 +23,8 @@ from ..ir.alias_table import alias_uses
 from ..ir.chunk import Chunk
 from ..ir.cursor import text_of
 from ..ir.nodes import Alias, Formed, Op, Statement, Token, Verbatim
+from ..lexical import IDENTIFIER, STRING, unquote
 from ..syntax.buffer import TextEdit
-from ..syntax.lexical import IDENTIFIER, STRING, unquote
 from .rewrite import Rewrite
 
 LIMIT = 64

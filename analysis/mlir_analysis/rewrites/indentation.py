@@ -28,9 +28,9 @@ After:
 from ..ir.chunk import Chunk
 from ..ir.cursor import items_in
 from ..ir.nodes import Block, Op, Region, Statement
+from ..lexical import BLANK
 from ..syntax.boundaries import indent_of
 from ..syntax.buffer import Span, TextEdit
-from ..syntax.lexical import BLANK
 from .rewrite import Rewrite
 
 _UNSURE = ("syntax-unclosed-region", "syntax-stray-brace", "syntax-limit")

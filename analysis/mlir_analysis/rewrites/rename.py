@@ -32,8 +32,8 @@ from ..ir.cursor import (
 from ..ir.diagnostic import Diagnostic, Located, Severity
 from ..ir.functions import symbol_name
 from ..ir.nodes import Alias, Block, Op, Region, Statement, Token, Value
+from ..lexical import IDENTIFIER, SUFFIX, quote, unquote
 from ..syntax.buffer import Span, TextEdit
-from ..syntax.lexical import IDENTIFIER, SUFFIX, quote, unquote
 from .rewrite import Rewrite
 from .value_names import is_port, name_edit
 

@@ -13,17 +13,18 @@ from ..analyses.shapes import Shapes
 from ..analyses.shapes.expressions import UNKNOWN
 from ..analyses.shapes.facts import Fact, Shape, declared, join
 from ..analyses.shapes.semantics import semantics_of
-from ..dialects import SYNTAX, flow
+from ..dialects import SYNTAX
+from ..ir import flow
 from ..ir.chunk import Chunk
 from ..ir.cursor import text_of
 from ..ir.diagnostic import Diagnostic, Located, Severity
 from ..ir.functions import body_of, exits, is_function
 from ..ir.nodes import Formed, Op, Token, Value
 from ..ir.types import type_of
+from ..lexical import flatten
 from ..syntax.buffer import TextEdit
 from ..syntax.form import Form
 from ..syntax.forms import read_form
-from ..syntax.lexical import flatten
 from ..syntax.type_clause import type_list
 from .rewrite import Rewrite
 

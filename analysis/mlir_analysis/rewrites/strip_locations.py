@@ -22,8 +22,8 @@ from ..ir.alias_table import alias_uses
 from ..ir.chunk import Chunk
 from ..ir.locations import argument_locations
 from ..ir.nodes import Alias, Formed, Statement, Token
+from ..lexical import BLANK
 from ..syntax.buffer import Span, TextEdit
-from ..syntax.lexical import BLANK
 from .rewrite import Rewrite
 
 

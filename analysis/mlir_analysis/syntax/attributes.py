@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .lexical import ANY_STRING, STRING, SYMBOL, group_end, unquote
+from ..lexical import ANY_STRING, STRING, SYMBOL, group_end, unquote
 
 if TYPE_CHECKING:
     from lark import Lark

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from .lexical import BLANK, IDENTIFIER, STRING, SUFFIX, group_end
+from ..lexical import BLANK, IDENTIFIER, STRING, SUFFIX, group_end
 from .op_syntax import Vocabulary
 
 RESULTS = rf"%{SUFFIX}(?:\s*+:\s*+\d++|)?+(?:\s*+,\s*+%{SUFFIX}(?:\s*+:\s*+\d++|)?+|)*+"

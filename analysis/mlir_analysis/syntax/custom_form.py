@@ -6,9 +6,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from typing import TypeVar
 
+from ..lexical import GROUP, SUFFIX, flatten, group_end, mask, unquote
 from .boundaries import dangles
 from .form import UNKNOWN_OP, Form, Parameter, Successor, SymbolName
-from .lexical import GROUP, SUFFIX, flatten, group_end, mask, unquote
 from .scanner import Fault
 from .type_clause import NAMED_TYPE, TypeClause, type_end, type_list, type_text
 

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ..lexical import ALIAS, ANY_STRING, IDENTIFIER, flatten, group_end, mask, split_list, unquote
 from .attributes import Attribute, parse_attribute
-from .lexical import ALIAS, ANY_STRING, IDENTIFIER, flatten, group_end, mask, split_list, unquote
 from .op_syntax import OpSyntax
 from .scanner import Fault
 

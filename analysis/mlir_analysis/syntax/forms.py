@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 
+from ..lexical import ANY_STRING, IDENTIFIER, STRING, SUFFIX, SYMBOL, unquote
 from .boundaries import indent_of
 from .custom_form import read_custom, read_label
 from .form import UNKNOWN_OP, Form, SymbolName, alias_names
 from .generic_form import read_generic
-from .lexical import ANY_STRING, IDENTIFIER, STRING, SUFFIX, SYMBOL, unquote
 from .op_syntax import SyntaxTable, Vocabulary
 from .scanner import Fault
 from .skipping import is_whole_op

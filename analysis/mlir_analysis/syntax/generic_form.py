@@ -2,8 +2,8 @@
 
 import re
 
+from ..lexical import SUFFIX, group_end, split_list, unquote
 from .form import Form, Successor, SymbolName
-from .lexical import SUFFIX, group_end, split_list, unquote
 from .scanner import Fault
 from .type_clause import NAMED_TYPE, skip_blanks, type_at, type_end, type_text
 

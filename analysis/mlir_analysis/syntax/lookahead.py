@@ -5,8 +5,8 @@ A line break is a blank like any other to MLIR: `%a` may be an operand, or a res
 
 import re
 
+from ..lexical import BLANK, IDENTIFIER, STRING, SUFFIX, comment_start, group_end
 from .boundaries import RESULTS, next_code
-from .lexical import BLANK, IDENTIFIER, STRING, SUFFIX, comment_start, group_end
 
 _WIDTH = 4096
 _MOST_LINES = 64

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from ..lexical import BALANCED, BLANK, MAX_NESTING, STRING, cut_values, flatten, mask
 from . import boundaries, skipping
 from .boundaries import RESULTS, Body
-from .lexical import BALANCED, BLANK, MAX_NESTING, STRING, cut_values, flatten, mask
 from .lookahead import code_at, look_ahead
 from .op_syntax import Vocabulary
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .lexical import BLANK, comment_start
+from ..lexical import BLANK, comment_start
 
 MARKER = "// -----"
 

@@ -4,9 +4,9 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from ..lexical import ANGLE, BLANK, GROUP, IDENTIFIER, STRING, SUFFIX, VALUE
 from . import boundaries
 from .boundaries import BARE_OPS, DOTTED, GENERIC, RESULTS, Body
-from .lexical import ANGLE, BLANK, GROUP, IDENTIFIER, STRING, SUFFIX, VALUE
 from .op_syntax import Vocabulary
 
 _PUNCTUATION = r"->?+|/(?!/)|[<>]="

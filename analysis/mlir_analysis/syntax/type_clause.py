@@ -4,8 +4,8 @@ import re
 import sys
 from functools import cache
 
+from ..lexical import flatten, group_end, split_list
 from .form import Form, expand_aliases
-from .lexical import flatten, group_end, split_list
 
 Types = list[str | None]
 

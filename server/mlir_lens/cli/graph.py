@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mlir_analysis import Document
-from mlir_analysis.analyses.graph import Graph, Node, View, graph, is_handle
 from mlir_analysis.analyses.slices import Item, item_at
+from mlir_analysis.ide.graph import Graph, Node, View, graph, is_handle
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.nodes import Formed

@@ -8,9 +8,9 @@ from functools import partial
 from mlir_analysis import Document, parse
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.diagnostic import Diagnostic, Place, Severity
+from mlir_analysis.lexical import BLANK, without_comments
 from mlir_analysis.lit.expectations import KINDS, compare, expectations
 from mlir_analysis.syntax.buffer import Span, split_lines
-from mlir_analysis.syntax.lexical import BLANK, without_comments
 
 from . import excerpts
 from .files import BOM, InputError, read_text

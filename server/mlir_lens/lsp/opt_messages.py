@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from mlir_analysis import Document
+from mlir_analysis.attributes.locations import FileLocation, NameLocation, parse_location
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.diagnostic import Diagnostic, Note, Place, Severity
 from mlir_analysis.ir.locations import follow, source_lines
+from mlir_analysis.lexical import group_end
 from mlir_analysis.syntax.buffer import Span
-from mlir_analysis.syntax.lexical import group_end
-from mlir_analysis.syntax.locations import FileLocation, NameLocation, parse_location
 
 LONGEST_MESSAGE = 1_000
 

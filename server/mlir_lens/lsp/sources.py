@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 
+from mlir_analysis.attributes.locations import CallSite, FileLocation, Fused, NameLocation, parse_location
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.locations import follow, source_lines
-from mlir_analysis.syntax.locations import CallSite, FileLocation, Fused, NameLocation, parse_location
 
 from .open_file import OpenFile
 from .server import LensServer

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.outline import Kind, flattened, kind_of, outline
+from mlir_analysis.ide.outline import Kind, flattened, kind_of, outline
 
 from .open_file import OpenFile
 

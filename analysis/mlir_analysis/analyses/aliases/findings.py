@@ -3,9 +3,9 @@
 import heapq
 from collections.abc import Iterable, Iterator
 
-from ...dialects import flow
 from ...dialects.dialect import Control
-from ...dialects.resources import VARIABLE
+from ...dialects.tf.resources import VARIABLE
+from ...ir import flow
 from ...ir.diagnostic import Diagnostic, Located, Note, Severity
 from ...ir.nodes import Op, Value
 from ...syntax.buffer import Position

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from ...dialects import flow
 from ...dialects.dialect import Control
-from ...dialects.resources import CAST, MAKERS, REPLICATED_INPUT, Sharing, handle_transfers
 from ...dialects.tf import is_resource
+from ...dialects.tf.resources import CAST, MAKERS, REPLICATED_INPUT, Sharing, handle_transfers
+from ...incremental.tasks import Task, run_until, steps
+from ...ir import flow
 from ...ir.binder import Change
 from ...ir.chunk import Analysis, Chunk
 from ...ir.diagnostic import Diagnostic, Severity
 from ...ir.functions import body_of, exits, functions_in
 from ...ir.nodes import Op, Region, Value
-from ..trampoline import Task, run_until, steps
 from .module_scope import Aliases
 from .variables import UNIQUE_ID, UNKNOWN, made_variable, written_attribute
 

@@ -3,11 +3,11 @@
 import time
 from typing import NamedTuple
 
-from ...dialects import FLOW, flow
-from ...dialects.devices import UNPLACED, written_device
-from ...dialects.resources import handle_transfers, mentions_resources
+from ...dialects import FLOW
 from ...dialects.tf import is_resource
-from ...ir import symbols
+from ...dialects.tf.devices import UNPLACED, written_device
+from ...dialects.tf.resources import handle_transfers, mentions_resources
+from ...ir import flow, symbols
 from ...ir.binder import Change
 from ...ir.chunk import Chunk
 from ...ir.functions import exits, is_function

@@ -6,9 +6,9 @@ from collections.abc import Collection, Container, Iterator
 from itertools import chain
 from typing import cast
 
-from ...dialects import flow
 from ...dialects.dialect import Control
-from ...dialects.resources import access_of
+from ...dialects.tf.resources import access_of
+from ...ir import flow
 from ...ir.binder import Change
 from ...ir.chunk import Analysis, Chunk
 from ...ir.diagnostic import Diagnostic

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 
-from ...dialects.devices import UNPLACED, Device, device_of
+from ...dialects.tf.devices import UNPLACED, Device, device_of
 from ...ir.chunk import Chunk
 from ...ir.functions import enclosing_function, function_of, is_public
 from ...ir.nodes import Op, Value

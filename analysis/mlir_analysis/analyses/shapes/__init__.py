@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from time import perf_counter
 
-from ...dialects import flow
 from ...dialects.tf import is_resource
+from ...ir import flow
 from ...ir.binder import Change
 from ...ir.chunk import Analysis, Chunk
 from ...ir.diagnostic import Diagnostic

@@ -5,9 +5,9 @@ Every op of a file comes through here, so this does without the attribute gramma
 
 import re
 
+from ...lexical import group_end
 from ...syntax.attributes import Elements, Named, ShapedType
 from ...syntax.form import Form, expand_aliases
-from ...syntax.lexical import group_end
 from .expressions import UNKNOWN
 from .facts import MAX_RANK, Shape, declared
 

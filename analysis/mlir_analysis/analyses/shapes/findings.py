@@ -2,8 +2,8 @@
 
 import heapq
 
-from ...dialects import flow
 from ...dialects.dialect import Control
+from ...ir import flow
 from ...ir.diagnostic import Diagnostic, Note, Severity
 from ...ir.nodes import Op, Region, Value, position_of
 from ..excerpts import shorten

@@ -3,8 +3,8 @@
 An instance that has any is solved again, each time with all that has come back so far, until nothing changes.
 """
 
-from ...dialects import flow
 from ...dialects.dialect import Control
+from ...ir import flow
 from ...ir.nodes import Block, Op, Value
 from .facts import NOTHING, Fact, declared, join_all
 from .instances import BodyInstance

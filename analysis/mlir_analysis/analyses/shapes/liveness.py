@@ -8,8 +8,8 @@ its function, or to an op without results, which is there for its effect.
 from collections.abc import Generator, Iterable
 from typing import NamedTuple, TypeAlias
 
-from ...dialects import flow
 from ...dialects.dialect import Control
+from ...ir import flow
 from ...ir.binder import Change
 from ...ir.functions import exits, is_function
 from ...ir.nodes import Block, Op, Region, Value

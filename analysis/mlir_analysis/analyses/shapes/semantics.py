@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dialects import flow
 from ...dialects.dialect import Control
+from ...ir import flow
 from ...ir.functions import is_function
 from ...ir.nodes import Op
 from .expressions import UNKNOWN, Expr, Function, Sum

@@ -5,8 +5,8 @@ from heapq import heappop
 from itertools import chain
 from time import perf_counter
 
-from ...dialects import flow
 from ...dialects.dialect import Control
+from ...ir import flow
 from ...ir.functions import exits
 from ...ir.nodes import Block, Op, Region, Statement, Value
 from .expressions import UNKNOWN, Dim

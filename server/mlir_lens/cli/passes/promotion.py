@@ -8,11 +8,11 @@ from mlir_analysis.dialects.tf import is_resource
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.diagnostic import Diagnostic, Place, Severity
 from mlir_analysis.ir.functions import body_of, functions_in, symbol_name
-from mlir_analysis.rewrites.promotion import carry_out, plan_promotion
-from mlir_analysis.rewrites.promotion.check import targets
-from mlir_analysis.rewrites.promotion.obstacles import Audience, refusal
-from mlir_analysis.rewrites.promotion.plan import Plan
-from mlir_analysis.rewrites.promotion.var_handles import promote_handles
+from mlir_analysis.promotion import carry_out, plan_promotion
+from mlir_analysis.promotion.check import targets
+from mlir_analysis.promotion.obstacles import Audience, refusal
+from mlir_analysis.promotion.plan import Plan
+from mlir_analysis.promotion.var_handles import promote_handles
 from mlir_analysis.rewrites.rewrite import Rewrite
 from mlir_analysis.syntax.buffer import Span, TextEdit
 

@@ -11,7 +11,7 @@ from mlir_analysis.ir.cursor import mention_at
 from mlir_analysis.ir.diagnostic import Diagnostic, Severity
 from mlir_analysis.ir.functions import enclosing_function, is_function, symbol_name
 from mlir_analysis.ir.nodes import Op, Value
-from mlir_analysis.rewrites.promotion import can_offer, promote, variable_of
+from mlir_analysis.promotion import can_offer, promote, variable_of
 from mlir_analysis.rewrites.rewrite import Rewrite
 
 from . import ActionRequest, Offer

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.calls import caller_of, incoming, outgoing
-from mlir_analysis.analyses.outline import flattened, kind_of, outline, title_of, title_span
+from mlir_analysis.ide.calls import caller_of, incoming, outgoing
+from mlir_analysis.ide.outline import flattened, kind_of, outline, title_of, title_span
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import mention_at
 from mlir_analysis.ir.nodes import Op, Token

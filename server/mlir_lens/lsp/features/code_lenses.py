@@ -9,14 +9,14 @@ from typing import Any
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.dumps import dumps
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.ir.functions import functions_in, is_function, symbol_name
 from mlir_analysis.ir.nodes import Op
 from mlir_analysis.lit.one_chunk import chunk_text
 from mlir_analysis.lit.run_lines import run_lines
 from mlir_analysis.lit.script import script
-from mlir_analysis.rewrites.promotion import can_offer, promote
+from mlir_analysis.logs.dumps import dumps
+from mlir_analysis.promotion import can_offer, promote
 
 from ..open_file import OpenFile
 from ..server import LensServer

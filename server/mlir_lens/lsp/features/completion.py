@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.candidates import Scope, op_names
 from mlir_analysis.analyses.excerpts import header, shorten, summarised
-from mlir_analysis.analyses.outline import Kind, kind_of
 from mlir_analysis.analyses.references import symbol_reference
+from mlir_analysis.ide.candidates import Scope, op_names
+from mlir_analysis.ide.outline import Kind, kind_of
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import region_at
 from mlir_analysis.ir.document import Document
 from mlir_analysis.ir.types import type_of
+from mlir_analysis.lexical import STRING, SYMBOL, comment_start, unquote
 from mlir_analysis.syntax.buffer import Position, Span
-from mlir_analysis.syntax.lexical import STRING, SYMBOL, comment_start, unquote
 
 from ..server import LensServer
 

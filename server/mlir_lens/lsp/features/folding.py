@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.extents import folds
+from mlir_analysis.ide.extents import folds
 
 from ..server import LensServer
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.graph import View, graph, is_handle
 from mlir_analysis.analyses.slices import Item, place_of
+from mlir_analysis.ide.graph import View, graph, is_handle
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.nodes import Op, Value
 

@@ -2,10 +2,10 @@
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.dumps import Dump, dumps
-from mlir_analysis.analyses.extents import last_line
-from mlir_analysis.analyses.outline import Entry, kind_of, outline
+from mlir_analysis.ide.extents import last_line
+from mlir_analysis.ide.outline import Entry, kind_of, outline
 from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.logs.dumps import Dump, dumps
 from mlir_analysis.syntax.buffer import Span
 
 from ..open_file import OpenFile

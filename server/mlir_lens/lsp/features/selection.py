@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.extents import selections
+from mlir_analysis.ide.extents import selections
 from mlir_analysis.syntax.buffer import Span
 
 from ..open_file import OpenFile

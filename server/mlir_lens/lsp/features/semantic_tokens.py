@@ -2,9 +2,9 @@
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.outline import Kind, kind_of
 from mlir_analysis.analyses.references import companions, namesakes
 from mlir_analysis.dialects.tf import is_resource
+from mlir_analysis.ide.outline import Kind, kind_of
 from mlir_analysis.ir.cursor import Mention, mentions_in
 from mlir_analysis.ir.nodes import Value
 from mlir_analysis.ir.types import type_of

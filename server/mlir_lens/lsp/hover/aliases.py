@@ -7,8 +7,8 @@ from mlir_analysis.analyses.aliases import UNKNOWN, Aliases, Kind, Variable
 from mlir_analysis.analyses.aliases.findings import name_of
 from mlir_analysis.analyses.census import Census
 from mlir_analysis.analyses.excerpts import shorten
-from mlir_analysis.dialects.reach import reach_by_name
-from mlir_analysis.dialects.resources import VARIABLE_FAMILIES
+from mlir_analysis.dialects.tf.reach import reach_by_name
+from mlir_analysis.dialects.tf.resources import VARIABLE_FAMILIES
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.nodes import Op, Value

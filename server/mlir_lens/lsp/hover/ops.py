@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from mlir_analysis.analyses.constants import constants
 from mlir_analysis.analyses.excerpts import shorten, summarised
 from mlir_analysis.analyses.names import Names
-from mlir_analysis.analyses.outline import title_of
-from mlir_analysis.dialects.flow import callees, data_operands
+from mlir_analysis.ide.outline import title_of
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import name_token
+from mlir_analysis.ir.flow import callees, data_operands
 from mlir_analysis.ir.nodes import Op, Value
 from mlir_analysis.ir.types import type_of
 from mlir_analysis.syntax.form import expand_aliases

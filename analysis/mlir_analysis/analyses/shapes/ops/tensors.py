@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from ....syntax.lexical import flatten
+from ....lexical import flatten
 from .. import affine, attributes
 from ..expressions import UNKNOWN, Dim, product
 from ..facts import NOTHING, Fact, Shape

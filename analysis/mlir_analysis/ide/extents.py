@@ -1,0 +1,152 @@
+"""The stretches of text that fold, and those that a selection grows through."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Literal
+
+from ..analyses.census import Census
+from ..incremental.memo import remembered
+from ..ir.chunk import Chunk
+from ..ir.cursor import mention_at, offset_at, text_of
+from ..ir.nodes import Block, Formed, Op, Statement, Token
+from ..lexical import BLANK, BRACKET
+from ..syntax.buffer import Position, Span
+
+_LONGEST_WITH_COMMENTS = 20_000
+"""A longer chunk is a dump. Looking for its comments would cost more than all else."""
+_LONGEST_SEARCHED = 10_000
+"""Brackets are paired only so far into a statement."""
+_MOST_STEPS = 64
+_WORD = re.compile(r"[!#]?[\w$.]++")
+
+
+FoldKind = Literal["region", "comment", "imports"] | None
+Fold = tuple[int, int, FoldKind]
+"""Its first line and its last."""
+
+
+def folds(chunks: list[Chunk], limit: int | None) -> list[Fold]:
+    """Those of the editor's `limit` that are longest. A region's `}` stays in sight."""
+    lists = [(chunk.start, _folds(chunk)) for chunk in chunks]
+    lengths = sorted([fold[0] for _, own in lists for fold in own])
+    shortest = lengths[-limit] if limit and limit < len(lengths) else 0
+    room = (limit or len(lengths)) - (len(lengths) - bisect_right(lengths, shortest))
+    found = []
+    for start, own in lists:
+        for length, first, kind in own:
+            if length < shortest or (length == shortest and (room := room - 1) < 0):
+                break
+            found.append((start + first, start + first + length, kind))
+    return found
+
+
+@remembered
+def _folds(chunk: Chunk) -> list[tuple[int, int, FoldKind]]:
+    """The length of each, its first line within the chunk, and its kind. The longest come first."""
+    found = [*_aliases(chunk), *_comments(chunk)]
+    if _has_separator(chunk):
+        found.append((chunk.start, last_line(chunk), "region"))
+    for statement in chunk.solved(Census).tall:
+        if isinstance(statement, Op) and statement.regions:
+            for region in statement.regions:
+                last = region.close.line - 1 if region.close else region.end[0]
+                found.append((region.open_at[0], last, None))
+                if (labels := region.labels) and (len(labels) > 1 or labels[0] is not region.items[0]):
+                    ends = [*(label.line - 1 for label in labels[1:]), last]
+                    found += [(label.line, end, None) for label, end in zip(labels, ends, strict=True)]
+        else:
+            found.append((statement.line, statement.end[0], None))
+    relative = [(last - first, first - chunk.start, kind) for first, last, kind in found if last > first]
+    return sorted(relative, key=itemgetter(0), reverse=True)
+
+
+def _has_separator(chunk: Chunk) -> bool:
+    return chunk.start < chunk.end and (chunk.dump is not None or "// -----" in chunk.lines[chunk.start])
+
+
+def last_line(chunk: Chunk) -> int:
+    """Its last that is not blank."""
+    return next((row for row in range(chunk.end - 1, chunk.start, -1) if chunk.lines[row].strip()), chunk.start)
+
+
+def _aliases(chunk: Chunk) -> Iterator[Fold]:
+    """What lies between the ops of the top level."""
+    for kind, run in groupby(chunk.body.items, type):
+        if not issubclass(kind, Formed):
+            first, *rest = run
+            if rest:
+                yield first.line, rest[-1].end[0], "imports"
+
+
+def _comments(chunk: Chunk) -> Iterator[Fold]:
+    if chunk.end - chunk.start > _LONGEST_WITH_COMMENTS:
+        return
+    start = chunk.start + _has_separator(chunk)
+    lines = enumerate(chunk.lines[start : chunk.end], start)
+    rows = [row for row, line in lines if "//" in line and line.lstrip(BLANK).startswith("//")]
+    for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+        pairs = list(run)
+        yield pairs[0][1], pairs[-1][1], "comment"
+
+
+def selections(chunk: Chunk, position: Position) -> list[Span]:
+    """The innermost first. Each holds the position, and the one before."""
+    spans = [Span(position, position)]
+    for span in _around(chunk, position):
+        if span.start <= spans[-1].start and spans[-1].end <= span.end and span != spans[-1]:
+            spans.append(span)
+    return spans[1:_MOST_STEPS] or spans
+
+
+def _around(chunk: Chunk, position: Position) -> Iterator[Span]:
+    statement = chunk.statement_at(position)
+    if mention := mention_at(chunk, position):
+        yield mention.token.span
+    if statement:
+        for start, end in _groups(statement, offset_at(statement, position)):
+            yield Token(statement, start, end).span
+    while statement:
+        yield statement.extent
+        region = statement.parent
+        if block := region.block_of(statement):
+            yield _block_extent(block)
+        if region.op:
+            yield Span(region.items[0].position, region.end)
+        if region.close:
+            (first, start), (last, end) = region.open_at, region.close.position
+            yield Span((first, start - 1), (last, end + 1))
+        statement = region.op
+    yield Span((chunk.start, 0), (last := last_line(chunk), len(chunk.lines[last])))
+
+
+def _block_extent(block: Block) -> Span:
+    region = block.parent
+    later = region.labels[region.labels.index(block) + 1 :]
+    return Span(block.position, region.items[region.index(later[0]) - 1].end if later else region.end)
+
+
+def _groups(statement: Statement, offset: int) -> Iterator[tuple[int, int]]:
+    """The word at an offset, then the inside and the whole of each pair of brackets around it."""
+    text = text_of(statement)
+    if isinstance(statement, Formed) and len(text) <= _LONGEST_SEARCHED:
+        text += statement.trailer
+    words = _WORD.finditer(text, max(0, offset - 200), offset + 200)
+    yield from (word.span() for word in words if word.start() <= offset <= word.end())
+    stack: list[int] = []
+    cuts = statement.form.cuts if isinstance(statement, Formed) else []
+    for match in BRACKET.finditer(text, 0, _LONGEST_SEARCHED):
+        start, end = match.span()
+        if match[0] in "([{<":
+            stack.append(start)
+            continue
+        if match[0] in ")]}>" and stack:
+            start = stack.pop()
+        elif match[0][0] != '"':
+            continue
+        if start <= offset < end:
+            if end - 1 not in cuts:
+                yield start + 1, end - 1
+            yield start, end

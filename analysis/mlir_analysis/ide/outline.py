@@ -1,0 +1,97 @@
+"""What a chunk defines, as a tree: modules, functions, other symbols, blocks and aliases."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ..analyses.census import Census
+from ..analyses.references import symbol_reference
+from ..incremental.memo import remembered
+from ..ir.chunk import Chunk
+from ..ir.cursor import name_token, true_definer
+from ..ir.functions import is_function, symbol_name
+from ..ir.nodes import Alias, Block, Op, Statement, position_of
+from ..syntax.boundaries import Body
+from ..syntax.buffer import Span
+
+_DEEPEST = 32
+"""Entries that nest deeper are listed at this depth."""
+
+
+class Kind(Enum):
+    MODULE = auto()
+    FUNCTION = auto()
+    GLOBAL = auto()
+    BLOCK = auto()
+    TYPE = auto()
+    ATTRIBUTE = auto()
+
+
+class Entry(NamedTuple):
+    statement: Op | Block | Alias
+    children: list["Entry"]
+
+    @property
+    def name(self) -> str:
+        return title_of(self.statement)
+
+    @property
+    def detail(self) -> str:
+        statement = self.statement
+        return statement.name if isinstance(statement, Op) and statement.form.symbol else ""
+
+    @property
+    def span(self) -> Span:
+        return title_span(self.statement)
+
+
+def title_of(statement: Op | Block | Alias) -> str:
+    return (
+        symbol_reference(symbol_name(statement))
+        if isinstance(statement, Op) and statement.form.symbol
+        else statement.name
+    )
+
+
+def title_span(statement: Op | Block | Alias) -> Span:
+    is_unnamed = isinstance(statement, Op) and not statement.form.symbol
+    return statement.span if is_unnamed else name_token(statement).span
+
+
+def kind_of(statement: Op | Block | Alias) -> Kind:
+    if isinstance(statement, Block):
+        return Kind.BLOCK
+    if isinstance(statement, Alias):
+        return Kind.TYPE if statement.name[0] == "!" else Kind.ATTRIBUTE
+    if is_function(statement):
+        return Kind.FUNCTION
+    if statement.regions and (statement.regions[0].body is Body.MODULE or statement.regions[0].symbols):
+        return Kind.MODULE
+    return Kind.FUNCTION if statement.regions else Kind.GLOBAL
+
+
+@remembered
+def outline(chunk: Chunk) -> list[Entry]:
+    """Location aliases are left out: a dump has thousands."""
+    census = chunk.solved(Census)
+    listed: set[Op | Block | Alias] = {
+        op for op in census.symbolic if isinstance(op, Op) and op.form.symbol and true_definer(op) is op
+    }
+    listed.update([op for op in census.tall if isinstance(op, Op) and op.name == "builtin.module"])
+    regions = [region for op in listed if isinstance(op, Op) for region in op.regions]
+    listed.update(label for region in regions for label in region.labels if label is not region.items[0])
+    listed.update(census.aliases)
+    roots: list[Entry] = []
+    places: dict[Statement, tuple[list[Entry], int]] = {}
+    for statement in sorted(listed, key=position_of):
+        siblings, depth = next((places[op] for op in statement.ancestors() if op in places), (roots, 0))
+        siblings.append(entry := Entry(statement, []))
+        places[statement] = (entry.children, depth + 1) if depth < _DEEPEST else (siblings, depth)
+    return roots
+
+
+def flattened(entries: list[Entry], container: str = "") -> Iterator[tuple[Entry, str]]:
+    """Each entry, with the name of the one around it."""
+    for entry in entries:
+        yield entry, container
+        yield from flattened(entry.children, entry.name)

@@ -1,0 +1,1 @@
+"""Pass logs: their dumps, and what each pass changed."""

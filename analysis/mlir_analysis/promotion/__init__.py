@@ -1,0 +1,80 @@
+"""Makes a function pure: its variables become tensor arguments, and their last values results.
+
+`plan` decides what changes or why nothing may, `writer` turns that into edits, and `check` keeps
+the reasons up to date in the editor.
+"""
+
+from ..analyses.aliases import Aliases, Variable
+from ..analyses.aliases.links import mentioned_functions
+from ..analyses.aliases.variables import given_variable
+from ..dialects.tf import is_resource
+from ..dialects.tf.resources import MAKERS, VARIABLE_FAMILIES
+from ..incremental.tasks import finish
+from ..ir.chunk import Chunk
+from ..ir.functions import body_of
+from ..ir.nodes import Op, Value
+from ..rewrites.rewrite import Rewrite
+from .check import PromotionCheck
+from .obstacles import refusal
+from .plan import Plan, is_promotable
+
+__all__ = ["PromotionCheck", "can_offer", "carry_out", "plan_promotion", "promote", "variable_of"]
+
+_VARIABLE_MAKERS = {name for name, maker in MAKERS.items() if maker.family in VARIABLE_FAMILIES}
+
+
+def can_offer(function: Op) -> bool:
+    """Whether a function has a resource argument, or it or a function that it names makes a variable's handle."""
+    body = body_of(function)
+    if not body or function.name != "func.func":
+        return False
+    if any(is_resource(each.type) for each in body.arguments):
+        return True
+    regions, seen = [body], {function}
+    for region in regions:
+        for op in region.items:
+            if type(op) is not Op:
+                continue
+            if (form := op.form).name in _VARIABLE_MAKERS:
+                return True
+            if not form.plain:
+                callees = [each for each in mentioned_functions(op) if each not in seen]
+                seen.update(callees)
+                regions += [inner for each in (op, *callees) for inner in each.regions]
+    return False
+
+
+def variable_of(chunk: Chunk, handle: Value) -> Variable | None:
+    """The one variable that a handle stands for within its function, if that can be promoted."""
+    aliases = chunk.solved(Aliases)
+    terms = aliases.terms(handle) if handle in aliases.handles else ()
+    found = {given_variable(term) if isinstance(term, Value) else term for term in terms}
+    return next((each for each in found if len(found) == 1 and is_promotable(each, aliases.makers(each))), None)
+
+
+def plan_promotion(chunk: Chunk, function: Op, only: Variable | None = None) -> Plan:
+    """What promoting a function would change, and what is in the way."""
+    chunk.solved(Aliases)
+    finish((plan := Plan(chunk, function, only)).run())
+    return plan
+
+
+def promote(chunk: Chunk, function: Op, only: Variable | None = None) -> Rewrite:
+    """Promotes all the variables that a function reaches, or only one."""
+    if errors := chunk.errors():
+        first = min(errors, key=lambda each: each.span)
+        return Rewrite(refusals=[refusal("errors", f"this error must be mended first: {first.message}", first.at)])
+    return carry_out(plan_promotion(chunk, function, only))
+
+
+def carry_out(plan: Plan) -> Rewrite:
+    """The edits that a plan calls for, or its refusals."""
+    from .lists import MalformedError  # Checking a file needs none of the code that writes.
+    from .writer import write
+
+    if plan.obstacles or not plan.root:
+        return Rewrite(refusals=plan.obstacles.diagnostics())
+    try:
+        return Rewrite(write(plan, plan.root) if plan.sources else [])
+    except MalformedError as error:
+        return Rewrite(refusals=[error.refusal])

@@ -1,0 +1,70 @@
+"""When a `tf_executor.graph` does what its ops would do one after another, in the order of the text."""
+
+from ..dialects import FLOW
+from ..dialects.dialect import Control
+from ..ir.nodes import Op
+from .obstacles import Obstacles
+from .steps import Access, Body, Passage, Removal
+
+ROUTERS = frozenset(name for name, how in FLOW.items() if how.control in (Control.SWITCH, Control.MERGE, Control.FEED))
+"""With these, some ops of a graph may not run, or run many times."""
+
+
+class Fetches:
+    """Which ops a graph's fetch waits for. Whether any other runs depends on whether the graph is pruned."""
+
+    def __init__(self) -> None:
+        self.fetched: set[Op] = set()
+        """The ops along each way to a fetch that was found."""
+        self.unfetched: set[Op] = set()
+
+    def check(self, graph: Body, obstacles: Obstacles) -> None:
+        """Refuses a graph that has routers, or a write that may be pruned."""
+        if router := next((op for op in graph.region.ops if op.form.name in ROUTERS), None):
+            obstacles.control(router, "with it, the order of the text is not the order in which ops run")
+            return
+        for step in graph.steps:
+            if _writes(step) and not self._reach(step.op):
+                obstacles.control(step.op, "the graph's fetch does not wait for it, so its write may or may not happen")
+
+    def _reach(self, op: Op) -> bool:
+        graph, previous, stack = op.parent, {op: op}, [op]
+        self.fetched.update(last for last in graph.items[-1:] if isinstance(last, Op))
+        while stack:
+            current = stack.pop()
+            if current in self.fetched:
+                while previous[current] is not current:
+                    self.fetched.add(current := previous[current])
+                return True
+            for user in (user for result in current.results for user in result.users):
+                if (
+                    isinstance(node := user.ancestor_in(graph), Op)
+                    and node not in previous
+                    and node not in self.unfetched
+                ):
+                    previous[user] = current
+                    previous[node] = user if node is not user else current
+                    stack.append(node)
+        self.unfetched.update(previous)
+        return False
+
+
+def _writes(step: Removal | Access | Passage) -> bool:
+    if isinstance(step, Passage):
+        return any(body.writes for body in step.bodies)
+    return isinstance(step, Access) and step.decomposition.writes
+
+
+def waits_through_handles(graph: Body) -> dict[Op, dict[Op, None]]:
+    """For each op, the islands that it waits for through a promoted handle, and that may do or wait for more.
+
+    With the handle gone, a control edge must keep that order.
+    """
+    waits: dict[Op, dict[Op, None]] = {}
+    for step in graph.steps:
+        op = step.op
+        if op.form.controls or op in waits or (isinstance(step, Passage) and step.bodies):
+            for user in (user for each in op.results if each in graph.frame.held for user in each.users):
+                if isinstance(node := user.ancestor_in(graph.region), Op) and op.results[-1] not in node.operands:
+                    waits.setdefault(node, {})[op] = None
+    return waits
