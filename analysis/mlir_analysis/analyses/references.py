@@ -7,7 +7,7 @@ from ..ir.alias_table import alias_uses
 from ..ir.chunk import Chunk
 from ..ir.cursor import Mention, Target, name_token, statements_writing, symbol_references, symbols_meant, true_definer
 from ..ir.functions import symbol_name
-from ..ir.nodes import Alias, Block, Op, Region, Statement, Token, Value, position_of
+from ..ir.nodes import Alias, Label, Op, Region, Statement, Token, Value, position_of
 from ..lexical import IDENTIFIER, quote
 from ..syntax.form import SymbolName
 from .census import Census
@@ -52,7 +52,7 @@ def uses(mention: Mention, chunk: Chunk) -> list[Token]:
     match mention.target:
         case Value() as value:
             return value_uses(each for each in namesakes(value) if mention.is_definition or each.name == value.name)
-        case Block() as block:
+        case Label() as block:
             return branches_to(block.name, block.parent)
         case Op() as op:
             return symbol_uses(op, chunk)

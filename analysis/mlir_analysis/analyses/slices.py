@@ -15,7 +15,7 @@ from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at
 from ..ir.flow import bodies, callees, flow_of, transfers
 from ..ir.functions import exits, is_exit, is_function, symbol_name
-from ..ir.nodes import Block, Op, Region, Value, position_of
+from ..ir.nodes import Label, Op, Region, Value, position_of
 from ..syntax.buffer import Position
 
 Item = Value | Op
@@ -156,7 +156,7 @@ class _Links:
             # A dataflow graph's loop is closed by a later op, which takes this one's token.
             users = (user for token in op.results[1:2] if item is op.results[0] for user in token.users)
             yield from (user for user in users if (flow := flow_of(user)) and flow.control is Control.FEED)
-        elif not isinstance(item.owner, Block) or item.owner is item.region.items[0]:
+        elif not isinstance(item.owner, Label) or item.owner is item.region.items[0]:
             yield from runners(item.region)
         else:
             region = item.region

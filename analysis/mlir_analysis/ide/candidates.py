@@ -10,7 +10,7 @@ from ..dialects import FLOW, SYNTAX
 from ..ir.chunk import Chunk
 from ..ir.cursor import region_at
 from ..ir.document import Document
-from ..ir.nodes import Alias, Block, Formed, Op, Region, Value, position_of
+from ..ir.nodes import Alias, Formed, Label, Op, Region, Value, position_of
 from ..ir.scopes import enclosing_scopes
 from ..syntax.buffer import Position
 
@@ -63,7 +63,7 @@ class Scope:
                     yield from (value for value in own[:_NEARBY] if value.name)
             yield from region.parameters[:_NEARBY]
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[Label]:
         """Nothing may branch to an entry block."""
         return [label for label in self._region.labels if label is not self._region.items[0]]
 

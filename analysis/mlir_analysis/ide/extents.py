@@ -11,7 +11,7 @@ from ..analyses.census import Census
 from ..incremental.memo import remembered
 from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at, offset_at, text_of
-from ..ir.nodes import Block, Formed, Op, Statement, Token
+from ..ir.nodes import Formed, Label, Op, Statement, Token
 from ..lexical import BLANK, BRACKET
 from ..syntax.buffer import Position, Span
 
@@ -111,7 +111,7 @@ def _around(chunk: Chunk, position: Position) -> Iterator[Span]:
     while statement:
         yield statement.extent
         region = statement.parent
-        if block := region.block_of(statement):
+        if block := region.label_above(statement):
             yield _block_extent(block)
         if region.op:
             yield Span(region.items[0].position, region.end)
@@ -122,7 +122,7 @@ def _around(chunk: Chunk, position: Position) -> Iterator[Span]:
     yield Span((chunk.start, 0), (last := last_line(chunk), len(chunk.lines[last])))
 
 
-def _block_extent(block: Block) -> Span:
+def _block_extent(block: Label) -> Span:
     region = block.parent
     later = region.labels[region.labels.index(block) + 1 :]
     return Span(block.position, region.items[region.index(later[0]) - 1].end if later else region.end)

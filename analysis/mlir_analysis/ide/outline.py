@@ -10,7 +10,7 @@ from ..incremental.memo import remembered
 from ..ir.chunk import Chunk
 from ..ir.cursor import name_token, true_definer
 from ..ir.functions import is_function, symbol_name
-from ..ir.nodes import Alias, Block, Op, Statement, position_of
+from ..ir.nodes import Alias, Label, Op, Statement, position_of
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Span
 
@@ -28,7 +28,7 @@ class Kind(Enum):
 
 
 class Entry(NamedTuple):
-    statement: Op | Block | Alias
+    statement: Op | Label | Alias
     children: list["Entry"]
 
     @property
@@ -45,7 +45,7 @@ class Entry(NamedTuple):
         return title_span(self.statement)
 
 
-def title_of(statement: Op | Block | Alias) -> str:
+def title_of(statement: Op | Label | Alias) -> str:
     return (
         symbol_reference(symbol_name(statement))
         if isinstance(statement, Op) and statement.form.symbol
@@ -53,13 +53,13 @@ def title_of(statement: Op | Block | Alias) -> str:
     )
 
 
-def title_span(statement: Op | Block | Alias) -> Span:
+def title_span(statement: Op | Label | Alias) -> Span:
     is_unnamed = isinstance(statement, Op) and not statement.form.symbol
     return statement.span if is_unnamed else name_token(statement).span
 
 
-def kind_of(statement: Op | Block | Alias) -> Kind:
-    if isinstance(statement, Block):
+def kind_of(statement: Op | Label | Alias) -> Kind:
+    if isinstance(statement, Label):
         return Kind.BLOCK
     if isinstance(statement, Alias):
         return Kind.TYPE if statement.name[0] == "!" else Kind.ATTRIBUTE
@@ -74,7 +74,7 @@ def kind_of(statement: Op | Block | Alias) -> Kind:
 def outline(chunk: Chunk) -> list[Entry]:
     """Location aliases are left out: a dump has thousands."""
     census = chunk.solved(Census)
-    listed: set[Op | Block | Alias] = {
+    listed: set[Op | Label | Alias] = {
         op for op in census.symbolic if isinstance(op, Op) and op.form.symbol and true_definer(op) is op
     }
     listed.update([op for op in census.tall if isinstance(op, Op) and op.name == "builtin.module"])

@@ -7,7 +7,7 @@ from typing import TypeVar
 from ..syntax.form import Form
 from ..syntax.forms import LONGEST_LINE, Forms
 from .alias_table import AliasTable
-from .nodes import Alias, Block, Formed, Op, Region, Statement, Value
+from .nodes import Alias, Formed, Label, Op, Region, Statement, Value
 from .scopes import Scopes, is_bound_before, key_of, lookup, shares_names
 from .symbols import Symbols
 
@@ -147,7 +147,7 @@ class Binder:
         form = statement.form = self._specialise(statement)
         if form.fault or form.successors or form.syntax.calls or not self._knows_aliases(statement):
             self.suspects.add(statement)
-        if isinstance(statement, Block):
+        if isinstance(statement, Label):
             statement.arguments = self._arguments(statement, statement.parent, 0)
             self.suspects.add(statement)
         elif isinstance(statement, Op):
@@ -286,7 +286,7 @@ class Binder:
     def _note_symbol(self, statement: Statement, change: Change) -> None:
         """A symbol or a label that comes or goes may make or mend errors in its users and its rivals."""
         region = statement.parent
-        if isinstance(statement, Block) and region.alive:
+        if isinstance(statement, Label) and region.alive:
             self.suspects.update(self._branches.get(region, ()))
             self.suspects.update(label for label in region.labels if label.name == statement.name)
         elif isinstance(statement, Op) and (symbol := statement.form.symbol):

@@ -14,9 +14,9 @@ from . import symbols
 from .alias_table import alias_uses
 from .chunk import Chunk
 from .functions import is_function, symbol_name
-from .nodes import Alias, Block, Formed, Op, Region, Statement, Token, Value, Verbatim, position_of
+from .nodes import Alias, Formed, Label, Op, Region, Statement, Token, Value, Verbatim, position_of
 
-Target = Value | Op | Block | Alias
+Target = Value | Op | Label | Alias
 """An `Op` stands for the symbol that it defines."""
 
 
@@ -62,7 +62,7 @@ def source_of(statement: Formed, start: int, end: int) -> str:
     return "".join([*pieces, text[start:end]])
 
 
-def name_token(target: Op | Block | Alias) -> Token:
+def name_token(target: Op | Label | Alias) -> Token:
     """Where a symbol, a block or an alias is given its name."""
     if isinstance(target, Op) and (symbol := target.form.symbol):
         return Token(target, symbol.start, symbol.end)
@@ -140,7 +140,7 @@ def mentions(statement: Statement, chunk: Chunk, start: int = 0, end: int = sys.
     if slots := range(bisect_left(form.holes, start - 1), bisect_right(form.holes, end)):
         values = values_by_slot(statement)
         yield from (Mention(statement.token(slot), values.get(slot)) for slot in slots)
-    if isinstance(statement, Block) and start <= len(statement.name) and end >= 0:
+    if isinstance(statement, Label) and start <= len(statement.name) and end >= 0:
         yield Mention(name_token(statement), statement)
     if isinstance(statement, Op) and form.symbol and start <= form.symbol.end and form.symbol.start <= end:
         yield Mention(name_token(statement), true_definer(statement))

@@ -235,7 +235,7 @@ class Op(Formed):
         return self.token(self.form.operand_slots[operand])
 
 
-class Block(Formed):
+class Label(Formed):
     """A block's label. The block's ops follow it in `parent.items`."""
 
     __slots__ = ("arguments",)
@@ -269,8 +269,8 @@ class Region:
         """At the `}`. None at the top level, and where it is missing."""
         self.indent, self.dialect, self.body = indent, dialect, body
         self.items: list[Statement] = []
-        self.labels: list[Block] = []
-        self._by_name: dict[str, Block] | None = None
+        self.labels: list[Label] = []
+        self._by_name: dict[str, Label] | None = None
         self.parameters: Sequence[Value] = ()
         """The arguments that the op's header binds."""
         self.scope: dict[str, Value] = {}
@@ -298,7 +298,7 @@ class Region:
     @property
     def arguments(self) -> Sequence[Value]:
         """The entry block's arguments, however they are written."""
-        if not self.parameters and self.items and isinstance(first := self.items[0], Block):
+        if not self.parameters and self.items and isinstance(first := self.items[0], Label):
             return first.arguments
         return self.parameters
 
@@ -308,17 +308,17 @@ class Region:
 
     def find_labels(self) -> None:
         """Brings `labels` up to date with `items`."""
-        self.labels = [item for item in self.items if type(item) is Block]
+        self.labels = [item for item in self.items if type(item) is Label]
         self._by_name = {label.name: label for label in reversed(self.labels)} if self.labels else None
 
-    def label(self, name: str) -> Block | None:
+    def label(self, name: str) -> Label | None:
         """The first block of this name."""
         return self._by_name.get(name) if self._by_name else None
 
     def index(self, statement: Statement) -> int:
         return bisect_left(self.items, statement.position, key=position_of)
 
-    def block_of(self, statement: Statement) -> Block | None:
+    def label_above(self, statement: Statement) -> Label | None:
         """The label above one of its statements."""
         index = bisect_right(self.labels, statement.position, key=position_of)
         return self.labels[index - 1] if index else None

@@ -16,7 +16,7 @@ from ..syntax.forms import LONGEST_LINE, Forms
 from ..syntax.lookahead import look_ahead
 from ..syntax.op_syntax import Vocabulary
 from ..syntax.scanner import Fault, Scanner
-from .nodes import Alias, Block, Op, Region, Statement, Verbatim
+from .nodes import Alias, Label, Op, Region, Statement, Verbatim
 from .pages import Anchor, Pages
 
 STRAY_BRACE = Fault("syntax-stray-brace", "This `}` closes nothing", 0)
@@ -235,7 +235,7 @@ class Reader:
             return self._enter_regions(op, scanner)
         segments, names, trailer, fault = scanner.finish()
         form = self._forms.get(segments, region.dialect, fault)
-        kind = Block if form.is_label else Op
+        kind = Label if form.is_label else Op
         self._add(kind(page, row, column, region, form, names, trailer))
         return scanner.row, scanner.column
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from ..syntax import boundaries
 from ..syntax.buffer import LineEdit, Position
 from ..syntax.lookahead import code_at, is_undecided, look_ahead
-from .nodes import Block, Op, Region, Statement, position_of
+from .nodes import Label, Op, Region, Statement, position_of
 from .pages import Anchor, Pages
 from .reader import Reader, Reading
 
@@ -124,7 +124,7 @@ class Reparse:
         stop = self._old_at(reading.stop) if reading.resumed else len(region.items)
         old = region.items[index:stop]
         region.items[index:stop] = reading.items
-        if any(type(item) is Block for item in (*old, *reading.items)):
+        if any(type(item) is Label for item in (*old, *reading.items)):
             region.find_labels()
         self._remove(old)
         kept = {region for region, _ in self.adopted}

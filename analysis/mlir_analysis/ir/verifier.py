@@ -8,7 +8,7 @@ from . import symbols
 from .alias_table import alias_uses
 from .binder import Binder
 from .diagnostic import Diagnostic, Located, Note, Place, Severity
-from .nodes import Alias, Block, Formed, Op, Region, Statement, Token, Value
+from .nodes import Alias, Formed, Label, Op, Region, Statement, Token, Value
 from .scopes import key_of, lookup, shadowed
 from .types import differ, has_certain_type
 
@@ -53,7 +53,7 @@ def _verify(statement: Statement, binder: Binder, is_excerpt: bool) -> Iterator[
                 yield _error("symbol-undefined-alias", f"The alias `{name}` is not defined", token)
     if isinstance(statement, Formed):
         yield from _verify_definitions(statement)
-    if isinstance(statement, Block):
+    if isinstance(statement, Label):
         first = statement.parent.label(statement.name)
         if first and first is not statement:
             yield _error("symbol-redefined-block", f"`{first.name}` is already defined", statement, first)
@@ -82,7 +82,7 @@ def _verify_definitions(statement: Formed) -> Iterator[Diagnostic]:
     for value in statement.defined:
         if value.is_written and value.slot not in reported:
             first = value.region.scope[value.name]
-            if first.owner is value.region.op and isinstance(statement, Block) and statement is value.region.items[0]:
+            if first.owner is value.region.op and isinstance(statement, Label) and statement is value.region.items[0]:
                 continue  # `tosa.cond_if` names its arguments in its header and again in the label.
             if earlier := shadowed(value) if first is value else first:
                 reported.add(value.slot)
@@ -91,7 +91,7 @@ def _verify_definitions(statement: Formed) -> Iterator[Diagnostic]:
 
 def _hangs_on_surroundings(statement: Statement) -> bool:
     """Whether an edit to a label, or to the header of an op around it, could give a statement an error."""
-    if statement.fault or isinstance(statement, Block):
+    if statement.fault or isinstance(statement, Label):
         return statement.fault is not None or bool(statement.parent.parameters)
     if not isinstance(statement, Op):
         return False
@@ -140,9 +140,9 @@ def _order_matters(value: Value, user: Op) -> bool:
     sibling = user.ancestor_in(region)
     if not (region.op and region.op.form.syntax.ordered and sibling):
         return False
-    block = region.block_of(sibling)
+    block = region.label_above(sibling)
     # Dominance is not checked in a block that nothing reaches, so only the entry block is certain.
-    return block is region.block_of(value.owner) and (block is None or block is region.items[0])
+    return block is region.label_above(value.owner) and (block is None or block is region.items[0])
 
 
 def _verify_successors(op: Op) -> Iterator[Diagnostic]:

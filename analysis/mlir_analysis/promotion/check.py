@@ -15,7 +15,7 @@ from ..ir.binder import Change
 from ..ir.chunk import Analysis, Chunk
 from ..ir.diagnostic import Diagnostic, Severity
 from ..ir.functions import functions_in, is_public, symbol_name
-from ..ir.nodes import Block, Op, Region, Statement, Value
+from ..ir.nodes import Label, Op, Region, Statement, Value
 from .decompositions import decomposition_of
 from .graphs import ROUTERS
 from .obstacles import Audience
@@ -168,7 +168,7 @@ class PromotionCheck(Analysis):
 
     def _is_structural(self, statement: Statement) -> bool:
         if not isinstance(statement, Op):
-            return isinstance(statement, Block)
+            return isinstance(statement, Label)
         if statement in self._watched or statement.name in ROUTERS or any(untyped_handles(statement)):
             return True
         if unseen_code(statement) and any(

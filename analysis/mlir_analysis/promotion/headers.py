@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ..analyses.aliases import Variable
-from ..ir.nodes import Block, Op, Region
+from ..ir.nodes import Label, Op, Region
 from ..lexical import group_end, quote, unquote
 from ..syntax.buffer import Span, TextEdit
 from ..syntax.form import dictionary_entries
@@ -40,10 +40,10 @@ def rearrange_label(
     label = region.items[0]
     if not layout.changes:
         return
-    if isinstance(label, Block) and "(" in label.form.mask:
+    if isinstance(label, Label) and "(" in label.form.mask:
         lists = Lists(label, edits)
         lists.rearrange(*lists.inside(label.form.mask.index("(")), layout, render)
-    elif isinstance(label, Block):
+    elif isinstance(label, Label):
         Lists(label, edits).put(label.form.name_end, label.form.name_end, f"({', '.join(layout.apply([], render))})")
     else:
         text = f"\n{' ' * max(0, region.indent)}^entry({', '.join(layout.apply([], render))}):"

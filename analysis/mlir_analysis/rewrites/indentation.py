@@ -27,7 +27,7 @@ After:
 
 from ..ir.chunk import Chunk
 from ..ir.cursor import items_in
-from ..ir.nodes import Block, Op, Region, Statement
+from ..ir.nodes import Label, Op, Region, Statement
 from ..lexical import BLANK
 from ..syntax.boundaries import indent_of
 from ..syntax.buffer import Span, TextEdit
@@ -80,7 +80,7 @@ class _Layout:
         line = self._lines[row]
         if column == indent_of(line):
             self.wanted[row] = inner
-            if isinstance(statement, Block):
+            if isinstance(statement, Label):
                 self.wanted[row], self._inside[row] = outer, inner
         if isinstance(statement, Op) and not (statement.regions or statement.form.breaks or "\n" in statement.trailer):
             return

@@ -31,7 +31,7 @@ from ..ir.cursor import (
 )
 from ..ir.diagnostic import Diagnostic, Located, Severity
 from ..ir.functions import symbol_name
-from ..ir.nodes import Alias, Block, Op, Region, Statement, Token, Value
+from ..ir.nodes import Alias, Label, Op, Region, Statement, Token, Value
 from ..lexical import IDENTIFIER, SUFFIX, quote, unquote
 from ..syntax.buffer import Span, TextEdit
 from .rewrite import Rewrite
@@ -61,7 +61,7 @@ def rename(target: Target, name: str, chunk: Chunk) -> Rewrite:
     match target:
         case Value():
             return _rename_value(references.written_value(target), "%" + name.removeprefix("%"), chunk)
-        case Block():
+        case Label():
             return _rename_block(target, "^" + name.removeprefix("^"), chunk)
         case Alias():
             return _rename_alias(target, target.name[0] + name.removeprefix(target.name[0]), chunk)
@@ -119,7 +119,7 @@ def _value_obstacles(values: list[Value], name: str, chunk: Chunk) -> Obstacles:
     values = [value for value in values if not value.member]
     regions = {value.region for value in values}
     for statement in statements_writing(chunk, name):
-        if isinstance(statement, Op | Block):
+        if isinstance(statement, Op | Label):
             for rival in (each for each in statement.defined if each.name == name):
                 if any(_clashes(value, rival) or _clashes(rival, value) for value in values):
                     yield _taken(name, rival)
@@ -141,7 +141,7 @@ def _clashes(outer: Value, inner: Value) -> bool:
     return outer.precedes(holder) or any(user and user.position <= holder.position for user in users)
 
 
-def _rename_block(block: Block, new: str, chunk: Chunk) -> Rewrite:
+def _rename_block(block: Label, new: str, chunk: Chunk) -> Rewrite:
     if not _SUFFIX.fullmatch(new, 1):
         return _invalid(new, _SUFFIX_RULE, block)
     if new == block.name:

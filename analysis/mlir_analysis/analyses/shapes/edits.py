@@ -3,7 +3,7 @@
 from functools import cache
 
 from ...ir.binder import Change
-from ...ir.nodes import Alias, Block, Formed, Op, Region
+from ...ir.nodes import Alias, Formed, Label, Op, Region
 from ...ir.symbols import Symbols, resolve
 from .instances import BodyInstance, enclosing_body
 from .semantics import semantics_of
@@ -41,7 +41,7 @@ def note_change(change: Change, store: Store, symbols: Symbols) -> None:
         store.calls_changed |= isinstance(statement, Alias)  # A location may name an argument.
         if not isinstance(statement, Formed):
             continue
-        form, is_label = statement.form, isinstance(statement, Block)
+        form, is_label = statement.form, isinstance(statement, Label)
         is_structural = is_label or bool(statement.regions)
         store.calls_changed |= bool(form.symbol) or any(resolve(each, statement) for each in form.references)
         for instance in instances_at(statement.parent):

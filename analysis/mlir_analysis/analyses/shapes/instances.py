@@ -92,7 +92,7 @@ class BodyInstance(dict[Value | None, Fact]):
         """Whether an op is in a later block, or in a graph that switches."""
         region = op.parent
         if not self.has_jumps or region.labels:
-            return region.block_of(op) not in (None, region.items[0])
+            return region.label_above(op) not in (None, region.items[0])
         return True
 
     def _always_runs(self, op: Op) -> bool:

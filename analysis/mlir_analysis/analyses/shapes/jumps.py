@@ -5,7 +5,7 @@ An instance that has any is solved again, each time with all that has come back 
 
 from ...dialects.dialect import Control
 from ...ir import flow
-from ...ir.nodes import Block, Op, Value
+from ...ir.nodes import Label, Op, Value
 from .facts import NOTHING, Fact, declared, join_all
 from .instances import BodyInstance
 from .semantics import semantics_of
@@ -31,7 +31,7 @@ class Jumps:
     def __init__(self, instance: BodyInstance) -> None:
         self._instance = instance
         self._passed: Arrivals = {}
-        self._points: dict[Block | Op, _JoinPoint] = {}
+        self._points: dict[Label | Op, _JoinPoint] = {}
         self._restarted: set[object] = set()
 
     def leave(self, op: Op) -> None:
@@ -42,9 +42,9 @@ class Jumps:
         for transfer in flow.transfers(op) or [flow.Transfer(op, (), block.arguments) for block in blocks]:
             gather(self._passed, transfer, self._instance)
 
-    def arrive(self, at: Block | Op) -> dict[Value, Fact]:
+    def arrive(self, at: Label | Op) -> dict[Value, Fact]:
         """The facts to assume, in this pass, for a block's arguments or a merge's result."""
-        if isinstance(at, Block):
+        if isinstance(at, Label):
             ahead = {value: self._passed.pop(value) for value in at.arguments if value in self._passed}
             awaited = [(value, value) for value in at.arguments]
         else:

@@ -12,7 +12,7 @@ from ...dialects.dialect import Control
 from ...ir import flow
 from ...ir.binder import Change
 from ...ir.functions import exits, is_function
-from ...ir.nodes import Block, Op, Region, Value
+from ...ir.nodes import Label, Op, Region, Value
 from .ops import READS_ONLY_SHAPE
 from .semantics import semantics_of
 
@@ -152,7 +152,7 @@ class Liveness:
 def _is_structural(change: Change) -> bool:
     """Whether an edit touches symbols, labels or the header of a region, or fills or empties a region."""
     return bool(change.symbols) or any(
-        isinstance(each, Block)
+        isinstance(each, Label)
         or (isinstance(each, Op) and each.regions)
         or len(each.parent.items) <= len(change.added)
         for each in [*change.removed, *change.added]

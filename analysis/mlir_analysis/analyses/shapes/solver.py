@@ -8,7 +8,7 @@ from time import perf_counter
 from ...dialects.dialect import Control
 from ...ir import flow
 from ...ir.functions import exits
-from ...ir.nodes import Block, Op, Region, Statement, Value
+from ...ir.nodes import Label, Op, Region, Statement, Value
 from .expressions import UNKNOWN, Dim
 from .facts import NOTHING, Fact, choose, conform, declared, join_all, own_fact, truth, with_symbols
 from .instances import BodyInstance, enclosing_body
@@ -71,7 +71,7 @@ class Solver:
         while stack:
             for op in stack[-1][1]:
                 if type(op) is not Op:
-                    if jumps and type(op) is Block and op.alive and op is not op.parent.items[0]:
+                    if jumps and type(op) is Label and op.alive and op is not op.parent.items[0]:
                         instance.update(jumps.arrive(op).items())
                     continue
                 semantics: FormSemantics | None = op.form.cache.get(FormSemantics)

@@ -5,7 +5,7 @@ from mlir_analysis.analyses.references import definition, uses
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import Mention
 from mlir_analysis.ir.functions import body_of, is_function
-from mlir_analysis.ir.nodes import Alias, Block, Op
+from mlir_analysis.ir.nodes import Alias, Label, Op
 
 from .. import markdown
 from ..open_file import OpenFile
@@ -14,7 +14,7 @@ from .links import used_by
 _WIDTH = 600
 
 
-def paragraphs(target: Op | Block | Alias, chunk: Chunk, file: OpenFile) -> list[str]:
+def paragraphs(target: Op | Label | Alias, chunk: Chunk, file: OpenFile) -> list[str]:
     """The text that defines a name, where it is, and what uses it."""
     found = _alias(target, chunk) if isinstance(target, Alias) else [markdown.block(header(target, _WIDTH))]
     token = definition(target)
@@ -28,7 +28,7 @@ def paragraphs(target: Op | Block | Alias, chunk: Chunk, file: OpenFile) -> list
         )
         defined += f", with {size}"
     found.append(defined)
-    if isinstance(target, Block) and target is target.parent.items[0]:
+    if isinstance(target, Label) and target is target.parent.items[0]:
         return [*found, "It is the entry block"]
     return [*found, used_by({each.statement for each in uses(Mention(token, target), chunk)}, file)]
 
