@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from mlir_analysis import parse
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.functions import argument_attribute, functions_in, symbol_name
 from programs import ANONYMOUS, CONTROL
 
@@ -27,7 +28,7 @@ class Handle(NamedTuple):
 class Machine:
     def __init__(self, text, seed):
         [self.chunk] = parse(text).chunks
-        assert not self.chunk.errors(), self.chunk.errors()[0]
+        assert not chunk_errors(self.chunk), chunk_errors(self.chunk)[0]
         self.functions = {symbol_name(each): each for each in functions_in(self.chunk.body)}
         self.seed, self.store, self.locals = seed, {}, count()
         self.held = defaultdict(set)

@@ -1,6 +1,7 @@
 """All that the reader and the binder know of a document, as data that can be compared."""
 
 from mlir_analysis.analyses.names import Names
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.nodes import Formed, Op
 
 
@@ -11,7 +12,7 @@ def snapshot(document):
 def _chunk(chunk):
     names = chunk.solved(Names)
     errors = sorted(
-        (each.span, each.code, each.message, [note.at.span for note in each.notes]) for each in chunk.errors()
+        (each.span, each.code, each.message, [note.at.span for note in each.notes]) for each in chunk_errors(chunk)
     )
     return chunk.start, chunk.end, chunk.dump, errors, [_statement(each, chunk, names) for each in chunk.body.walk()]
 

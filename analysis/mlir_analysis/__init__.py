@@ -1,6 +1,7 @@
 """Reads and analyses MLIR text of any dialect. The names in `__all__` are the public API."""
 
 from .api import PromotionError, diagnostics, parse, promote, values
+from .dialects import standard_registry
 from .facts import ValueFacts
 from .ir.diagnostic import Diagnostic, Severity
 from .ir.document import Document
@@ -17,5 +18,6 @@ __all__ = [
     "diagnostics",
     "parse",
     "promote",
+    "standard_registry",
     "values",
 ]

@@ -3,7 +3,8 @@
 import sys
 
 from . import promotion, report
-from .dialects import SYNTAX
+from .definitions.registry import Registry
+from .dialects import standard_registry
 from .facts import ValueFacts, value_records
 from .ir.diagnostic import Diagnostic
 from .ir.document import Document
@@ -19,12 +20,13 @@ class PromotionError(ValueError):
         """One for each op in the way."""
 
 
-def parse(text: str, split: bool | None = None) -> Document:
+def parse(text: str, split: bool | None = None, registry: Registry | None = None) -> Document:
     """Never fails: what is wrong with the text is in its diagnostics.
 
     `split` says whether `// -----` splits the text. By default its RUN lines say, and without any it does.
+    `registry` holds the dialects to read it with, by default those of `standard_registry()`.
     """
-    return Document(text, SYNTAX, split)
+    return Document(text, registry or standard_registry(), split)
 
 
 def diagnostics(document: Document) -> list[Diagnostic]:

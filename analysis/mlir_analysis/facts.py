@@ -64,7 +64,7 @@ def _uses(value: Value) -> list[Position]:
         for user, number in value.uses()
         if not user.form.syntax.merges_repeats or number == user.operands.index(value)
     )
-    return sorted(user.locate(user.form.holes[slot]) for user, slot in slots if slot not in user.form.echoes)
+    return sorted(user.locate(user.form.name_offsets[slot]) for user, slot in slots if slot not in user.form.repeats)
 
 
 def _record(value: Value, name: str) -> Record:

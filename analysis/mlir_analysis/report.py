@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from .analyses.aliases import Aliases, AliasRemarks
 from .analyses.names import Names
 from .analyses.shapes import Shapes
-from .ir.binder import Change
-from .ir.chunk import Analysis, Chunk
+from .analyses.verification import document_errors
+from .incremental.analysis import Analysis
+from .ir.change import Change
+from .ir.chunk import Chunk
 from .ir.diagnostic import Diagnostic, Place, Severity
 from .ir.document import Document
 from .lit.expectations import by_line, expectations, is_expected
@@ -113,7 +115,7 @@ def diagnostics(
     """
     if document.refusal:
         return [document.refusal]
-    found = _as_shown([*extra, *document.errors()], document, options, document.chunks)
+    found = _as_shown([*extra, *document_errors(document)], document, options, document.chunks)
     hidden, taken = 0, dict.fromkeys(Severity, 0)
     for chunk in () if only_errors else document.chunks:
         if (summary := chunk.analysis(_Summary)).options is not options:

@@ -5,12 +5,13 @@ from lsprotocol import types
 
 from marks import chunk_of, value
 from mlir_analysis.analyses.slices import backward_slice, describe, forward_slice
+from mlir_analysis.analyses.verification import chunk_errors
 
 
 def names(slicer, text, start, limit=1000):
     """The values in a slice. Ops without results are left out."""
     chunk = chunk_of(text)
-    assert not chunk.errors()
+    assert not chunk_errors(chunk)
     found = {describe(place)[0] for place in slicer(chunk, value(chunk, start), limit).places}
     return " ".join(sorted(found - {"", start.partition("#")[0]}))
 

@@ -4,6 +4,7 @@ import pytest
 
 from marks import unmark, value
 from mlir_analysis import parse, report
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.diagnostic import Severity
 
 BEFORE = "module {\n  func.func @f(%a: i32) -> i32 {\n    %b = arith.addi %a, %a : i32\n"
@@ -106,7 +107,7 @@ def test_two_spellings_of_one_type_do_not_differ():
 def test_aliases_that_double_at_each_step_are_not_expanded_for_ever():
     aliases = "".join(f"!t{n + 1} = tuple<!t{n}, !t{n}>\n" for n in range(80))
     [chunk] = parse(f'!t0 = i1\n{aliases}%a = "my.op"() : () -> !t80').chunks
-    assert (chunk.errors(), len(value(chunk, "%a").type) < 40_000) == ([], True)
+    assert (chunk_errors(chunk), len(value(chunk, "%a").type) < 40_000) == ([], True)
 
 
 def test_an_expected_error_is_shown_as_met():

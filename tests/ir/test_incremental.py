@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from marks import clean, unmark, value
 from mlir_analysis import parse
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir import pages
 from mlir_analysis.syntax.buffer import Span, TextEdit
 from mlir_analysis.syntax.form import Parameter
@@ -92,7 +93,7 @@ def test_any_edits_give_what_a_fresh_read_gives(edits):
 def test_any_text_is_read_and_its_errors_lie_within_it(text):
     document = parse(text)
     for chunk in document.chunks:
-        assert all(chunk.start <= each.span.start[0] < chunk.end for each in chunk.errors())
+        assert all(chunk.start <= each.span.start[0] < chunk.end for each in chunk_errors(chunk))
     assert document.chunks or document.refusal
 
 
@@ -151,7 +152,7 @@ def test_typing_in_a_long_header_keeps_no_old_copies_of_it():
     def parameters_alive_after_typing(keys):
         for key in keys:
             document.edit(TextEdit(Span(at, at), key))
-            assert not document.chunks[0].errors()
+            assert not chunk_errors(document.chunks[0])
         gc.collect()
         return sum(type(each) is Parameter for each in gc.get_objects())
 

@@ -5,6 +5,7 @@ from lsprotocol import types
 
 from marks import chunk_of, clean
 from mlir_analysis import parse
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.rewrites.static_shapes import write_static_shapes
 
 MODEL = """
@@ -101,7 +102,7 @@ def test_a_callees_signature_changes_with_its_calls():
     ],
 )
 def test_types_stay_where_something_may_need_them_as_they_are(use):
-    assert not chunk_of(CALLED.replace("USE", use)).errors()
+    assert not chunk_errors(chunk_of(CALLED.replace("USE", use)))
     assert rewritten(CALLED.replace("USE", use)) == "shape-refused"
 
 

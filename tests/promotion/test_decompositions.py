@@ -10,6 +10,7 @@ import pytest
 from decomposed import CASES, MATRIX, Case
 
 from mlir_analysis import parse
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.promotion import promote
 
 EXPECTED = json.loads(Path(__file__).with_name("decomposed.json").read_text())
@@ -97,7 +98,7 @@ def run_promoted(case, initial):
     document = parse(case.text())
     edits = promote(document.chunks[0], document.chunks[0].body.items[0]).edits
     [chunk] = parse(document.buffer.preview(edits)).chunks
-    assert not chunk.errors()
+    assert not chunk_errors(chunk)
     body = chunk.body.items[0].regions[0]
     inputs = [Array.of(*each) for each in [*((MATRIX, each) for each in initial), *case.operands]]
     values = dict(zip(body.arguments, inputs, strict=True))

@@ -5,6 +5,7 @@ from pygls.exceptions import JsonRpcException
 
 from marks import clean, diagnostics
 from mlir_analysis import parse
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.functions import functions_in, symbol_name
 from mlir_analysis.promotion import can_offer, promote, variable_of
 from programs import ANONYMOUS, BARE_HANDLE, HANDLE
@@ -16,7 +17,7 @@ ALL = "Promote resources to arguments"
 def rewrite_of(text, name="main"):
     document = parse(ALIASES + clean(text))
     [chunk] = document.chunks
-    assert not chunk.errors()
+    assert not chunk_errors(chunk)
     return document, promote(chunk, next(each for each in functions_in(chunk.body) if symbol_name(each) == name))
 
 
@@ -24,7 +25,7 @@ def promoted(text, name="main"):
     document, rewrite = rewrite_of(text, name)
     assert not rewrite.refusals
     changed = document.buffer.preview(rewrite.edits)
-    assert not parse(changed).chunks[0].errors()
+    assert not chunk_errors(parse(changed).chunks[0])
     return changed.removeprefix(ALIASES)
 
 

@@ -11,6 +11,7 @@ from marks import clean
 from mlir_analysis import diagnostics, parse
 from mlir_analysis.analyses.aliases import Aliases, AliasRemarks
 from mlir_analysis.analyses.aliases.records import alias_fields
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.functions import functions_in
 from mlir_analysis.ir.nodes import Formed
 from mlir_analysis.promotion import PromotionCheck, check, promote
@@ -139,7 +140,7 @@ def assert_right_or_refused(document):
     for chunk in document.chunks:
         for function in list(functions_in(chunk.body))[-2:]:
             if edits := promote(chunk, function).edits:
-                assert not parse(document.buffer.preview(edits)).chunks[0].errors()
+                assert not chunk_errors(parse(document.buffer.preview(edits)).chunks[0])
 
 
 @pytest.mark.parametrize(

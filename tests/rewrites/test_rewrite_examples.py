@@ -6,6 +6,7 @@ import pytest
 
 from marks import clean, unmark
 from mlir_analysis import parse
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.cursor import mention_at
 from mlir_analysis.rewrites import (
     did_you_mean,
@@ -27,7 +28,9 @@ def first_suggestion(chunk, cursor):
 ACTIONS = {
     did_you_mean: first_suggestion,
     elide_constants: lambda chunk: elide_constants.elide_constants(chunk, 2),
-    expect: lambda chunk, cursor: expect.expect(chunk, cursor[0], "error", [each.message for each in chunk.errors()]),
+    expect: lambda chunk, cursor: expect.expect(
+        chunk, cursor[0], "error", [each.message for each in chunk_errors(chunk)]
+    ),
     indentation: indentation.indent,
     name_values: name_values.name_values,
     rename: lambda chunk, cursor: rename.rename(mention_at(chunk, cursor).target, "new", chunk),

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from marks import clean
 from mlir_analysis import parse
+from mlir_analysis.analyses.verification import document_errors
 from mlir_analysis.ir.nodes import Formed
 from mlir_analysis.syntax.buffer import Span, TextEdit
 from snapshot import snapshot
@@ -45,7 +46,7 @@ layouts = st.lists(GAPS, min_size=len(WORDS), max_size=len(WORDS)).map(
 
 def meaning(text):
     document = parse(text)
-    assert [each.message for each in document.errors()] == []
+    assert [each.message for each in document_errors(document)] == []
     statements = [each for each in document.chunks[0].body.walk() if isinstance(each, Formed)]
     return [
         (each.name, each.names, [[statements.index(op) for op, _ in value.uses()] for value in each.defined])
@@ -95,7 +96,7 @@ def test_a_keyword_needs_no_indentation():
 def test_where_chunks_start(text, starts):
     document = parse(text)
     assert [chunk.start for chunk in document.chunks] == starts
-    assert document.errors() == []
+    assert document_errors(document) == []
 
 
 @pytest.mark.parametrize(("split", "count"), [(True, 2), (False, 1)])

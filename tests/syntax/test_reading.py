@@ -4,6 +4,7 @@ import pytest
 
 from marks import chunk_of, clean, value
 from mlir_analysis import parse
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.functions import argument_attribute, is_output, is_public
 from mlir_analysis.ir.types import type_of
 from mlir_analysis.lexical import without_comments
@@ -12,7 +13,7 @@ from snapshot import snapshot
 
 def read(text):
     chunk = chunk_of(text)
-    assert [each.message for each in chunk.errors()] == []
+    assert [each.message for each in chunk_errors(chunk)] == []
     return chunk
 
 
@@ -82,7 +83,7 @@ def test_the_generic_form_in_full():
 )
 def test_a_type_is_given_only_where_it_is_certain(op, type):
     chunk = chunk_of(f"my.graph @g(%a: i32, %i: index, %t: tensor<?x4xf32>, %m: memref<4xf32>) {{\n{op}\n}}")
-    assert (chunk.errors(), type_of(value(chunk, "%r"))) == ([], type)
+    assert (chunk_errors(chunk), type_of(value(chunk, "%r"))) == ([], type)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_a_header_binds_its_regions_arguments(header):
     ],
 )
 def test_what_we_merely_do_not_know_is_no_error(body):
-    assert chunk_of(f"func.func @f(%a: i32, %i: index, %p: i1) {{\n{body}\n}}").errors() == []
+    assert chunk_errors(chunk_of(f"func.func @f(%a: i32, %i: index, %p: i1) {{\n{body}\n}}")) == []
 
 
 def test_syntax_of_2020():
@@ -199,14 +200,14 @@ def test_an_arguments_attributes(text):
 
 def test_keyword_clauses_are_found_past_a_large_constant():
     [op] = read(f'%c = my.constant dense<"0x{"AB" * 200_000}">, dims = [1, 2] : i1').body.ops
-    assert op.form.attribute("dims") == [1, 2]
+    assert op.form.attribute("dims") == (1, 2)
 
 
 def test_chunks_and_pass_dumps():
     document = parse(
         "%a = my.op\n// -----\n%a = my.op\n// -----// IR Dump After CSE (cse) //----- //\nfunc.call @gone() : () -> () loc(#gone)\n"
     )
-    assert [(chunk.start, chunk.dump, chunk.errors()) for chunk in document.chunks] == [
+    assert [(chunk.start, chunk.dump, chunk_errors(chunk)) for chunk in document.chunks] == [
         (0, None, []),
         (1, None, []),
         (3, "After CSE (cse)", []),
@@ -222,7 +223,7 @@ def test_line_ends_and_tabs_change_nothing(text):
 
 
 def test_a_byte_order_mark_is_a_blank():
-    assert [each.span for each in parse("\ufeff" + PLAIN).chunks[0].errors()] == [((2, 9), (2, 11))]
+    assert [each.span for each in chunk_errors(parse("\ufeff" + PLAIN).chunks[0])] == [((2, 9), (2, 11))]
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,11 @@
 from collections import Counter
 from operator import attrgetter
 
-from ..ir.binder import Change
-from ..ir.chunk import Analysis, Chunk
+from ..incremental.analysis import Analysis
+from ..ir.change import Change
+from ..ir.chunk import Chunk
 from ..ir.cursor import symbol_references
-from ..ir.nodes import Alias, Formed, Op, Statement, Verbatim
+from ..ir.nodes import Alias, Formed, Statement, Verbatim
 
 
 class Census(Analysis):
@@ -25,7 +26,7 @@ class Census(Analysis):
 
     def update(self, change: Change) -> None:
         if self._is_taken:
-            self.op_names -= Counter(each.name for each in change.removed if isinstance(each, Op))
+            self.op_names -= Counter(op.name for op in change.removed_ops)
             for statements in self.tall, self.symbolic, self.aliases:
                 statements.difference_update(change.removed)
             self._count(change.added)
@@ -45,9 +46,9 @@ class Census(Analysis):
         for form, count in forms.items():
             if not form.is_label:
                 self.op_names[form.name] += count
-        notable = {form for form in forms if form.cuts or form.breaks or form.symbol or form.references}
+        notable = {form for form in forms if form.region_ends or form.breaks or form.symbol or form.references}
         found = [each for each in formed if each.form in notable]
-        self.tall.update(each for each in found if each.form.cuts or each.form.breaks)
+        self.tall.update(each for each in found if each.form.region_ends or each.form.breaks)
         self.symbolic.update(each for each in found if each.form.symbol or each.form.references)
         if len(formed) < len(statements):
             verbatim = [each for each in statements if isinstance(each, Verbatim)]

@@ -30,13 +30,13 @@ def summarised(text: str, aliases: Mapping[str, str], limit: int, start: int = 0
 def header(statement: Formed, limit: int) -> str:
     """A statement as written, up to its first region."""
     form = statement.form
-    end = form.cuts[0] - 1 if form.cuts else len(form.text)
-    holes = [offset for offset in form.holes[:limit] if offset < end]
-    starts, ends = [0, *(offset + 1 for offset in holes)], [*holes, end]
+    end = form.region_ends[0] - 1 if form.region_ends else len(form.text)
+    name_offsets = [offset for offset in form.name_offsets[:limit] if offset < end]
+    starts, ends = [0, *(offset + 1 for offset in name_offsets)], [*name_offsets, end]
     text = ""
     for slot, (start, stop) in enumerate(zip(starts, ends, strict=True)):
         text += summarised(form.text, form.aliases, limit, start, stop)
         if len(text) > limit:
             return shorten(text, limit)
-        text += statement.names[slot] if slot < len(holes) else ""
+        text += statement.names[slot] if slot < len(name_offsets) else ""
     return text.rstrip(" (")

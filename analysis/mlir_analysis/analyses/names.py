@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ..attributes.locations import CallSite, Fused, Location, LocationAlias, NameLocation, parse_location
+from ..incremental.analysis import Analysis
 from ..incremental.tasks import run_until
-from ..ir.binder import Change
-from ..ir.chunk import Analysis, Chunk
+from ..ir.change import Change
+from ..ir.chunk import Chunk
 from ..ir.locations import follow, location_text
-from ..ir.nodes import Alias, Formed, Op, Value
+from ..ir.nodes import Formed, Op, Value
 from ..syntax.buffer import Position
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -110,8 +111,7 @@ class Names(Analysis):
         return f"{name}:{value.index}" if value.index else name
 
     def update(self, change: Change) -> None:
-        edited = [*change.removed, *change.added]
-        if self._pending or len(edited) > 2000 or any(isinstance(statement, Alias) for statement in edited):
+        if self._pending or len(change.edited) > 2000 or change.has_aliases:
             self._restart()
             return
         for statement in change.removed:

@@ -17,13 +17,13 @@ _IDENTIFIER = re.compile(IDENTIFIER)
 
 def written_value(value: Value) -> Value:
     """The value itself; but `%arg` for the `%arg.ctl` that it implies."""
-    suffix = value.owner.form.syntax.companion
+    suffix = value.owner.form.syntax.arguments.implied_suffix
     return value if value.is_written or not suffix else value.region.parameters[value.index - 1]
 
 
 def companions(value: Value) -> list[Value]:
     """The `%arg.ctl` that an argument implies, if it does."""
-    implies = value.is_written and not value.op and value.owner.form.syntax.companion
+    implies = value.is_written and not value.op and value.owner.form.syntax.arguments.implied_suffix
     return [value.region.parameters[value.index + 1]] if implies else []
 
 
@@ -35,7 +35,7 @@ def namesakes(value: Value) -> list[Value]:
     if op := value.op:
         first = value.index - value.member
         return list(op.results[first : first + form.groups[value.slot]])
-    if not form.syntax.shares_arguments:
+    if not form.syntax.arguments.are_shared:
         return [value]
     arguments = (each for region in value.owner.regions for each in region.parameters[value.index : value.index + 1])
     return [each for each in arguments if each.slot == value.slot]
@@ -121,5 +121,5 @@ def _in_order(tokens: Iterable[Token]) -> list[Token]:
 def _start(token: Token) -> tuple[tuple[int, int], int]:
     statement, start, _ = token
     # An op's text goes on after its regions.
-    after_region = isinstance(statement, Op) and statement.regions and statement.form.cuts[0] <= start
+    after_region = isinstance(statement, Op) and statement.regions and statement.form.region_ends[0] <= start
     return statement.locate(start) if after_region else position_of(statement), start

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..dialects.dialect import Control
+from ..definitions.control_flow import Control
 from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at
 from ..ir.flow import bodies, callees, flow_of, transfers

@@ -1,23 +1,27 @@
 """The affine dialect."""
 
-from ..syntax.op_syntax import OpSyntax
-from .dialect import INDEX, TERMINATOR, Control, Dialect, Flow
+from ..definitions.control_flow import Control, Flow
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
+from ..definitions.traits import RETURN_TRAITS
+from ..definitions.type_rules import FIRST, INDEX, OUTPUTS, RESULTS, SECOND, UNWRITTEN, Either, ElementOf
 
-DIALECTS = [
-    Dialect(
-        "affine",
-        {
-            "apply min max": INDEX,
-            "linearize_index": OpSyntax(results="t0 or index", operands="?"),
-            "delinearize_index": OpSyntax(results="t0 or index", operands="?"),
-            "load": OpSyntax(results="element(t0)", operands="t0, index", merges_repeats=True),
-            "store": OpSyntax(operands="element(t0), t0, index", merges_repeats=True),
-            "vector_load": OpSyntax(results="t1", operands="t0, index", merges_repeats=True),
-            "for": OpSyntax(results="outputs", operands="?", arguments="index, results"),
-            "parallel": OpSyntax(results="outputs", operands="?", arguments="index"),
-            "if": OpSyntax(results="outputs", operands="?"),
-            "yield": TERMINATOR,
-        },
-        {"for": Flow(Control.FOR), "if": Flow(Control.BRANCH, first_operand=None)},
-    )
-]
+DIALECT = Dialect("affine")
+
+DIALECT.define("apply min max", syntax=GIVES_INDEX)
+DIALECT.define(
+    "linearize_index delinearize_index", syntax=OpSyntax(results=[Either(FIRST, INDEX)], operands=[UNWRITTEN])
+)
+DIALECT.define("load", syntax=OpSyntax(results=[ElementOf(FIRST)], operands=[FIRST, INDEX], merges_repeats=True))
+DIALECT.define("store", syntax=OpSyntax(operands=[ElementOf(FIRST), FIRST, INDEX], merges_repeats=True))
+DIALECT.define("vector_load", syntax=OpSyntax(results=[SECOND], operands=[FIRST, INDEX], merges_repeats=True))
+DIALECT.define(
+    "for",
+    syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN], arguments=HeaderArguments([INDEX, RESULTS])),
+    flow=Flow(Control.FOR),
+)
+DIALECT.define("parallel", syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN], arguments=HeaderArguments([INDEX])))
+DIALECT.define(
+    "if", syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]), flow=Flow(Control.BRANCH, first_operand=None)
+)
+DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

@@ -1,9 +1,9 @@
-"""builtin, func and cf."""
+"""The builtin dialect, and the names that may be written with no dialect."""
 
-from dataclasses import replace
-
-from ..syntax.op_syntax import OpSyntax
-from .dialect import CALL, CAST, FUNCTION, PLAIN, TERMINATOR, Control, Dialect, Flow
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import CONVENTIONAL, OpSyntax
+from ..definitions.traits import ISOLATED_FROM_ABOVE, SYMBOL, SYMBOL_TABLE
+from ..definitions.type_rules import INPUTS, OUTPUTS, AfterKeyword, Either
 
 BARE_NAMES = {
     "module": "builtin.module",
@@ -16,30 +16,15 @@ BARE_NAMES = {
     "br": "cf.br",
     "cond_br": "cf.cond_br",
 }
+STANDARD_STATEMENTS = "assert assume_alignment atomic_yield dealloc dma_start dma_wait prefetch store tensor_store"
+"""Those of the standard dialect, which had no prefix until 2021."""
 
-# The standard dialect's, which had no prefix until 2021.
-_STATEMENTS = "assert assume_alignment atomic_yield dealloc dma_start dma_wait prefetch store tensor_store"
 
-DIALECTS = [
-    Dialect(
-        "builtin",
-        {
-            "module": OpSyntax(symbol=True, isolated=True, default_dialect="builtin"),
-            "unrealized_conversion_cast": OpSyntax(results="outputs or to", operands=CAST.operands),
-        },
-        statements=_STATEMENTS,
-    ),
-    Dialect(
-        "func",
-        {
-            "func": replace(FUNCTION, default_dialect="func"),
-            "return": TERMINATOR,
-            "call": CALL,
-            "call_indirect": OpSyntax(operands="?"),
-            "constant": OpSyntax(results="whole"),
-        },
-        {"call": Flow(Control.CALL, ("callee",))},
-        statements=_STATEMENTS,
-    ),
-    Dialect("cf", {"br cond_br assert": PLAIN, "switch": OpSyntax(operands="?")}),
-]
+DIALECT = Dialect("builtin", bare_statements=STANDARD_STATEMENTS)
+
+DIALECT.define(
+    "module", traits=[SYMBOL, SYMBOL_TABLE, ISOLATED_FROM_ABOVE], default_dialect="builtin", syntax=CONVENTIONAL
+)
+DIALECT.define(
+    "unrealized_conversion_cast", syntax=OpSyntax(results=[Either(OUTPUTS, AfterKeyword("to"))], operands=[INPUTS])
+)

@@ -1,23 +1,19 @@
 """The gpu dialect."""
 
-from dataclasses import replace
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import CONVENTIONAL, GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
+from ..definitions.traits import FUNCTION, ISOLATED_FROM_ABOVE, RETURN_TRAITS, SYMBOL
+from ..definitions.type_rules import FIRST, I1, INDEX, UNWRITTEN
 
-from ..syntax.op_syntax import OpSyntax
-from .dialect import FUNCTION, INDEX, TERMINATOR, Dialect
+DIALECT = Dialect("gpu")
 
-_IDS = """thread_id block_id block_dim grid_dim global_id cluster_id cluster_dim cluster_block_id cluster_dim_blocks
-    lane_id subgroup_id subgroup_size num_subgroups"""
-
-DIALECTS = [
-    Dialect(
-        "gpu",
-        {
-            _IDS: INDEX,
-            "module": OpSyntax(symbol=True, isolated=True),
-            "func": replace(FUNCTION, ordered=False),
-            "launch": OpSyntax(operands="?", arguments="index", parameters=True),
-            "shuffle rotate": OpSyntax(results="t0, i1", operands="?"),
-            "return yield": TERMINATOR,
-        },
-    )
-]
+DIALECT.define(
+    "thread_id block_id block_dim grid_dim global_id lane_id subgroup_id subgroup_size num_subgroups",
+    syntax=GIVES_INDEX,
+)
+DIALECT.define("cluster_id cluster_dim cluster_block_id cluster_dim_blocks", syntax=GIVES_INDEX)
+DIALECT.define("module", traits=[SYMBOL, ISOLATED_FROM_ABOVE], syntax=CONVENTIONAL)
+DIALECT.define("func", traits=[FUNCTION, SYMBOL, ISOLATED_FROM_ABOVE], syntax=CONVENTIONAL)
+DIALECT.define("launch", syntax=OpSyntax(operands=[UNWRITTEN], arguments=HeaderArguments([INDEX], are_typed=True)))
+DIALECT.define("shuffle rotate", syntax=OpSyntax(results=[FIRST, I1], operands=[UNWRITTEN]))
+DIALECT.define("return yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

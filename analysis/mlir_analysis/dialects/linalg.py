@@ -1,18 +1,17 @@
-"""linalg and tosa."""
+"""The linalg dialect."""
 
-from ..syntax.op_syntax import OpSyntax
-from .dialect import INDEX, TERMINATOR, Dialect
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
+from ..definitions.traits import RETURN_TRAITS
+from ..definitions.type_rules import OUTPUTS, UNWRITTEN, Either, InClause
 
-DIALECTS = [
-    Dialect(
-        "linalg",
-        {
-            "*": OpSyntax(results="outputs or outs"),
-            "index": INDEX,
-            "yield": TERMINATOR,
-            "pack unpack": OpSyntax(results="outputs", operands="?"),
-            "map reduce": OpSyntax(results="outs", parameters=True, payload=True),
-        },
-    ),
-    Dialect("tosa", {"yield": TERMINATOR, "while_loop cond_if": OpSyntax(operands="?", arguments="operands")}),
-]
+DIALECT = Dialect("linalg")
+
+DIALECT.define("*", syntax=OpSyntax(results=[Either(OUTPUTS, InClause("outs"))]))
+DIALECT.define("index", syntax=GIVES_INDEX)
+DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
+DIALECT.define("pack unpack", syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]))
+DIALECT.define(
+    "map reduce",
+    syntax=OpSyntax(results=[InClause("outs")], arguments=HeaderArguments(are_typed=True), names_payload=True),
+)

@@ -1,31 +1,30 @@
-"""The LLVM dialect."""
+"""The llvm dialect."""
 
-from ..syntax.op_syntax import OpSyntax
-from .dialect import CAST, FUNCTION, PLAIN, SAME, TERMINATOR, TYPED, Control, Dialect, Flow
+from ..definitions.control_flow import Control, Flow
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, SAME_TYPES, OpSyntax
+from ..definitions.traits import FUNCTION_TRAITS, RETURN_TRAITS, TERMINATOR
+from ..definitions.type_rules import FIRST, FIRST_OUTPUT, LAST, SECOND, UNWRITTEN, WRITTEN, BooleansLike, ElementOf
 
-_ARITHMETIC = "add sub mul udiv sdiv urem srem and or xor shl lshr ashr fadd fsub fmul fdiv frem fneg freeze"
-_CASTS = "bitcast addrspacecast inttoptr ptrtoint sext zext trunc fpext fptrunc sitofp uitofp fptosi fptoui"
+DIALECT = Dialect("llvm")
 
-DIALECTS = [
-    Dialect(
-        "llvm",
-        {
-            _ARITHMETIC: SAME,
-            _CASTS: CAST,
-            "func": FUNCTION,
-            "return": TERMINATOR,
-            "br cond_br": PLAIN,
-            "mlir.constant mlir.undef mlir.poison mlir.zero mlir.addressof landingpad": TYPED,
-            "icmp fcmp": OpSyntax(results="bool(t0)", operands="t0"),
-            "select": OpSyntax(results="t1", operands="t0, t1"),
-            "insertvalue insertelement": OpSyntax(results="t0", operands="?"),
-            "extractelement": OpSyntax(results="element(t0)", operands="t0, ?"),
-            "alloca load": OpSyntax(results="t-1", operands="?"),
-            "getelementptr": OpSyntax(results="returned"),
-            "call_intrinsic": OpSyntax(operands="?", quotes=True),
-            "store": OpSyntax(operands="types"),
-            "atomicrmw": OpSyntax(results="t1", operands="types"),
-        },
-        {"call": Flow(Control.CALL, ("callee",))},
-    )
-]
+DIALECT.define(
+    "add sub mul udiv sdiv urem srem and or xor shl lshr ashr fadd fsub fmul fdiv frem fneg freeze", syntax=SAME_TYPES
+)
+DIALECT.define(
+    "bitcast addrspacecast inttoptr ptrtoint sext zext trunc fpext fptrunc sitofp uitofp fptosi fptoui", syntax=CAST
+)
+DIALECT.define("func", traits=FUNCTION_TRAITS, syntax=CONVENTIONAL)
+DIALECT.define("return", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
+DIALECT.define("call", flow=Flow(Control.CALL, ("callee",)))
+DIALECT.define("call_intrinsic", syntax=OpSyntax(operands=[UNWRITTEN], has_quoted_name=True))
+DIALECT.define("br cond_br", traits=[TERMINATOR], syntax=CONVENTIONAL)
+DIALECT.define("mlir.constant mlir.undef mlir.poison mlir.zero mlir.addressof landingpad", syntax=RESULT_TYPE_FIRST)
+DIALECT.define("icmp fcmp", syntax=OpSyntax(results=[BooleansLike(FIRST)], operands=[FIRST]))
+DIALECT.define("select", syntax=OpSyntax(results=[SECOND], operands=[FIRST, SECOND]))
+DIALECT.define("insertvalue insertelement", syntax=OpSyntax(results=[FIRST], operands=[UNWRITTEN]))
+DIALECT.define("extractelement", syntax=OpSyntax(results=[ElementOf(FIRST)], operands=[FIRST, UNWRITTEN]))
+DIALECT.define("alloca load", syntax=OpSyntax(results=[LAST], operands=[UNWRITTEN]))
+DIALECT.define("getelementptr", syntax=OpSyntax(results=[FIRST_OUTPUT]))
+DIALECT.define("store", syntax=OpSyntax(operands=[WRITTEN]))
+DIALECT.define("atomicrmw", syntax=OpSyntax(results=[SECOND], operands=[WRITTEN]))

@@ -1,33 +1,24 @@
-"""tensor and bufferization."""
+"""The tensor dialect."""
 
-from ..syntax.op_syntax import OpSyntax
-from .dialect import CAST, PLAIN, TERMINATOR, TYPED, Dialect
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
+from ..definitions.traits import RETURN_TRAITS
+from ..definitions.type_rules import FIRST, INDEX, OUTPUTS, SECOND, UNWRITTEN, ElementOf
 
-_VIEW = OpSyntax(results="t-1", operands="t0, index", needs_type=True)
+DIALECT = Dialect("tensor")
 
-DIALECTS = [
-    Dialect(
-        "tensor",
-        {
-            "cast bitcast": CAST,
-            "empty generate": OpSyntax(results="t0", operands="index", needs_type=True),
-            "splat": TYPED,
-            "from_elements": OpSyntax(results="t0", operands="element(t0)", needs_type=True),
-            "dim rank": OpSyntax(results="index", operands="t0, index", needs_type=True),
-            "extract": OpSyntax(results="element(t0)", operands="t0, index", needs_type=True),
-            "insert": OpSyntax(results="t0", operands="element(t0), t0, index", needs_type=True),
-            "extract_slice collapse_shape expand_shape pad": _VIEW,
-            "insert_slice parallel_insert_slice": OpSyntax(results="t1", operands="t0, t1, index", needs_type=True),
-            "concat reshape gather scatter": PLAIN,
-            "yield": TERMINATOR,
-        },
-    ),
-    Dialect(
-        "bufferization",
-        {
-            "alloc_tensor": TYPED,
-            "to_tensor to_buffer to_memref clone": OpSyntax(results="outputs", operands="?"),
-            "dealloc": OpSyntax(results="i1", operands="?"),
-        },
-    ),
-]
+DIALECT.define("cast bitcast", syntax=CAST)
+DIALECT.define("empty generate", syntax=OpSyntax(results=[FIRST], operands=[INDEX], needs_type=True))
+DIALECT.define("splat", syntax=RESULT_TYPE_FIRST)
+DIALECT.define("from_elements", syntax=OpSyntax(results=[FIRST], operands=[ElementOf(FIRST)], needs_type=True))
+DIALECT.define("dim rank", syntax=OpSyntax(results=[INDEX], operands=[FIRST, INDEX], needs_type=True))
+DIALECT.define("extract", syntax=OpSyntax(results=[ElementOf(FIRST)], operands=[FIRST, INDEX], needs_type=True))
+DIALECT.define("insert", syntax=OpSyntax(results=[FIRST], operands=[ElementOf(FIRST), FIRST, INDEX], needs_type=True))
+DIALECT.define("extract_slice collapse_shape expand_shape pad", syntax=VIEW)
+DIALECT.define(
+    "insert_slice parallel_insert_slice",
+    syntax=OpSyntax(results=[SECOND], operands=[FIRST, SECOND, INDEX], needs_type=True),
+)
+DIALECT.define("pack unpack", syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]))
+DIALECT.define("concat reshape gather scatter", syntax=CONVENTIONAL)
+DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

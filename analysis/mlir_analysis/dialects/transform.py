@@ -1,23 +1,10 @@
-"""transform and pdl."""
+"""The transform dialect."""
 
-from ..syntax.op_syntax import OpSyntax
-from .dialect import FUNCTION, TERMINATOR, Dialect
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import CONVENTIONAL, OPERAND_TYPES
+from ..definitions.traits import FUNCTION_TRAITS, RETURN_TRAITS
 
-DIALECTS = [
-    Dialect("transform", {"named_sequence": FUNCTION, "yield": TERMINATOR}),
-    Dialect(
-        "pdl",
-        {
-            "pattern": OpSyntax(symbol=True, isolated=True, default_dialect="pdl"),
-            "operation": OpSyntax(results="!pdl.operation", operands="?", quotes=True),
-            "operand result": OpSyntax(results="!pdl.value", operands="?"),
-            "operands": OpSyntax(results="!pdl.range<value>", operands="?"),
-            "results": OpSyntax(results="outputs or !pdl.range<value>", operands="?"),
-            "attribute": OpSyntax(results="!pdl.attribute", operands="?"),
-            "type": OpSyntax(results="!pdl.type"),
-            "types": OpSyntax(results="!pdl.range<type>"),
-            "apply_native_constraint apply_native_rewrite": OpSyntax(results="types", operands="?", quotes=True),
-        },
-        statements="apply_native_constraint apply_native_rewrite erase replace rewrite",
-    ),
-]
+DIALECT = Dialect("transform")
+
+DIALECT.define("named_sequence", traits=FUNCTION_TRAITS, syntax=CONVENTIONAL)
+DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

@@ -1,24 +1,23 @@
 """The vector dialect."""
 
-from ..syntax.op_syntax import OpSyntax
-from .dialect import INDEX, SAME, TERMINATOR, TYPED, Dialect
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, RESULT_TYPE_FIRST, SAME_TYPES, OpSyntax
+from ..definitions.traits import RETURN_TRAITS
+from ..definitions.type_rules import FIRST, LAST, OUTPUTS, SECOND, UNWRITTEN, ElementOf
 
-DIALECTS = [
-    Dialect(
-        "vector",
-        {
-            "create_mask constant_mask from_elements splat step": TYPED,
-            "fma": SAME,
-            "vscale": INDEX,
-            "to_elements extractelement": OpSyntax(results="element(t0)", operands="t0, ?"),
-            "transfer_read load": OpSyntax(results="t1", operands="t0, ?"),
-            "transfer_write": OpSyntax(results="t1", operands="t0, t1, ?"),
-            "insert insert_strided_slice scalable.insert": OpSyntax(results="t-1", operands="t0, t-1, ?"),
-            "extract scalable.extract": TYPED,
-            "broadcast shape_cast bitcast transpose extract_strided_slice reduction multi_reduction": OpSyntax(
-                results="outputs", operands="t0, ?"
-            ),
-            "yield": TERMINATOR,
-        },
-    )
-]
+DIALECT = Dialect("vector")
+
+DIALECT.define("create_mask constant_mask from_elements splat step extract scalable.extract", syntax=RESULT_TYPE_FIRST)
+DIALECT.define("fma", syntax=SAME_TYPES)
+DIALECT.define("vscale", syntax=GIVES_INDEX)
+DIALECT.define("to_elements extractelement", syntax=OpSyntax(results=[ElementOf(FIRST)], operands=[FIRST, UNWRITTEN]))
+DIALECT.define("transfer_read load", syntax=OpSyntax(results=[SECOND], operands=[FIRST, UNWRITTEN]))
+DIALECT.define("transfer_write", syntax=OpSyntax(results=[SECOND], operands=[FIRST, SECOND, UNWRITTEN]))
+DIALECT.define(
+    "insert insert_strided_slice scalable.insert", syntax=OpSyntax(results=[LAST], operands=[FIRST, LAST, UNWRITTEN])
+)
+DIALECT.define(
+    "broadcast shape_cast bitcast transpose extract_strided_slice reduction multi_reduction",
+    syntax=OpSyntax(results=[OUTPUTS], operands=[FIRST, UNWRITTEN]),
+)
+DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

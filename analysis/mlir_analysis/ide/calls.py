@@ -7,7 +7,7 @@ from ..analyses.references import symbol_uses
 from ..ir.chunk import Chunk
 from ..ir.cursor import symbols_meant, true_definer
 from ..ir.nodes import Op, Statement, Token, position_of
-from .outline import Kind, kind_of
+from .outline import OutlineKind, kind_of
 
 
 def caller_of(statement: Statement) -> Op | None:
@@ -34,7 +34,7 @@ def outgoing(caller: Op, chunk: Chunk) -> dict[Op, list[Token]]:
         if caller_of(op) is caller
         for reference in op.form.references
         for callee in symbols_meant(reference, op, chunk)
-        if callee and kind_of(callee) is Kind.FUNCTION
+        if callee and kind_of(callee) is OutlineKind.FUNCTION
     )
 
 

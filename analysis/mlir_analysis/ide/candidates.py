@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ..analyses.census import Census
-from ..dialects import FLOW, SYNTAX
 from ..ir.chunk import Chunk
 from ..ir.cursor import region_at
 from ..ir.document import Document
@@ -117,7 +116,7 @@ def op_names(document: Document, position: Position, typed: str, dialect: str | 
         found = [name for name in every if name.lower().startswith(part)]
     else:
         short = [name.removeprefix(f"{dialect}.") for name in every if name.startswith(f"{dialect}.")]
-        if dialect is not None and SYNTAX.full_name(typed, dialect) in every:
+        if dialect is not None and document.registry.full_name(typed, dialect) in every:
             short.append(typed)
         found = [name for name in dict.fromkeys([*short, *every]) if part in name.lower()]
     return sorted(found, key=lambda name: name != typed)
@@ -132,5 +131,5 @@ def _known_ops(document: Document, position: Position) -> list[str]:
     # The name that is being typed has been read as an op too.
     if (here := document.chunk_at(position[0])) and isinstance(typed := here.statement_at(position), Op):
         seen -= Counter([typed.name] if typed.span.start <= position <= typed.span.end else [])
-    known = sorted(name for name in [*SYNTAX.ops, *FLOW] if not name.endswith("*"))
+    known = sorted(f"{dialect.name}.{name}" for dialect in document.registry.dialects() for name in dialect.ops)
     return [name for name in dict.fromkeys([*(name for name, _ in seen.most_common()), *known]) if name]

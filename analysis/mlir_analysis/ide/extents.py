@@ -64,7 +64,9 @@ def _folds(chunk: Chunk) -> list[tuple[int, int, FoldKind]]:
 
 
 def _has_separator(chunk: Chunk) -> bool:
-    return chunk.start < chunk.end and (chunk.dump is not None or "// -----" in chunk.lines[chunk.start])
+    return chunk.start < chunk.end and (
+        chunk.dump is not None or chunk.lines[chunk.start].lstrip().startswith(("// -----", "//---"))
+    )
 
 
 def last_line(chunk: Chunk) -> int:
@@ -136,7 +138,7 @@ def _groups(statement: Statement, offset: int) -> Iterator[tuple[int, int]]:
     words = _WORD.finditer(text, max(0, offset - 200), offset + 200)
     yield from (word.span() for word in words if word.start() <= offset <= word.end())
     stack: list[int] = []
-    cuts = statement.form.cuts if isinstance(statement, Formed) else []
+    region_ends = statement.form.region_ends if isinstance(statement, Formed) else []
     for match in BRACKET.finditer(text, 0, _LONGEST_SEARCHED):
         start, end = match.span()
         if match[0] in "([{<":
@@ -147,6 +149,6 @@ def _groups(statement: Statement, offset: int) -> Iterator[tuple[int, int]]:
         elif match[0][0] != '"':
             continue
         if start <= offset < end:
-            if end - 1 not in cuts:
+            if end - 1 not in region_ends:
                 yield start + 1, end - 1
             yield start, end

@@ -9,7 +9,7 @@ from ..analyses.excerpts import shorten
 from ..analyses.shapes import Shapes
 from ..analyses.shapes.facts import declared
 from ..analyses.slices import Item, Link, Slice, backward_slice, describe, flow_among, forward_slice, place_of
-from ..dialects.tf import is_resource
+from ..dialects.tf.types import is_resource
 from ..ir.chunk import Chunk
 from ..ir.flow import data_results
 from ..ir.functions import enclosing_function, function_of, symbol_name

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..analyses.census import Census
 from ..analyses.references import symbol_reference
+from ..definitions.traits import SYMBOL_TABLE
 from ..incremental.memo import remembered
 from ..ir.chunk import Chunk
 from ..ir.cursor import name_token, true_definer
@@ -18,7 +19,7 @@ _DEEPEST = 32
 """Entries that nest deeper are listed at this depth."""
 
 
-class Kind(Enum):
+class OutlineKind(Enum):
     MODULE = auto()
     FUNCTION = auto()
     GLOBAL = auto()
@@ -27,9 +28,9 @@ class Kind(Enum):
     ATTRIBUTE = auto()
 
 
-class Entry(NamedTuple):
+class OutlineItem(NamedTuple):
     statement: Op | Label | Alias
-    children: list["Entry"]
+    children: list["OutlineItem"]
 
     @property
     def name(self) -> str:
@@ -58,39 +59,39 @@ def title_span(statement: Op | Label | Alias) -> Span:
     return statement.span if is_unnamed else name_token(statement).span
 
 
-def kind_of(statement: Op | Label | Alias) -> Kind:
+def kind_of(statement: Op | Label | Alias) -> OutlineKind:
     if isinstance(statement, Label):
-        return Kind.BLOCK
+        return OutlineKind.BLOCK
     if isinstance(statement, Alias):
-        return Kind.TYPE if statement.name[0] == "!" else Kind.ATTRIBUTE
+        return OutlineKind.TYPE if statement.name[0] == "!" else OutlineKind.ATTRIBUTE
     if is_function(statement):
-        return Kind.FUNCTION
+        return OutlineKind.FUNCTION
     if statement.regions and (statement.regions[0].body is Body.MODULE or statement.regions[0].symbols):
-        return Kind.MODULE
-    return Kind.FUNCTION if statement.regions else Kind.GLOBAL
+        return OutlineKind.MODULE
+    return OutlineKind.FUNCTION if statement.regions else OutlineKind.GLOBAL
 
 
 @remembered
-def outline(chunk: Chunk) -> list[Entry]:
+def outline(chunk: Chunk) -> list[OutlineItem]:
     """Location aliases are left out: a dump has thousands."""
     census = chunk.solved(Census)
     listed: set[Op | Label | Alias] = {
         op for op in census.symbolic if isinstance(op, Op) and op.form.symbol and true_definer(op) is op
     }
-    listed.update([op for op in census.tall if isinstance(op, Op) and op.name == "builtin.module"])
+    listed.update([op for op in census.tall if isinstance(op, Op) and op.form.definition.has(SYMBOL_TABLE)])
     regions = [region for op in listed if isinstance(op, Op) for region in op.regions]
     listed.update(label for region in regions for label in region.labels if label is not region.items[0])
     listed.update(census.aliases)
-    roots: list[Entry] = []
-    places: dict[Statement, tuple[list[Entry], int]] = {}
+    roots: list[OutlineItem] = []
+    places: dict[Statement, tuple[list[OutlineItem], int]] = {}
     for statement in sorted(listed, key=position_of):
         siblings, depth = next((places[op] for op in statement.ancestors() if op in places), (roots, 0))
-        siblings.append(entry := Entry(statement, []))
+        siblings.append(entry := OutlineItem(statement, []))
         places[statement] = (entry.children, depth + 1) if depth < _DEEPEST else (siblings, depth)
     return roots
 
 
-def flattened(entries: list[Entry], container: str = "") -> Iterator[tuple[Entry, str]]:
+def flattened(entries: list[OutlineItem], container: str = "") -> Iterator[tuple[OutlineItem, str]]:
     """Each entry, with the name of the one around it."""
     for entry in entries:
         yield entry, container

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from ..ir.binder import Change
-from ..ir.chunk import Analysis, Chunk
+from ..ir.change import Change
+from ..ir.chunk import Chunk
+from .analysis import Analysis
 
 T = TypeVar("T")
 

@@ -1,33 +1,18 @@
 """Links each use to its definition, at first for a whole chunk and then for what an edit changed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import TypeVar
 
+from ..definitions import traits
 from ..syntax.form import Form
 from ..syntax.forms import LONGEST_LINE, Forms
 from .alias_table import AliasTable
+from .change import Change
 from .nodes import Alias, Formed, Label, Op, Region, Statement, Value
 from .scopes import Scopes, is_bound_before, key_of, lookup, shares_names
 from .symbols import Symbols
 
 K = TypeVar("K")
-
-
-@dataclass(slots=True)
-class Change:
-    """What one edit did to a chunk."""
-
-    removed: list[Statement]
-    """Nested ones too. They keep their forms and operands, but their values may have a new owner."""
-    added: list[Statement]
-    """In the order of the text, nested ones too. A new op may have taken over an old op's regions whole."""
-    dead: list[Value] = field(default_factory=list)
-    """The values of removed statements that no added one took over."""
-    rebound: set[Op] = field(default_factory=set)
-    """Other ops with an operand that is now another value, or has another type."""
-    symbols: set[str] = field(default_factory=set)
-    """The names of symbols that were removed or added."""
 
 
 class Binder:
@@ -41,7 +26,7 @@ class Binder:
         """Every statement with an error is in here, so that the verifier need look at no other."""
         self._scopes = Scopes()
         self._unresolved: dict[str, set[Op]] = {}
-        self._doubters: dict[str, set[Op]] = {}
+        self._ambiguous_users: dict[str, set[Op]] = {}
         self._branches: dict[Region, set[Op]] = {}
         self._special: dict[tuple[Form, tuple[int, ...]], Form] = {}
         self._sound_trailers = {"", *[f" loc({name})" for name in self.aliases.definitions if "." not in name]}
@@ -61,7 +46,7 @@ class Binder:
         """None if the edit reaches so far that the chunk must be bound anew."""
         if not self.aliases.swap(_top_aliases(removed), _top_aliases(added)):
             return None
-        change = Change(removed, added)
+        change = Change(removed, added, self.symbols)
         self._fresh, self._retyped = fresh, retyped = list[Value](), list[Value]()
         self._forget(change)
         for statement in added:
@@ -73,7 +58,7 @@ class Binder:
         rivals = self._scopes.settle()
         self.suspects.update(value.owner for value in rivals if value.alive)
         moved = [*fresh, *change.dead, *rivals]
-        if any(op.ancestor_in(value.region) for value in moved for op in self._doubters.get(value.name, ())):
+        if any(op.ancestor_in(value.region) for value in moved for op in self._ambiguous_users.get(value.name, ())):
             return None
         for statement in added:
             if isinstance(statement, Op):
@@ -145,7 +130,12 @@ class Binder:
                 self.suspects.add(statement)
             return
         form = statement.form = self._specialise(statement)
-        if form.fault or form.successors or form.syntax.calls or not self._knows_aliases(statement):
+        if (
+            form.fault
+            or form.successors
+            or form.definition.has(traits.CALLS_SYMBOL)
+            or not self._knows_aliases(statement)
+        ):
             self.suspects.add(statement)
         if isinstance(statement, Label):
             statement.arguments = self._arguments(statement, statement.parent, 0)
@@ -164,13 +154,13 @@ class Binder:
     def _specialise(self, statement: Formed) -> Form:
         form, expansions = statement.form.written, self.aliases.expansions
         uses: tuple[int, ...] = ()
-        if form.doubtful and isinstance(statement, Op):
-            names = [key_of(statement.names[slot]) for slot in form.doubtful]
+        if form.ambiguous and isinstance(statement, Op):
+            names = [key_of(statement.names[slot]) for slot in form.ambiguous]
             uses = tuple(
-                slot for slot, name in zip(form.doubtful, names, strict=True) if is_bound_before(name, statement)
+                slot for slot, name in zip(form.ambiguous, names, strict=True) if is_bound_before(name, statement)
             )
             for name in names:
-                self._doubters.setdefault(name, set()).add(statement)
+                self._ambiguous_users.setdefault(name, set()).add(statement)
         if not uses and not (form.alias_uses and any(name in expansions for name, _ in form.alias_uses)):
             return form
         if (special := self._special.get((form, uses))) is None:
@@ -203,11 +193,13 @@ class Binder:
     def _arguments(self, owner: Formed, region: Region, number: int) -> list[Value]:
         syntax, arguments = owner.form.syntax, list[Value]()
         for parameter in owner.form.parameters:
-            if parameter.region == number or (syntax.shares_arguments and not parameter.region):
+            if parameter.region == number or (syntax.arguments.are_shared and not parameter.region):
                 name = owner.names[parameter.slot]
                 arguments.append(self._define(name, owner, parameter.slot, len(arguments), parameter.type, region))
-                if syntax.companion:
-                    arguments.append(self._define(name + syntax.companion, owner, -1, len(arguments), None, region))
+                if syntax.arguments.implied_suffix:
+                    arguments.append(
+                        self._define(name + syntax.arguments.implied_suffix, owner, -1, len(arguments), None, region)
+                    )
         return arguments
 
     def _define(self, name: str, owner: Formed, slot: int, index: int, type: str | None, region: Region) -> Value:
@@ -279,8 +271,8 @@ class Binder:
             if isinstance(statement, Op):
                 self.symbols.remove(statement)
                 _discard(self._branches, statement.parent, statement)
-                for slot in statement.form.written.doubtful:
-                    _discard(self._doubters, key_of(statement.names[slot]), statement)
+                for slot in statement.form.written.ambiguous:
+                    _discard(self._ambiguous_users, key_of(statement.names[slot]), statement)
             self._note_symbol(statement, change)
 
     def _note_symbol(self, statement: Statement, change: Change) -> None:

@@ -5,17 +5,15 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections import Counter
-from typing import TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
-from ..lexical import MAX_NESTING
 from ..syntax.boundaries import Body
-from ..syntax.buffer import LineEdit, Position, Span
+from ..syntax.buffer import LineEdit, Position
 from ..syntax.forms import Forms
 from ..syntax.separators import Separator, Splitting
-from . import verifier
 from .alias_table import AliasTable
-from .binder import Binder, Change
-from .diagnostic import Diagnostic, Place, Severity
+from .binder import Binder
+from .change import Change
 from .nodes import Op, Region, Statement, position_of
 from .pages import Pages
 from .reader import NestingError, Reader
@@ -24,29 +22,17 @@ from .scopes import shares_names
 from .symbols import Symbols
 
 
-class Analysis:
-    """Facts about a chunk that follow its edits. Get one with `Chunk.analysis` or `Chunk.solved`.
+class Follower(Protocol):
+    """What a chunk needs of an analysis. Write one by subclassing `incremental.analysis.Analysis`."""
 
-    The constructor and `update` only note what is to be done. The work is done in `advance`, so
-    that a server can answer requests between slices, and an edit may come between any two.
-    """
+    def __init__(self, chunk: Chunk) -> None: ...
 
-    def __init__(self, chunk: Chunk) -> None:
-        self.chunk = chunk
+    def update(self, change: Change) -> None: ...
 
-    def update(self, change: Change) -> None:
-        raise NotImplementedError
-
-    def advance(self, deadline: float) -> bool:
-        """Works until `time.perf_counter()` passes `deadline`. True once every fact is up to date."""
-        raise NotImplementedError
-
-    def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
-        """The `limit` most severe, earlier ones first, and how many there are. Only once up to date."""
-        return [], 0
+    def advance(self, deadline: float) -> bool: ...
 
 
-A = TypeVar("A", bound=Analysis)
+A = TypeVar("A", bound=Follower)
 
 _MANY_LINES = 2000
 _BRACE_FAULTS = ("syntax-unclosed-region", "syntax-stray-brace")
@@ -67,7 +53,7 @@ class Chunk:
         self._markers: list[int] | None = None
         self._body: Region | None = None
         self._binder: Binder | None = None
-        self._analyses: dict[type[Analysis], Analysis] = {}
+        self._analyses: dict[type[Follower], Follower] = {}
         self._pages: Pages
         self._tidy = True
         self._brace_faults: Counter[str] = Counter()
@@ -95,13 +81,16 @@ class Chunk:
     def symbols(self) -> Symbols:
         return self._bound().symbols
 
-    def errors(self) -> list[Diagnostic]:
-        """Syntax, value and symbol errors, in no order."""
-        binder = self._bound()
-        if at := self._too_deep:
-            message = f"Regions nest more than {MAX_NESTING} deep"
-            return [Diagnostic("syntax-limit", Severity.ERROR, message, Place(Span((at[0], at[1] - 1), at)))]
-        return verifier.errors(binder, self.dump is not None)
+    @property
+    def suspects(self) -> set[Statement]:
+        """The statements that may be broken, or may use a name wrongly. Verification takes out those that are not."""
+        return self._bound().suspects
+
+    @property
+    def too_deep_at(self) -> Position | None:
+        """Where its regions nest deeper than is read. It then holds nothing."""
+        self._bound()
+        return self._too_deep
 
     def analysis(self, kind: type[A]) -> A:
         """The chunk's one instance of an analysis, which may have work left. Do not keep it across edits."""
@@ -232,8 +221,8 @@ def _count_brace_faults(statements: list[Statement]) -> Counter[str]:
 
 def _scopes_alike(new: Op | None, old: Op) -> bool:
     """Whether the names inside a region mean the same under its new op."""
-    return new is not None and (new.form.syntax.isolated, shares_names(new)) == (
-        old.form.syntax.isolated,
+    return new is not None and (new.form.definition.is_isolated, shares_names(new)) == (
+        old.form.definition.is_isolated,
         shares_names(old),
     )
 

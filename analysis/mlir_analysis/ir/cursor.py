@@ -31,7 +31,9 @@ class Mention(NamedTuple):
     def is_definition(self) -> bool:
         (statement, start, _), target = self
         if isinstance(target, Value):
-            return statement is target.owner and target.is_written and target.owner.form.holes[target.slot] == start
+            return (
+                statement is target.owner and target.is_written and target.owner.form.name_offsets[target.slot] == start
+            )
         return target is not None and statement is target and start == name_token(target).start
 
     @property
@@ -39,8 +41,8 @@ class Mention(NamedTuple):
         """As written: `%a#1`, `@"a b"`, or `"f"` in `sym_name = "f"`."""
         statement, start, end = self.token
         if isinstance(statement, Formed):
-            holes = statement.form.holes
-            if (slot := bisect_left(holes, start)) < len(holes) and holes[slot] == start:
+            name_offsets = statement.form.name_offsets
+            if (slot := bisect_left(name_offsets, start)) < len(name_offsets) and name_offsets[slot] == start:
                 return statement.names[slot]
             if (length := len(statement.form.text)) <= start:
                 return statement.trailer[start - length : end - length]
@@ -55,10 +57,10 @@ def text_of(statement: Statement) -> str:
 
 def source_of(statement: Formed, start: int, end: int) -> str:
     """A stretch of a form's text, with the statement's names put back."""
-    text, holes, pieces = statement.form.text, statement.form.holes, []
-    for slot in range(bisect_left(holes, start), bisect_left(holes, end)):
-        pieces += [text[start : holes[slot]], statement.names[slot]]
-        start = holes[slot] + 1
+    text, name_offsets, pieces = statement.form.text, statement.form.name_offsets, []
+    for slot in range(bisect_left(name_offsets, start), bisect_left(name_offsets, end)):
+        pieces += [text[start : name_offsets[slot]], statement.names[slot]]
+        start = name_offsets[slot] + 1
     return "".join([*pieces, text[start:end]])
 
 
@@ -137,7 +139,7 @@ def mentions(statement: Statement, chunk: Chunk, start: int = 0, end: int = sys.
     if not isinstance(statement, Formed):
         return
     form = statement.form
-    if slots := range(bisect_left(form.holes, start - 1), bisect_right(form.holes, end)):
+    if slots := range(bisect_left(form.name_offsets, start - 1), bisect_right(form.name_offsets, end)):
         values = values_by_slot(statement)
         yield from (Mention(statement.token(slot), values.get(slot)) for slot in slots)
     if isinstance(statement, Label) and start <= len(statement.name) and end >= 0:

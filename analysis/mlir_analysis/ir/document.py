@@ -3,11 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 
+from ..definitions.registry import Registry
 from ..syntax.buffer import Buffer, LineEdit, Span, TextEdit
 from ..syntax.forms import Forms
-from ..syntax.op_syntax import SyntaxTable
 from ..syntax.separators import NO_SPLITTING, Separator, Splitting, is_command, splitting_of
-from .binder import Change
+from .change import Change
 from .chunk import Chunk
 from .diagnostic import Diagnostic, Place, Severity
 
@@ -29,13 +29,14 @@ class Document:
     Its RUN lines say where it falls into chunks, unless `split` does, as `mlir-opt`'s `--split-input-file` would.
     """
 
-    def __init__(self, text: str, table: SyntaxTable, split: bool | None = None) -> None:
+    def __init__(self, text: str, registry: Registry, split: bool | None = None) -> None:
         self.buffer = Buffer(text)
+        self.registry = registry
         self.chunks: list[Chunk] = []
         self.refusal: Diagnostic | None = None
         """Why the text cannot be read at all. There are then no chunks."""
         self._has_expectations: bool | None = None
-        self._forms, self._split = Forms(table), split
+        self._forms, self._split = Forms(registry), split
         self._splitting: Splitting
         self._start_over(text)
 
@@ -60,10 +61,6 @@ class Document:
 
     def chunks_in(self, span: Span) -> list[Chunk]:
         return [chunk for chunk in self.chunks if chunk.start <= span.end[0] and span.start[0] < chunk.end]
-
-    def errors(self) -> list[Diagnostic]:
-        """Those of every chunk, or else the refusal."""
-        return [self.refusal] if self.refusal else [error for chunk in self.chunks for error in chunk.errors()]
 
     def edit(self, edit: TextEdit) -> Change | None:
         """Applies an edit. Returns what it changed, or None if whole chunks are to be done again."""

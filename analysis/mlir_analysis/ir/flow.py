@@ -1,11 +1,12 @@
 """Which values reach which, through calls, branches and loops. No analysis lists such ops itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..dialects import FLOW
-from ..dialects.dialect import Control, Flow
-from ..dialects.tf import CONTROL_TOKEN
+from ..definitions.control_flow import Control, Flow
+from ..definitions.traits import FORWARDS_LAST_OPERANDS
+from ..syntax.form import Form
+from ..syntax.per_form import per_form
 from . import symbols
 from .functions import body_of, exits
 from .nodes import Op, Region, Value
@@ -22,7 +23,7 @@ class Transfer(NamedTuple):
 
 def flow_of(op: Op) -> Flow | None:
     """How values pass through an op. None if no dialect says, or the op is broken."""
-    return None if op.form.fault else FLOW.get(op.form.name)
+    return None if op.form.fault else op.form.definition.flow
 
 
 def data_operands(op: Op) -> Sequence[Value | None]:
@@ -37,23 +38,22 @@ def data_results(op: Op) -> Sequence[Value]:
 
 def callees(op: Op) -> list[Op | None]:
     """The functions that an op runs, in order. None for a name that nothing defines."""
-    flow, form = flow_of(op), op.form
-    if not flow or not flow.callees:
+    return [symbols.lookup(path, op) if path else None for path in _callee_paths(op.form)]
+
+
+@per_form
+def _callee_paths(form: Form) -> list[tuple[str, ...]]:
+    flow = None if form.fault else form.definition.flow
+    if not flow:
         return []
-    if (paths := form.cache.get(callees)) is None:
-        paths = form.cache[callees] = list(_callee_paths(op, flow))
-    return [symbols.lookup(path, op) if path else None for path in paths]
-
-
-def _callee_paths(op: Op, flow: Flow) -> Iterator[tuple[str, ...]]:
-    form = op.form
     if len(flow.callees) == len(form.references) == 1:
-        yield tuple(part.name for part in form.references[0])
-        return
+        return [tuple(part.name for part in form.references[0])]
+    paths = []
     for name in flow.callees:
         entry = form.entries.get(name)
         named = [each for each in form.references if entry and entry.value <= each[0].start < entry.end]
-        yield from [tuple(part.name for part in each) for each in named] or [()]
+        paths += [tuple(part.name for part in each) for each in named] or [()]
+    return paths
 
 
 def bodies(op: Op) -> list[Region] | None:
@@ -90,7 +90,7 @@ def transfers(op: Op) -> list[Transfer] | None:
     if flow.control in (Control.SWITCH, Control.MERGE, Control.FEED):
         return _routes(op, flow.control)
     if flow.control is Control.REPLICATE:
-        return _replicate(op)
+        return _replicate(op, flow)
     if flow.control is Control.PARALLEL:
         return _parallel(op)
     found = []
@@ -120,13 +120,14 @@ def _routes(op: Op, control: Control) -> list[Transfer] | None:
     if control is Control.SWITCH:
         return [Transfer(op, operands[:1], [result]) for result in op.results[:-1]]
     if control is Control.MERGE:
-        return [Transfer(op, [each], op.results[:1]) for each in operands if not each or each.type != CONTROL_TOKEN]
+        token = op.form.syntax.control_result
+        return [Transfer(op, [each], op.results[:1]) for each in operands if not each or each.type != token]
     source = operands[0].op if operands and operands[0] else None
     return [Transfer(op, operands[1:2], source.results[:1])] if source else None
 
 
-def _replicate(op: Op) -> list[Transfer] | None:
-    count = op.form.attribute("n")
+def _replicate(op: Op, flow: Flow) -> list[Transfer] | None:
+    count = op.form.attribute(flow.replicas)
     if len(op.regions) != 1 or not isinstance(count, int) or count < 1:
         return None
     arguments = op.regions[0].arguments
@@ -157,7 +158,8 @@ def _jumps(op: Op) -> list[Transfer] | None:
     if len(blocks) < len(successors):
         return None
     first = len(op.operands) - sum(len(block.arguments) for block in blocks)
-    if any(successor.operands is None for successor in successors) and (first < 0 or not op.name.startswith("cf.")):
+    can_count = first >= 0 and op.form.definition.has(FORWARDS_LAST_OPERANDS)
+    if not can_count and any(successor.operands is None for successor in successors):
         return None
     found = []
     for successor, block in zip(successors, blocks, strict=True):

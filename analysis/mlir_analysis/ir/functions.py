@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from ..syntax.attributes import Attribute, parse_attribute
+from ..attributes import Attribute, parse_attribute
 from ..syntax.boundaries import Body
-from ..syntax.form import expand_aliases
+from ..syntax.form import Form, expand_aliases
+from ..syntax.per_form import per_form
 from ..syntax.type_clause import skip_blanks
 from .nodes import Op, Region, Statement, Value
 
@@ -14,7 +15,7 @@ _HIDDEN = re.compile(r"\b(?:private|nested|internal)\b")
 
 def is_function(op: Op) -> bool:
     form = op.form
-    return bool(form.symbol) and (form.syntax.function or form.name.endswith((".func", ".function")))
+    return bool(form.symbol) and (form.definition.is_function or form.name.endswith((".func", ".function")))
 
 
 def symbol_name(op: Op) -> str:
@@ -61,16 +62,22 @@ def argument_attribute(argument: Value, name: str) -> Attribute | None:
     form = function.form
     if argument.owner is not function:
         is_entry = argument.owner is argument.region.items[0]
-        every = form.cache.get("arg_attrs") or form.cache.setdefault("arg_attrs", form.attribute("arg_attrs") or [{}])
-        own = every[argument.index] if is_entry and isinstance(every, list) and argument.index < len(every) else None
+        every = _argument_dictionaries(form)
+        own = every[argument.index] if is_entry and argument.index < len(every) else None
         return own.get(name) if isinstance(own, Mapping) else None
-    type_end = form.parameters[argument.index // (2 if form.syntax.companion else 1)].type_end
+    type_end = form.parameters[argument.index // (2 if form.syntax.arguments.implied_suffix else 1)].type_end
     start = skip_blanks(form.mask, type_end)
     entry = form.dictionary_at(start).get(name) if type_end > 0 and form.mask.startswith("{", start) else None
     if entry is None:
         return None
     text = form.text[entry.value : entry.end]
     return parse_attribute(expand_aliases(text, form.aliases)) if text else True
+
+
+@per_form
+def _argument_dictionaries(form: Form) -> tuple[Attribute, ...]:
+    listed = form.attribute("arg_attrs")
+    return listed if isinstance(listed, tuple) else ()
 
 
 def is_output(value: Value) -> bool:

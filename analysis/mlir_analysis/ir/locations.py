@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..attributes.locations import CallSite, FileLocation, Fused, Location, LocationAlias, NameLocation, parse_location
 from ..lexical import MAX_NESTING, group_end
 from ..syntax.form import Form
+from ..syntax.per_form import per_form
 from .chunk import Chunk
 from .nodes import Alias, Formed, Statement, Value
 
@@ -19,14 +20,16 @@ def location_text(value: Value) -> str:
     owner = value.owner
     if value.op:
         return owner.trailer
-    form = owner.form
-    if (by_slot := form.cache.get(location_text)) is None:
-        by_slot = form.cache[location_text] = {}
-        for parameter in form.parameters if "loc" in form.mask else ():
-            if parameter.type_end > 0 and (match := _AFTER_TYPE.match(form.mask, parameter.type_end)):
-                by_slot[parameter.slot] = form.text[match.start(1) : group_end(form.text, match.end() - 1)]
-    text: str = by_slot.get(value.slot, "")
-    return text
+    return _locations_by_slot(owner.form).get(value.slot, "")
+
+
+@per_form
+def _locations_by_slot(form: Form) -> dict[int, str]:
+    by_slot = {}
+    for parameter in form.parameters if "loc" in form.mask else ():
+        if parameter.type_end > 0 and (match := _AFTER_TYPE.match(form.mask, parameter.type_end)):
+            by_slot[parameter.slot] = form.text[match.start(1) : group_end(form.text, match.end() - 1)]
+    return by_slot
 
 
 def follow(location: Location | None, chunk: Chunk) -> Location | None:
@@ -76,14 +79,13 @@ def is_on_name(form: Form, offset: int) -> bool:
     return (form.text.find(form.wrapper) if form.wrapper else form.name_start) <= offset <= form.name_end
 
 
+@per_form
 def argument_locations(form: Form) -> list[tuple[int, int]]:
     """The offsets of each `loc(...)` that belongs to an argument, named or not, and is no attribute."""
-    if (found := form.cache.get(argument_locations)) is None:
-        found = form.cache[argument_locations] = []
-        for match in _LOCATION.finditer(form.mask) if form.parameters or form.symbol else ():
-            start, end = match.start(), group_end(form.mask, match.end() - 1)
-            before = form.mask[max(0, start - 200) : start].rstrip()[-1:]
-            if end > 0 and before not in "=,([:" and (before == "%" or _ENDS_ARGUMENT.match(form.mask, end)):
-                found.append((start, end))
-    spans: list[tuple[int, int]] = found
-    return spans
+    found = []
+    for match in _LOCATION.finditer(form.mask) if form.parameters or form.symbol else ():
+        start, end = match.start(), group_end(form.mask, match.end() - 1)
+        before = form.mask[max(0, start - 200) : start].rstrip()[-1:]
+        if end > 0 and before not in "=,([:" and (before == "%" or _ENDS_ARGUMENT.match(form.mask, end)):
+            found.append((start, end))
+    return found

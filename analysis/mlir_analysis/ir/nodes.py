@@ -13,10 +13,14 @@ from typing import NamedTuple
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Position, Span, after
 from ..syntax.form import Form
+from ..syntax.per_form import PerForm
 from ..syntax.scanner import Fault
 from .pages import Anchor, Page
 
 _MANY_NAMES = 64
+# For the last statement of each form that had so many names.
+_NAME_WIDTHS: PerForm[tuple[list[str], list[int]]] = PerForm()
+_OPERAND_NUMBERS: PerForm[tuple[Sequence[Value | None], dict[Value | None, list[int]]]] = PerForm()
 
 
 class Statement(Anchor):
@@ -141,7 +145,7 @@ class Formed(Statement):
         form = self.form
         if form.name_start < form.name_end:
             return Token(self, form.name_start, form.name_end).span
-        return Token(self, 0, min([len(form.text), *form.breaks[:1], *form.cuts[:1]])).span
+        return Token(self, 0, min([len(form.text), *form.breaks[:1], *form.region_ends[:1]])).span
 
     @property
     def end(self) -> Position:
@@ -156,7 +160,7 @@ class Formed(Statement):
 
     def token(self, slot: int) -> Token:
         """One of its `%name`s."""
-        offset = self.form.holes[slot]
+        offset = self.form.name_offsets[slot]
         return Token(self, offset, offset + 1)
 
     def locate(self, offset: int) -> Position:
@@ -165,14 +169,17 @@ class Formed(Statement):
             return after(self.locate(len(form.text)), self.trailer[: offset - len(form.text)])
         start, (line, column) = 0, self.position
         # An offset at a region's `}` lies after that region, so a span cannot end at a `{`.
-        if passed := bisect_right(form.cuts, offset):
+        if passed := bisect_right(form.region_ends, offset):
             region = self.regions[passed - 1]
-            start, (line, column) = form.cuts[passed - 1], region.close.position if region.close else region.open_at
+            start, (line, column) = (
+                form.region_ends[passed - 1],
+                region.close.position if region.close else region.open_at,
+            )
         if breaks := form.breaks:
             first, last = bisect_right(breaks, start), bisect_right(breaks, offset)
             if last > first:
                 start, line, column = breaks[last - 1], line + last - first, 0
-        first, last = bisect_left(form.holes, start), bisect_left(form.holes, offset)
+        first, last = bisect_left(form.name_offsets, start), bisect_left(form.name_offsets, offset)
         return line, column + offset - start + self._width(first, last) - (last - first)
 
     def _width(self, first: int, last: int) -> int:
@@ -180,10 +187,10 @@ class Formed(Statement):
         if last - first <= _MANY_NAMES:
             return sum(map(len, names[first:last]))
         # A model's header has thousands of names. Its form is its own, or shared with very few.
-        cached = self.form.cache.get(Formed)
+        cached = _NAME_WIDTHS.get(self.form)
         if not cached or cached[0] is not names:
-            cached = self.form.cache[Formed] = names, [0, *accumulate(map(len, names))]
-        widths: list[int] = cached[1]
+            cached = _NAME_WIDTHS.set(self.form, (names, [0, *accumulate(map(len, names))]))
+        widths = cached[1]
         return widths[last] - widths[first]
 
 
@@ -222,13 +229,12 @@ class Op(Formed):
         operands = self.operands
         if len(operands) <= _MANY_NAMES:
             return [number for number, operand in enumerate(operands) if operand is value]
-        cached = self.form.cache.get(Op)
+        cached = _OPERAND_NUMBERS.get(self.form)
         if not cached or cached[0] is not operands:
-            cached = self.form.cache[Op] = operands, dict[Value | None, list[int]]()
+            cached = _OPERAND_NUMBERS.set(self.form, (operands, {}))
             for number, operand in enumerate(operands):
                 cached[1].setdefault(operand, []).append(number)
-        numbers: Sequence[int] = cached[1].get(value, ())
-        return numbers
+        return cached[1].get(value, ())
 
     def use(self, operand: int) -> Token:
         """Where an operand's name is written."""
@@ -257,8 +263,8 @@ class Region:
     """A `{...}` of ops, or a chunk's top level. It outlives edits to its op's header."""
 
     __slots__ = (
-        "_by_name", "body", "close", "dialect", "indent", "items", "labels", "op", "open", "parameters", "scope",
-        "symbols",
+        "_by_name", "body", "close", "dialect", "graph", "indent", "items", "labels", "op", "open", "parameters",
+        "scope", "symbols",
     )  # fmt: skip
 
     def __init__(self, op: Op | None, open: Anchor | None, indent: int, dialect: str, body: Body) -> None:
@@ -271,6 +277,8 @@ class Region:
         self.items: list[Statement] = []
         self.labels: list[Label] = []
         self._by_name: dict[str, Label] | None = None
+        self.graph: object = None
+        """Where `blocks.graph_of` keeps its answer."""
         self.parameters: Sequence[Value] = ()
         """The arguments that the op's header binds."""
         self.scope: dict[str, Value] = {}

@@ -14,8 +14,8 @@ from ..syntax.boundaries import Body
 from ..syntax.buffer import Position
 from ..syntax.forms import LONGEST_LINE, Forms
 from ..syntax.lookahead import look_ahead
-from ..syntax.op_syntax import Vocabulary
 from ..syntax.scanner import Fault, Scanner
+from ..syntax.vocabulary import Vocabulary
 from .nodes import Alias, Label, Op, Region, Statement, Verbatim
 from .pages import Anchor, Pages
 
@@ -45,7 +45,7 @@ class Reading(NamedTuple):
     """It stopped at a statement that was already known."""
 
 
-class _Frame(NamedTuple):
+class _OpenOp(NamedTuple):
     """An op whose region is being read."""
 
     op: Op
@@ -67,7 +67,7 @@ class Reader:
         self.adopt: Callable[[Region, Position], tuple[Region, Position] | None] = lambda region, first: None
         """Gives an old region, and where it ends, in place of a new one whose first statement is here."""
         self._hasty: Statement | None = None
-        self._stack: list[_Frame] = []
+        self._stack: list[_OpenOp] = []
         self._depth = 0
         self._region: Region
         self._items: list[Statement]
@@ -253,7 +253,7 @@ class Reader:
             adopted = self.adopt(region, self._next_statement(*inside)[:2])
             regions.append(adopted[0] if adopted else region)
             if not adopted:
-                self._stack.append(_Frame(op, scanner, self._items))
+                self._stack.append(_OpenOp(op, scanner, self._items))
                 self._region, self._items = region, region.items
                 return inside
             if done := self._scan_on(op, scanner, adopted[1]):

@@ -126,6 +126,8 @@ class Reparse:
         region.items[index:stop] = reading.items
         if any(type(item) is Label for item in (*old, *reading.items)):
             region.find_labels()
+        if region.graph and (index == 0 or any(map(_shapes_graph, (*old, *reading.items)))):
+            region.graph = None
         self._remove(old)
         kept = {region for region, _ in self.adopted}
         pending = list(reading.items)
@@ -167,3 +169,7 @@ class Reparse:
         if code_at(self._lines[row], column):
             is_sure = not is_undecided(code_at(self._lines[row], column))
         return not is_sure or bool(region.op and region.op.fault)
+
+
+def _shapes_graph(statement: Statement) -> bool:
+    return isinstance(statement, Label) or (isinstance(statement, Op) and bool(statement.form.successors))

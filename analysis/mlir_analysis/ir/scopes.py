@@ -13,7 +13,7 @@ def key_of(name: str) -> str:
 def enclosing_scopes(region: Region) -> Iterator[Region]:
     """A region and those around it, as far as values can be seen."""
     yield region
-    while (op := region.op) and not op.form.syntax.isolated:
+    while (op := region.op) and not op.form.definition.is_isolated:
         region = op.parent
         yield region
 
@@ -21,7 +21,7 @@ def enclosing_scopes(region: Region) -> Iterator[Region]:
 def lookup(name: str, region: Region) -> Value | None:
     while (value := region.scope.get(name)) is None:
         op = region.op
-        if op is None or op.form.syntax.isolated:
+        if op is None or op.form.definition.is_isolated:
             return None
         region = op.parent
     return value
@@ -34,7 +34,7 @@ def is_bound_before(name: str, op: Op) -> bool:
 
 def shares_names(op: Op | None) -> bool:
     """Whether an op's regions surely may not reuse a name from outside. An unknown op may be isolated."""
-    return op is not None and op.form.is_known and not op.form.syntax.isolated
+    return op is not None and op.form.is_known and not op.form.definition.is_isolated
 
 
 def shadowed(value: Value) -> Value | None:

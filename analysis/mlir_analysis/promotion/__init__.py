@@ -7,8 +7,9 @@ the reasons up to date in the editor.
 from ..analyses.aliases import Aliases, Variable
 from ..analyses.aliases.links import mentioned_functions
 from ..analyses.aliases.variables import given_variable
-from ..dialects.tf import is_resource
+from ..analyses.verification import chunk_errors
 from ..dialects.tf.resources import MAKERS, VARIABLE_FAMILIES
+from ..dialects.tf.types import is_resource
 from ..incremental.tasks import finish
 from ..ir.chunk import Chunk
 from ..ir.functions import body_of
@@ -61,7 +62,7 @@ def plan_promotion(chunk: Chunk, function: Op, only: Variable | None = None) -> 
 
 def promote(chunk: Chunk, function: Op, only: Variable | None = None) -> Rewrite:
     """Promotes all the variables that a function reaches, or only one."""
-    if errors := chunk.errors():
+    if errors := chunk_errors(chunk):
         first = min(errors, key=lambda each: each.span)
         return Rewrite(refusals=[refusal("errors", f"this error must be mended first: {first.message}", first.at)])
     return carry_out(plan_promotion(chunk, function, only))

@@ -1,10 +1,10 @@
 """Keeps the callers of the promoted function working: they now read its variables before, and write them after."""
 
 from ..analyses.aliases import UNKNOWN, Kind, Variable
-from ..dialects.dialect import Control
-from ..dialects.tf import is_resource
+from ..definitions.control_flow import Control
 from ..dialects.tf.devices import device_of, written_device
 from ..dialects.tf.resources import VARIABLE
+from ..dialects.tf.types import is_resource
 from ..ir import flow
 from ..ir.nodes import Op
 from . import passages

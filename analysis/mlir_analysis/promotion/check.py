@@ -10,14 +10,15 @@ from ..analyses.aliases import Aliases, Kind
 from ..analyses.aliases.links import mentioned_functions
 from ..dialects.tf.reach import Reach
 from ..dialects.tf.resources import GRAPH
+from ..incremental.analysis import Analysis
 from ..incremental.tasks import Task, run_until, steps
-from ..ir.binder import Change
-from ..ir.chunk import Analysis, Chunk
+from ..ir.change import Change
+from ..ir.chunk import Chunk
 from ..ir.diagnostic import Diagnostic, Severity
 from ..ir.functions import functions_in, is_public, symbol_name
 from ..ir.nodes import Label, Op, Region, Statement, Value
 from .decompositions import decomposition_of
-from .graphs import ROUTERS
+from .graphs import is_router
 from .obstacles import Audience
 from .plan import Plan, untyped_handles
 from .steps import Access
@@ -169,7 +170,7 @@ class PromotionCheck(Analysis):
     def _is_structural(self, statement: Statement) -> bool:
         if not isinstance(statement, Op):
             return isinstance(statement, Label)
-        if statement in self._watched or statement.name in ROUTERS or any(untyped_handles(statement)):
+        if statement in self._watched or is_router(statement.form) or any(untyped_handles(statement)):
             return True
         if unseen_code(statement) and any(
             region in self._ends for op in statement.ancestors() for region in op.regions

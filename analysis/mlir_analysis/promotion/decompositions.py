@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..dialects.tf import is_resource
+from ..dialects.tf.types import is_resource
 from ..ir import flow
 from ..ir.nodes import Op
 from .builder import Builder, Tensor
@@ -73,7 +73,7 @@ def _fitted(how: Decomposition, op: Op) -> Decomposition | str | None:
     if (len(operands), len(results)) != (how.formula.__code__.co_argcount - 1, 0 if how.writes else 1):
         return None
     types = [type for type in map(tensor_type, operands + results) if type]
-    if len(types) < len(operands + results) or form.cuts or form.references or not _batch_dims(op).isdecimal():
+    if len(types) < len(operands + results) or form.region_ends or form.references or not _batch_dims(op).isdecimal():
         return None
     # A variable that holds handles could hide any other.
     if not all(map(is_resource, operands[: how.handles])) or any(map(is_resource, operands[how.handles :] + results)):

@@ -62,7 +62,7 @@ class FunctionText:
         if handle.name[1].isdigit():
             return self.fresh(f"%arg{number}")
         form = handle.op.form
-        if self._taken[handle.name] == 1 and not form.references and not form.cuts and max(form.groups) == 1:
+        if self._taken[handle.name] == 1 and not form.references and not form.region_ends and max(form.groups) == 1:
             self._made.add(handle.name)
             return handle.name
         return self.fresh(stem(handle.name))

@@ -1,13 +1,16 @@
 """When a `tf_executor.graph` does what its ops would do one after another, in the order of the text."""
 
-from ..dialects import FLOW
-from ..dialects.dialect import Control
+from ..definitions.control_flow import Control
 from ..ir.nodes import Op
+from ..syntax.form import Form
 from .obstacles import Obstacles
 from .steps import Access, Body, Passage, Removal
 
-ROUTERS = frozenset(name for name, how in FLOW.items() if how.control in (Control.SWITCH, Control.MERGE, Control.FEED))
-"""With these, some ops of a graph may not run, or run many times."""
+
+def is_router(form: Form) -> bool:
+    """Whether an op steers values through a dataflow graph, so that the ops around it may not run."""
+    flow = form.definition.flow
+    return flow is not None and flow.control in (Control.SWITCH, Control.MERGE, Control.FEED)
 
 
 class Fetches:
@@ -20,7 +23,7 @@ class Fetches:
 
     def check(self, graph: Body, obstacles: Obstacles) -> None:
         """Refuses a graph that has routers, or a write that may be pruned."""
-        if router := next((op for op in graph.region.ops if op.form.name in ROUTERS), None):
+        if router := next((op for op in graph.region.ops if is_router(op.form)), None):
             obstacles.control(router, "with it, the order of the text is not the order in which ops run")
             return
         for step in graph.steps:

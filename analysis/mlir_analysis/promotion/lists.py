@@ -1,6 +1,6 @@
 """Small edits to the lists in one statement's text: operands, types, arguments and attributes."""
 
-from ..dialects.tf import CONTROL_TOKEN
+from ..dialects.tf_executor import CONTROL_TOKEN
 from ..ir.cursor import source_of
 from ..ir.nodes import Formed
 from ..lexical import flatten, group_end, mask, split_list

@@ -138,9 +138,11 @@ def rearrange_terminator(
     start = lists.type_start()
     end = len(form.text[: form.mask.find("{", start)].rstrip()) if "{" in form.mask[start:] else len(form.text)
     if not layout.within(first, len(op.operands)).ports:
-        lists.put(len(form.text[: form.holes[0]].rstrip()), end, "")
+        lists.put(len(form.text[: form.name_offsets[0]].rstrip()), end, "")
         return
-    lists.rearrange(form.holes[0], form.holes[-1] + 1, layout, lambda variable, _: values[variable], first)
+    lists.rearrange(
+        form.name_offsets[0], form.name_offsets[-1] + 1, layout, lambda variable, _: values[variable], first
+    )
     lists.rearrange(start, end, layout, lambda variable, _: str(types[variable]), first)
 
 

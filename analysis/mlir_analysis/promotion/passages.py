@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from ..analyses.aliases import Variable
-from ..dialects.dialect import Control
-from ..dialects.tf import CONTROL_TOKEN
+from ..definitions.control_flow import Control
 from ..dialects.tf.resources import GRAPH, RETYPABLE, TERMINATORS
+from ..dialects.tf_executor import CONTROL_TOKEN
 from ..ir import flow
 from ..ir.nodes import Op, Value
 from .steps import Body, Frame, Held, Layout, Passage

@@ -10,11 +10,11 @@ from ..analyses.aliases import UNKNOWN, Aliases, Kind, Variable
 from ..analyses.aliases.links import mentioned_functions
 from ..analyses.aliases.placement import Placements, is_one_device
 from ..analyses.aliases.variables import given_variable, made_variable
-from ..dialects.dialect import Control
-from ..dialects.tf import is_resource
+from ..definitions.control_flow import Control
 from ..dialects.tf.devices import UNPLACED, Device, device_of
 from ..dialects.tf.reach import Reach, reach_of
 from ..dialects.tf.resources import CAST, GRAPH, TERMINATORS, VARIABLE, VARIABLE_FAMILIES, mentions_resources
+from ..dialects.tf.types import is_resource
 from ..incremental.tasks import Task
 from ..ir import flow
 from ..ir.chunk import Chunk
@@ -161,7 +161,7 @@ class Plan:
                 body.frame.is_idle = False
             if has_handles := mentions_resources(form) or not is_clear(op.operands):
                 body.frame.is_idle = False
-            if form.cuts or form.references:
+            if form.region_ends or form.references:
                 yield self._nest(op, body)
             elif has_handles and not form.fault:
                 self._step(op, body)

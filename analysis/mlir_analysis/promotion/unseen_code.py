@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterator
 
 from ..analyses.aliases import Aliases, Kind
-from ..dialects.dialect import Control
-from ..dialects.tf import is_resource, is_variant
+from ..definitions.control_flow import Control
 from ..dialects.tf.reach import PRIVATE_ITERATORS, Reach, reach_of
+from ..dialects.tf.types import is_resource, is_variant
 from ..ir import flow, symbols
 from ..ir.functions import body_of, function_of, is_function
 from ..ir.nodes import Op, Value

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import cast
 
 from ..analyses.aliases import Kind, Variable
-from ..dialects.dialect import Control
-from ..dialects.tf import CONTROL_TOKEN
+from ..definitions.control_flow import Control
 from ..dialects.tf.resources import GRAPH
+from ..dialects.tf_executor import CONTROL_TOKEN
 from ..incremental.tasks import Task, finish
 from ..ir import flow
 from ..ir.functions import enclosing_function

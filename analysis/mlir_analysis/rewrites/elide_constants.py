@@ -25,6 +25,8 @@ from ..ir.cursor import text_of
 from ..ir.nodes import Alias, Formed, Op, Statement, Token, Verbatim
 from ..lexical import IDENTIFIER, STRING, unquote
 from ..syntax.buffer import TextEdit
+from ..syntax.form import Form
+from ..syntax.per_form import per_form
 from .rewrite import Rewrite
 
 LIMIT = 64
@@ -76,11 +78,12 @@ def _holds_data(statement: Statement) -> bool:
 def _constants(statement: Statement, chunk: Chunk) -> list[Constant]:
     if not isinstance(statement, Formed):
         return list(constants(text_of(statement), chunk.aliases.expansions)) if isinstance(statement, Alias) else []
-    form = statement.form
-    if (found := form.cache.get(constants)) is None:
-        found = form.cache[constants] = list(constants(form.text, form.aliases))
-    known: list[Constant] = found
-    return known
+    return _constants_of(statement.form)
+
+
+@per_form
+def _constants_of(form: Form) -> list[Constant]:
+    return list(constants(form.text, form.aliases))
 
 
 def _is_large(constant: Constant, statement: Statement, limit: int) -> bool:

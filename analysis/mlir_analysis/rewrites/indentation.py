@@ -25,6 +25,7 @@ After:
     }
 """
 
+from ..analyses.verification import chunk_errors
 from ..ir.chunk import Chunk
 from ..ir.cursor import items_in
 from ..ir.nodes import Label, Op, Region, Statement
@@ -38,7 +39,7 @@ _UNSURE = ("syntax-unclosed-region", "syntax-stray-brace", "syntax-limit")
 
 def indent(chunk: Chunk, unit: str = "  ", rows: range | None = None) -> Rewrite:
     """`rows` are the lines that may change; by default, all."""
-    if faults := [error for error in chunk.errors() if error.code in _UNSURE]:
+    if faults := [error for error in chunk_errors(chunk) if error.code in _UNSURE]:
         return Rewrite(refusals=faults)
     rows = range(max(chunk.start, rows.start), min(chunk.end, rows.stop)) if rows else range(chunk.start, chunk.end)
     edits = []

@@ -49,6 +49,6 @@ def _stem(value: Value, names: Names) -> str:
     stem = "_".join(words)
     if len(stem) > _LONGEST:
         stem = stem[-_LONGEST - 1 :].partition("_")[2] or stem[-_LONGEST:]
-    if (op := value.op) and op.form.syntax.last_result and value is op.results[-1] and value.index:
+    if (op := value.op) and op.form.syntax.control_result and value is op.results[-1] and value.index:
         stem += "_control"
     return f"%_{stem}" if stem[0].isdigit() else f"%{stem}"

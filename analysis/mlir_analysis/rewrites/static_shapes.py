@@ -13,7 +13,7 @@ from ..analyses.shapes import Shapes
 from ..analyses.shapes.expressions import UNKNOWN
 from ..analyses.shapes.facts import Fact, Shape, declared, join
 from ..analyses.shapes.semantics import semantics_of
-from ..dialects import SYNTAX
+from ..analyses.verification import chunk_errors
 from ..ir import flow
 from ..ir.chunk import Chunk
 from ..ir.cursor import text_of
@@ -25,6 +25,7 @@ from ..lexical import flatten
 from ..syntax.buffer import TextEdit
 from ..syntax.form import Form
 from ..syntax.forms import read_form
+from ..syntax.per_form import per_form
 from ..syntax.type_clause import type_list
 from .rewrite import Rewrite
 
@@ -67,7 +68,7 @@ def write_static_shapes(chunk: Chunk, at: Located) -> Rewrite:
     """The edits for a whole chunk, or a refusal. One that has no place of its own points `at`."""
     shapes = chunk.solved(Shapes)
     mismatches = [each for each in shapes.diagnostics(1)[0] if each.severity is Severity.WARNING]
-    if problems := chunk.errors() or mismatches:
+    if problems := chunk_errors(chunk) or mismatches:
         return Rewrite(refusals=[min(problems, key=lambda each: each.span)])
     classes = _Classes(chunk, shapes)
     edits = list(classes.edits())
@@ -194,10 +195,9 @@ def _static(shape: Shape | None) -> Shape | None:
     return shape and tuple(dim if isinstance(dim, int) else UNKNOWN for dim in shape)
 
 
+@per_form
 def _spelling(form: Form) -> _Spelling:
     """Reads the form again with a number in place of each open shape, and sees where the numbers turn up."""
-    if cached := form.cache.get(_Spelling):
-        return cached  # type: ignore[no-any-return]
     found = (_OPEN.match(form.text, each.end()) for each in _TENSOR.finditer(form.mask))
     places = [match.span() for match in found if match]
     segments, dialect, fault = form.source
@@ -208,18 +208,17 @@ def _spelling(form: Form) -> _Spelling:
             characters[start:end] = [f"0{number}x", *[""] * (end - start - 1)]
         edges = [0, *accumulate(map(len, segments))]
         segments = tuple("".join(characters[start:end]) for start, end in pairwise(edges))
-        marked = read_form(Form(segments, dialect, fault, form.aliases), SYNTAX)
+        marked = read_form(Form(form.registry, segments, dialect, fault, form.aliases))
 
     def place(type: str | None) -> int | None:
         match = _MARK.match(type or "")
         return int(match[1]) if match and int(match[1]) < len(places) else None
 
     arrow = flatten(marked.mask).find("->") if form.symbol and not form.generic else -1
-    spelling = form.cache[_Spelling] = _Spelling(
+    return _Spelling(
         places,
         [*map(place, marked.operand_types)],
         [*map(place, marked.result_types)],
         {parameter.slot: place(parameter.type) for parameter in marked.parameters},
         [*map(place, type_list(marked, arrow + 2, len(marked.mask)))] if arrow > 0 else [],
     )
-    return spelling

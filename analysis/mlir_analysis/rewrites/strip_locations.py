@@ -18,6 +18,7 @@ After:
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from ..analyses.verification import chunk_errors
 from ..ir.alias_table import alias_uses
 from ..ir.chunk import Chunk
 from ..ir.locations import argument_locations
@@ -34,7 +35,7 @@ def applies(statement: Statement) -> bool:
 
 
 def strip_locations(chunk: Chunk) -> Rewrite:
-    if faults := [error for error in chunk.errors() if error.code.startswith("syntax")]:
+    if faults := [error for error in chunk_errors(chunk) if error.code.startswith("syntax")]:
         return Rewrite(refusals=sorted(faults, key=lambda fault: fault.span))
     spans: list[Span] = []
     aliases: dict[str, list[Alias]] = {}

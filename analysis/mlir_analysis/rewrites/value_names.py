@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from ..analyses.references import written_value
+from ..analyses.verification import chunk_errors
 from ..ir.chunk import Chunk
 from ..ir.cursor import values_by_slot
 from ..ir.functions import is_function
@@ -39,7 +40,7 @@ def may_rename(value: Value) -> bool:
 
 def rename_values(chunk: Chunk, stem_of: Callable[[Value], str], namer: Namer) -> Rewrite:
     """A value whose stem is empty keeps its name."""
-    if errors := [error for error in chunk.errors() if error.code.startswith(_UNBOUND)]:
+    if errors := [error for error in chunk_errors(chunk) if error.code.startswith(_UNBOUND)]:
         return Rewrite(refusals=sorted(errors, key=lambda error: error.span))
     edits: list[TextEdit] = []
     for statements in _namespaces(chunk):
@@ -93,9 +94,9 @@ def _pick_names(statements: list[Formed], stem_of: Callable[[Value], str], namer
 
 
 def _edits(statement: Formed, names: dict[Value, str], chunk: Chunk) -> Iterator[TextEdit]:
-    holes = statement.form.holes
+    name_offsets = statement.form.name_offsets
     for slot, value in values_by_slot(statement).items():
         if value and slot >= 0 and (new := names.get(value)):
             old = (value if value.slot >= 0 else written_value(value)).name.partition("#")[0]
             if new != old:
-                yield name_edit(statement.locate(holes[slot]), old, new, chunk)
+                yield name_edit(statement.locate(name_offsets[slot]), old, new, chunk)

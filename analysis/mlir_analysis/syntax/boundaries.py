@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from ..lexical import BLANK, IDENTIFIER, STRING, SUFFIX, group_end
-from .op_syntax import Vocabulary
+from .vocabulary import Vocabulary
 
 RESULTS = rf"%{SUFFIX}(?:\s*+:\s*+\d++|)?+(?:\s*+,\s*+%{SUFFIX}(?:\s*+:\s*+\d++|)?+|)*+"
 DOTTED = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
@@ -188,7 +188,7 @@ def _is_listed(text: str, vocabulary: Vocabulary) -> bool:
 
 def _quotes(op: str, vocabulary: Vocabulary) -> bool:
     syntax = vocabulary.find(name) if (name := lone_name(op)) else None
-    return syntax is not None and syntax.quotes
+    return syntax is not None and syntax.has_quoted_name
 
 
 def begins_statement(op: str, text: str, inline: bool, vocabulary: Vocabulary) -> bool:
@@ -295,7 +295,7 @@ def is_short_region(op: str, text: str, vocabulary: Vocabulary) -> bool:
         return False
     held = inner[1] or ""
     is_kin = held.count(".") > 1 and held.partition(".")[0] == name[1].partition(".")[0]
-    return is_kin or held in vocabulary.table.ops or _BINDS.search(op, name.end()) is not None
+    return is_kin or vocabulary.names_an_op(held) or _BINDS.search(op, name.end()) is not None
 
 
 def starts_inline_region(text: str, vocabulary: Vocabulary) -> bool:

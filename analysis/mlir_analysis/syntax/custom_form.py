@@ -6,9 +6,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from typing import TypeVar
 
+from ..definitions import traits
+from ..definitions.op_syntax import OperandOrder
+from ..definitions.type_rules import FIRST_OUTPUT, INPUTS, OUTPUTS, UNWRITTEN, WHOLE_CLAUSE
 from ..lexical import GROUP, SUFFIX, flatten, group_end, mask, unquote
 from .boundaries import dangles
-from .form import UNKNOWN_OP, Form, Parameter, Successor, SymbolName
+from .conventional_types import conventional_results, elides_type_prefix
+from .form import Form, Parameter, Successor, SymbolName
 from .scanner import Fault
 from .type_clause import NAMED_TYPE, TypeClause, type_end, type_list, type_text
 
@@ -28,47 +32,44 @@ _BOUND = re.compile(
 _BARE_LIST = re.compile(r"\((?=\s*+%)(?:\s*+%\s*+(?:=\s*+%\s*+|)?+,?+|)*+\)|%(?=\s++in\s)")
 _TIED = re.compile(r"(?:->|[,(])\s*+%(?=\s*+(?:as\s|[{,)=]|attributes\b|$))")
 _AFTER_LIST = re.compile(r"\]\s*as\s*$")
-_ENCODED = re.compile(r"->[^,]*\sin\s")  # -> tensor<4xf32> in !stream.resource<*>
-_INITIALISED = re.compile(r":[^=:]*+=")  # : !util.buffer = dense<0> : tensor<4xi8>
 _TYPED = re.compile(rf'%\s*+(?:"_*+"\s*+|)?+:\s*+({NAMED_TYPE})?')
 _TYPED_GROUP = re.compile(r"\(\s*+((?:%\s*+,\s*+|)*+%)\s*+:")
 _BRACES = re.compile(r"\{_++\}")
 _SUCCESSOR = re.compile(rf"(\^{SUFFIX})(\s*+\()?")
 
 
-def read_custom(form: Form, uses: Collection[int], defines_symbol: bool | None) -> Fault | None:
-    """Fills in what follows the op's bare name.
-
-    `uses` are doubtful slots known to be operands. `defines_symbol` overrules what an unknown op's name suggests.
-    """
+def read_custom(form: Form, uses: Collection[int]) -> Fault | None:
+    """Fills in what follows the op's bare name. `uses` are ambiguous slots known to be operands."""
     syntax = form.syntax
-    _read_symbol(form, defines_symbol)
-    if form.cuts or form.symbol:
+    _read_symbol(form)
+    if form.region_ends or form.symbol:
         _read_parameters(form, uses)
     bound = {parameter.slot for parameter in form.parameters}
     slots = [slot for slot in form.operand_slots if slot not in bound]
-    if syntax.replicates:
+    if syntax.order is OperandOrder.LISTS_FIRST:
         slots.sort(
-            key=lambda slot: form.mask.rfind("[", 0, form.holes[slot]) <= form.mask.rfind("]", 0, form.holes[slot])
+            key=lambda slot: (
+                form.mask.rfind("[", 0, form.name_offsets[slot]) <= form.mask.rfind("]", 0, form.name_offsets[slot])
+            )
         )
-    form.operand_slots = tuple(_firsts_then_seconds(slots) if syntax.interleaved else slots)
+    form.operand_slots = tuple(_firsts_then_seconds(slots) if syntax.order is OperandOrder.PAIRS else slots)
     form.operand_types = (None,) * len(slots)
     if slots:
-        form.echoes = _echoes(form).intersection(slots)
+        form.repeats = _repeats(form).intersection(slots)
     if "^" in form.text:
         form.successors = tuple(_successors(form))
-    if syntax.function:
+    if form.definition.is_function:
         return None if form.symbol else Fault("syntax-op", "Expected the function's `@name`")
     clause = TypeClause(form)
     _read_result_types(form, clause)
     _read_operand_types(form, clause)
-    if syntax.arguments:
-        types = clause.apply(syntax.arguments, len(form.parameters))
+    if syntax.arguments.types:
+        types = clause.apply(syntax.arguments.types, len(form.parameters))
         pairs = zip(form.parameters, types, strict=True)
         form.parameters = tuple(each._replace(type=each.type or given) for each, given in pairs)
     if form.is_known and dangles(form.mask):
         return Fault("syntax-op", "The op is unfinished", len(form.text) - 1)
-    lacks_types = syntax.operands == "inputs" and slots and ":" not in form.mask
+    lacks_types = INPUTS in syntax.operands[:1] and slots and ":" not in form.mask
     if lacks_types or (syntax.needs_type and not (clause.inputs or clause.outputs is not None)):
         return Fault("syntax-op", "Expected `:` and the op's type", len(form.text))
     return None
@@ -77,9 +78,9 @@ def read_custom(form: Form, uses: Collection[int], defines_symbol: bool | None) 
 def read_label(form: Form) -> Fault | None:
     form.parameters = tuple(_typed_parameters(form, 0))
     form.operand_slots = ()
-    if len(form.parameters) < len(form.holes) or not all(parameter.type for parameter in form.parameters):
+    if len(form.parameters) < len(form.name_offsets) or not all(parameter.type for parameter in form.parameters):
         typed = {parameter.slot: parameter for parameter in form.parameters}
-        form.parameters = tuple(typed.get(slot, Parameter(slot, 0, None, -1)) for slot in range(len(form.holes)))
+        form.parameters = tuple(typed.get(slot, Parameter(slot, 0, None, -1)) for slot in range(len(form.name_offsets)))
         return Fault("syntax-type", "Expected `%name: type` for each of the block's arguments")
     return None if form.text.endswith(":") else Fault("syntax-op", "Expected `:` after the block's label")
 
@@ -88,76 +89,85 @@ def _firsts_then_seconds(items: list[T]) -> list[T]:
     return items[::2] + items[1::2]
 
 
-def _read_symbol(form: Form, defines: bool | None) -> None:
+def _read_symbol(form: Form) -> None:
     if "@" not in form.mask:
         return
-    if defines is None:
-        defines = bool(_VISIBILITY.match(form.text, form.name_end)) or not _REFERS.search(form.name)
-    if form.syntax.symbol or form.syntax.function:
-        match = _FIRST_SYMBOL.match(form.mask, form.name_end)
-    elif form.syntax is UNKNOWN_OP and not form.groups and defines:
-        match = _LEADING_SYMBOL.match(form.mask, form.name_end)
+    if form.has_syntax:
+        match = _FIRST_SYMBOL.match(form.mask, form.name_end) if form.definition.has(traits.SYMBOL) else None
     else:
-        return
+        match = _LEADING_SYMBOL.match(form.mask, form.name_end) if _seems_to_define_symbol(form) else None
     if match:
         start, end = match.span(1)
         form.symbol = SymbolName(unquote(form.text[start + 1 : end]), start, end)
 
 
+def _seems_to_define_symbol(form: Form) -> bool:
+    """For an op of unknown syntax. Its traits decide, and failing those its visibility or its name."""
+    if form.groups:
+        return False
+    if form.definition.has(traits.SYMBOL):
+        return True
+    if form.definition.has(traits.SYMBOL_USER):
+        return False
+    return bool(_VISIBILITY.match(form.text, form.name_end)) or not _REFERS.search(form.name)
+
+
 def _slots(form: Form, start: int, end: int) -> range:
-    return range(bisect_left(form.holes, start), bisect_left(form.holes, end))
+    return range(bisect_left(form.name_offsets, start), bisect_left(form.name_offsets, end))
 
 
 def _typed_parameters(form: Form, start: int) -> Iterator[Parameter]:
-    holes, cuts, masked = form.holes, form.cuts, form.mask
+    name_offsets, region_ends, masked = form.name_offsets, form.region_ends, form.mask
     for match in _TYPED.finditer(masked, start):
         offset = match.start()
-        slot = bisect_left(holes, offset)
-        if slot == len(holes) or holes[slot] != offset:
+        slot = bisect_left(name_offsets, offset)
+        if slot == len(name_offsets) or name_offsets[slot] != offset:
             continue
         first, end = match.span(1)
         if end < 0:
             first = match.end()
             end = type_end(masked, first)
-        yield Parameter(slot, bisect_right(cuts, offset), type_text(form, first, end) if end > 0 else None, end)
+        yield Parameter(slot, bisect_right(region_ends, offset), type_text(form, first, end) if end > 0 else None, end)
 
 
 def _read_parameters(form: Form, uses: Collection[int]) -> None:
     syntax, masked = form.syntax, form.mask
-    end = form.cuts[-1] if form.cuts else len(masked)
-    is_function = syntax.function or bool(form.symbol and _IS_FUNCTION.search(form.name))
-    typed = {each.slot: each for each in _typed_parameters(form, form.name_end) if form.holes[each.slot] < end}
+    end = form.region_ends[-1] if form.region_ends else len(masked)
+    is_function = form.definition.is_function or bool(form.symbol and _IS_FUNCTION.search(form.name))
+    typed = {each.slot: each for each in _typed_parameters(form, form.name_end) if form.name_offsets[each.slot] < end}
     certain: set[int] = set()
-    if is_function or syntax.parameters:
+    if is_function or syntax.arguments.are_typed:
         # `%operand : type` may end the header, but a parameter stands in parentheses.
         flat = "" if is_function else flatten(masked)
-        certain = {slot for slot in typed if is_function or _in_parentheses(flat, form.holes[slot])}
-    if form.cuts and not is_function:
+        certain = {slot for slot in typed if is_function or _in_parentheses(flat, form.name_offsets[slot])}
+    if form.region_ends and not is_function:
         certain |= _bound_slots(form, end)
-    doubtful: set[int] = set()
-    if syntax is UNKNOWN_OP and not is_function:
-        doubtful = set(typed)
-        if form.cuts:
+    ambiguous: set[int] = set()
+    if not form.has_syntax and not is_function:
+        ambiguous = set(typed)
+        if form.region_ends:
             for match in _BARE_LIST.finditer(masked, form.name_end, end):
                 slots = _slots(form, *match.span())
-                doubtful.update(
+                ambiguous.update(
                     slot
                     for slot in slots
-                    if "=" not in masked[max(match.start(), form.holes[slot - 1]) : form.holes[slot]]
+                    if "=" not in masked[max(match.start(), form.name_offsets[slot - 1]) : form.name_offsets[slot]]
                 )
-        doubtful -= certain
-        form.doubtful = tuple(sorted(doubtful))
+        ambiguous -= certain
+        form.ambiguous = tuple(sorted(ambiguous))
     parameters = [
-        typed.get(slot) or Parameter(slot, bisect_right(form.cuts, form.holes[slot]), None, -1)
-        for slot in sorted(certain | doubtful.difference(uses))
+        typed.get(slot) or Parameter(slot, bisect_right(form.region_ends, form.name_offsets[slot]), None, -1)
+        for slot in sorted(certain | ambiguous.difference(uses))
     ]
-    if syntax.unwraps:
-        parameters = [each._replace(type=_unwrapped(each.type, syntax.unwraps)) for each in parameters]
-    if syntax.replicates:
+    if syntax.arguments.type_wrapper:
+        parameters = [each._replace(type=_unwrapped(each.type, syntax.arguments.type_wrapper)) for each in parameters]
+    if syntax.order is OperandOrder.LISTS_FIRST:
         parameters.sort(
-            key=lambda each: not _AFTER_LIST.search(masked, max(0, form.holes[each.slot] - 16), form.holes[each.slot])
+            key=lambda each: (
+                not _AFTER_LIST.search(masked, max(0, form.name_offsets[each.slot] - 16), form.name_offsets[each.slot])
+            )
         )
-    form.parameters = tuple(_firsts_then_seconds(parameters) if syntax.interleaved else parameters)
+    form.parameters = tuple(_firsts_then_seconds(parameters) if syntax.order is OperandOrder.PAIRS else parameters)
 
 
 def _bound_slots(form: Form, end: int) -> set[int]:
@@ -178,17 +188,19 @@ def _in_parentheses(flat: str, offset: int) -> bool:
     return start > flat.rfind(")", 0, offset) and not is_operand
 
 
-def _echoes(form: Form) -> frozenset[int]:
+def _repeats(form: Form) -> frozenset[int]:
     if form.symbol:
         return frozenset(form.operand_slots)
     if form.is_known:
         return frozenset()
     # A header may be written without the region for which it binds names.
-    echoes = _bound_slots(form, len(form.mask)) if "=" in form.mask[form.name_end :] and not form.cuts else set()
+    repeats = (
+        _bound_slots(form, len(form.mask)) if "=" in form.mask[form.name_end :] and not form.region_ends else set()
+    )
     arrow = flatten(form.mask).rfind("->")
     if arrow >= 0 and "::" not in form.mask[arrow:]:
-        echoes.update(bisect_left(form.holes, match.end() - 1) for match in _TIED.finditer(form.mask, arrow))
-    return frozenset(echoes)
+        repeats.update(bisect_left(form.name_offsets, match.end() - 1) for match in _TIED.finditer(form.mask, arrow))
+    return frozenset(repeats)
 
 
 def _successors(form: Form) -> Iterator[Successor]:
@@ -202,25 +214,24 @@ def _successors(form: Form) -> Iterator[Successor]:
 
 def _read_result_types(form: Form, clause: TypeClause) -> None:
     syntax = form.syntax
-    extra = (syntax.last_result,) if syntax.last_result else ()
+    extra = (syntax.control_result,) if syntax.control_result else ()
     count = max(0, sum(form.groups) - len(extra))
-    types: tuple[str | None, ...] = (None,) * count
-    if clause.is_function and syntax.results != "whole" and len(clause.outputs or ()) == count + len(extra):
+    if not form.has_syntax:
+        types = conventional_results(form, clause, count)
+    elif clause.is_function and WHOLE_CLAUSE not in syntax.results and len(clause.outputs or ()) == count + len(extra):
         types, extra = tuple(clause.outputs or ()), ()
-    elif syntax.results and (not clause.is_function or syntax.results in ("whole", "returned")):
+    elif syntax.results and (not clause.is_function or syntax.results[0] in (WHOLE_CLAUSE, FIRST_OUTPUT)):
         types = clause.apply(syntax.results, count)
-    elif clause.outputs is not None and not _ENCODED.search(form.mask, max(0, clause.start)):
-        types = clause.apply("outputs", count)
-    elif not form.operand_slots and not form.cuts and not form.is_known and not _INITIALISED.search(form.mask):
-        types = clause.apply("types", count)
+    else:
+        types = clause.apply([OUTPUTS], count)
     form.result_types = types + extra if form.groups else ()
 
 
 def _read_operand_types(form: Form, clause: TypeClause) -> None:
     count, rule = len(form.operand_slots), form.syntax.operands
-    if not count:
+    if not count or elides_type_prefix(form):
         return
-    if rule and (not clause.is_function or rule == "?"):
+    if rule and (not clause.is_function or list(rule) == [UNWRITTEN]):
         form.operand_types = clause.apply(rule, count)
     elif clause.is_function and len(clause.inputs) == count:
         form.operand_types = tuple(clause.inputs)

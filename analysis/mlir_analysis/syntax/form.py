@@ -8,12 +8,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ..attributes import Attribute, parse_attribute
+from ..definitions.definition import UNKNOWN_OP
+from ..definitions.registry import Registry
 from ..lexical import ALIAS, ANY_STRING, IDENTIFIER, flatten, group_end, mask, split_list, unquote
-from .attributes import Attribute, parse_attribute
-from .op_syntax import OpSyntax
 from .scanner import Fault
-
-UNKNOWN_OP = OpSyntax()
 
 _ALIASES = re.compile(f"{ANY_STRING}|({ALIAS})")
 _DICTIONARY = re.compile(r"\{_+\}|<_+>")
@@ -51,7 +50,7 @@ class SymbolName(NamedTuple):
     end: int
 
 
-class Entry(NamedTuple):
+class AttributeSpan(NamedTuple):
     """One `key = value` of a dictionary. A unit attribute's value is empty."""
 
     start: int
@@ -70,14 +69,14 @@ def expand_aliases(text: str, aliases: Mapping[str, str]) -> str:
     return _ALIASES.sub(lambda match: aliases.get(match[0], match[0]), text)
 
 
-def dictionary_entries(text: str, start: int, end: int) -> dict[str, Entry]:
+def dictionary_entries(text: str, start: int, end: int) -> dict[str, AttributeSpan]:
     """The entries between two offsets, just inside a dictionary's braces."""
     masked, entries = mask(text[start:end]), {}
     for first, last in split_list(masked, 0, len(masked)):
         if key := _KEY.match(masked, first, last):
             last = first + len(masked[first:last].rstrip())
             name = unquote(text[start + key.start(1) : start + key.end(1)])
-            entries[name] = Entry(start + key.start(1), start + min(key.end(), last), start + last)
+            entries[name] = AttributeSpan(start + key.start(1), start + min(key.end(), last), start + last)
     return entries
 
 
@@ -85,8 +84,15 @@ class Form:
     """Shared by every op that has it, and never changed once `read_form` has filled it in."""
 
     def __init__(
-        self, segments: tuple[str, ...], dialect: str, fault: Fault | None, aliases: Mapping[str, str]
+        self,
+        registry: Registry,
+        segments: tuple[str, ...],
+        dialect: str,
+        fault: Fault | None,
+        aliases: Mapping[str, str],
     ) -> None:
+        self.registry = registry
+        """Its document's."""
         self.source = segments, dialect, fault
         self.written = self
         """This form before a chunk's aliases, and guesses about its names, were applied."""
@@ -95,13 +101,13 @@ class Form:
         self.text = joined.replace("\0", "%")
         """As written, with `%` for each name, `{}` for each region and no comments."""
         self.mask = mask(self.text)
-        self.holes = _offsets(joined, "\0")
+        self.name_offsets = _offsets(joined, "\0")
         """The offset of each name."""
         self.breaks = [offset + 1 for offset in _offsets(joined, "\n")]
-        self.cuts: list[int] = []
+        self.region_ends: list[int] = []
         """The offset of each region's `}`."""
         for segment in segments[:-1]:
-            self.cuts.append(len(segment) + (self.cuts[-1] if self.cuts else 0))
+            self.region_ends.append(len(segment) + (self.region_ends[-1] if self.region_ends else 0))
         self.fault = fault
 
         self.name = ""
@@ -110,18 +116,22 @@ class Form:
         self.wrapper = ""
         self.generic = False
         self.is_label = False
-        self.syntax = UNKNOWN_OP
+        self.definition = UNKNOWN_OP
+        """That of the op called `name`."""
+        self.syntax = UNKNOWN_OP.syntax
+        """How the statement is written. For `tf_executor.island wraps ...`, that is the wrapper's syntax."""
+        self.has_syntax = False
         self.groups: tuple[int, ...] = ()
         """How many results each result name stands for."""
         self.result_types: tuple[str | None, ...] = ()
         self.operand_slots: tuple[int, ...] = ()
         self.operand_types: tuple[str | None, ...] = ()
-        self.echoes: frozenset[int] = frozenset()
+        self.repeats: frozenset[int] = frozenset()
         """Operand slots that only repeat a name: a tied result, or a function's argument in its own header."""
         self.controls = 0
         """How many of the last operands are a wrapper's own."""
         self.parameters: tuple[Parameter, ...] = ()
-        self.doubtful: tuple[int, ...] = ()
+        self.ambiguous: tuple[int, ...] = ()
         """Slots read as parameters, which are operands after all if their names are in scope."""
         self.successors: tuple[Successor, ...] = ()
         self.symbol: SymbolName | None = None
@@ -130,20 +140,22 @@ class Form:
         self.alias_uses: tuple[tuple[str, int], ...] = ()
         self.plain = False
         """At most one result, then operands, and nothing else to bind but aliases."""
+        self.remembered: dict[object, object] = {}
+        """Only `per_form.py` touches this."""
         self.cache: dict[object, Any] = {}
-        """For whatever analyses work out from the form alone, each under a key of its own."""
+        self._entries: dict[str, AttributeSpan] | None = None
 
     @property
     def is_known(self) -> bool:
         """Whether operands and their types are certain, and not read from conventions."""
-        return self.generic or self.syntax is not UNKNOWN_OP
+        return self.generic or self.has_syntax
 
     @property
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, AttributeSpan]:
         """The op's properties and attributes, and a custom form's `key = value` clauses."""
-        if (entries := self.cache.get(Entry)) is None:
-            entries = self.cache[Entry] = self._find_entries()
-        return entries
+        if self._entries is None:
+            self._entries = self._find_entries()
+        return self._entries
 
     def attribute_text(self, name: str) -> str | None:
         entry = self.entries.get(name)
@@ -154,17 +166,17 @@ class Form:
         text = self.attribute_text(name)
         return None if text is None else parse_attribute(text) if text else True
 
-    def dictionary_at(self, offset: int) -> dict[str, Entry]:
+    def dictionary_at(self, offset: int) -> dict[str, AttributeSpan]:
         """The entries of the dictionary whose `{` is at an offset."""
         end = group_end(self.text, offset)
         return dictionary_entries(self.text, offset + 1, end - 1) if end > 0 else {}
 
-    def _find_entries(self) -> dict[str, Entry]:
+    def _find_entries(self) -> dict[str, AttributeSpan]:
         flat, entries = flatten(self.mask), {}
         if not self.generic:
             for key in _KEYWORD.finditer(flat, self.name_end):
                 if value := _KEYWORD_VALUE.match(flat, key.end()):
-                    entries[key[1]] = Entry(key.start(), *value.span())
+                    entries[key[1]] = AttributeSpan(key.start(), *value.span())
         for match in _DICTIONARY.finditer(flat, self.name_end):
             start = match.start()
             if properties := _PROPERTIES.match(self.text, start):

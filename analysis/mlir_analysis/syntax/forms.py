@@ -4,14 +4,16 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 
+from ..definitions.op_syntax import OperandOrder
+from ..definitions.registry import Registry
 from ..lexical import ANY_STRING, IDENTIFIER, STRING, SUFFIX, SYMBOL, unquote
 from .boundaries import indent_of
 from .custom_form import read_custom, read_label
-from .form import UNKNOWN_OP, Form, SymbolName, alias_names
+from .form import Form, SymbolName, alias_names
 from .generic_form import read_generic
-from .op_syntax import SyntaxTable, Vocabulary
 from .scanner import Fault
 from .skipping import is_whole_op
+from .vocabulary import Vocabulary
 
 MAX_RESULTS = 100_000
 LONGEST_LINE = 4096
@@ -37,9 +39,9 @@ _NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0]|)*+"|)*+"')
 class Forms:
     """One document's forms."""
 
-    def __init__(self, table: SyntaxTable) -> None:
-        self.table = table
-        self.empty = Form(("",), "", None, {})
+    def __init__(self, registry: Registry) -> None:
+        self.registry = registry
+        self.empty = Form(registry, ("",), "", None, {})
         self._known: dict[tuple[tuple[str, ...], str, Fault | None], Form] = {}
         self._lines: dict[str, dict[str, tuple[Form, int]]] = {}
         self._size = 0
@@ -48,7 +50,7 @@ class Forms:
     def get(self, segments: tuple[str, ...], dialect: str, fault: Fault | None) -> Form:
         key = segments, dialect, fault
         if (form := self._known.get(key)) is None:
-            form = read_form(Form(segments, dialect, fault, {}), self.table)
+            form = read_form(Form(self.registry, segments, dialect, fault, {}))
             if len(form.text) <= LONGEST_LINE:
                 if self._size >= _MOST_KEPT:
                     self._size = 0
@@ -60,10 +62,10 @@ class Forms:
         return form
 
     def vocabulary(self, dialect: str) -> Vocabulary:
-        """What the names mean in a region with this default dialect."""
-        if (found := self._vocabularies.get(dialect)) is None:
-            found = self._vocabularies[dialect] = self.table.vocabulary(dialect)
-        return found
+        """What op names mean in a region that has this default dialect."""
+        if dialect not in self._vocabularies:
+            self._vocabularies[dialect] = Vocabulary(self.registry, dialect)
+        return self._vocabularies[dialect]
 
     def lines(self, dialect: str) -> dict[str, tuple[Form, int]]:
         """The form and indent of each line seen to hold one whole op, by its text less its names."""
@@ -84,8 +86,8 @@ class Forms:
         return found
 
     def specialise(self, form: Form, aliases: Mapping[str, str], uses: Collection[int]) -> Form:
-        """The form as it reads with a chunk's aliases, and with some doubtful slots as operands."""
-        special = read_form(Form(*form.source, aliases), self.table, uses)
+        """The form as it reads with a chunk's aliases, and with some ambiguous slots as operands."""
+        special = read_form(Form(self.registry, *form.source, aliases), uses)
         special.written = form
         return special
 
@@ -94,17 +96,18 @@ class Forms:
         name = _HEADER_NAME.match(header)
         if not name:
             return dialect
-        return self.table.dialect_within(self.table.full_name(unquote(name[1]), dialect), dialect)
+        return self.registry.dialect_within(self.registry.full_name(unquote(name[1]), dialect), dialect)
 
 
-def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> Form:
+def read_form(form: Form, uses: Collection[int] = ()) -> Form:
+    """Fills in a new form. `uses` are ambiguous slots that are known to be operands."""
     text = form.text
     if label := _LABEL.match(text):
         form.name, form.name_end = label[0], label.end()
         form.is_label = True
         fault = read_label(form)
     else:
-        fault = _read_op(form, table, uses)
+        fault = _read_op(form, uses)
     form.fault = form.fault or fault
     if form.fault and (unseen := _UNSEEN.search(form.mask)):
         form.fault = Fault("syntax-op", _name_unseen(unseen[0]), unseen.start())
@@ -123,7 +126,7 @@ def read_form(form: Form, table: SyntaxTable, uses: Collection[int] = ()) -> For
     form.plain = (
         form.groups in ((), (1,))
         and len(form.groups) == len(form.result_types)
-        and not (label or form.fault or form.cuts or form.wrapper or form.syntax.interleaved)
+        and not (label or form.fault or form.region_ends or form.wrapper or form.syntax.order is OperandOrder.PAIRS)
         and not (form.symbol or form.references or form.successors or form.parameters)
     )
     return form
@@ -135,13 +138,13 @@ def _name_unseen(char: str) -> str:
     return f"MLIR does not allow U+{ord(char):04X} ({unicodedata.name(char, 'a control character').lower()}) here"
 
 
-def _read_op(form: Form, table: SyntaxTable, uses: Collection[int]) -> Fault | None:
+def _read_op(form: Form, uses: Collection[int]) -> Fault | None:
     text, start = form.text, 0
-    form.operand_slots = tuple(range(len(form.holes)))
+    form.operand_slots = tuple(range(len(form.name_offsets)))
     if results := _RESULTS.match(text):
         groups = tuple([int(count or 1) for count in _GROUP.findall(results[1])])
         form.name_end = start = results.end()
-        if form.holes[: len(groups)] != [match.start() for match in _GROUP.finditer(results[1])]:
+        if form.name_offsets[: len(groups)] != [match.start() for match in _GROUP.finditer(results[1])]:
             return Fault("syntax-op", "Expected a name after `%`", 0)
         if not results[2]:
             return Fault("syntax-op", "Expected `=` and an op after the result names", 0)
@@ -154,12 +157,13 @@ def _read_op(form: Form, table: SyntaxTable, uses: Collection[int]) -> Fault | N
         return Fault("syntax-op", "Expected an op's name" if results else "Expected an op", start)
     form.name_start, form.name_end = name.span()
     is_generic = text[start] == '"'
-    form.name = unquote(name[0]) if is_generic else table.full_name(name[0], form.source[1])
-    form.syntax = table.find(form.name) or UNKNOWN_OP
+    form.name = unquote(name[0]) if is_generic else form.registry.full_name(name[0], form.source[1])
+    form.definition = form.registry.op(form.name)
+    form.syntax, form.has_syntax = form.definition.syntax, form.definition.has_syntax
     if form.syntax.wraps and (wraps := _WRAPS.match(form.mask, form.name_end)):
         _unwrap(form, wraps)
     elif not is_generic:
-        return read_custom(form, uses, table.defines_symbol.get(form.name))
+        return read_custom(form, uses)
     return read_generic(form)
 
 
@@ -167,7 +171,8 @@ def _unwrap(form: Form, wraps: re.Match[str]) -> None:
     form.wrapper = form.name
     form.name_start, form.name_end = wraps.span(1)
     form.name = unquote(form.text[form.name_start : form.name_end])
-    form.controls = sum(form.holes[slot] < form.name_start for slot in form.operand_slots)
+    form.definition = form.registry.op(form.name)
+    form.controls = sum(form.name_offsets[slot] < form.name_start for slot in form.operand_slots)
     form.operand_slots = form.operand_slots[form.controls :] + form.operand_slots[: form.controls]
 
 

@@ -43,7 +43,7 @@ def read_generic(form: Form) -> Fault | None:
 
 
 def _read_aliased_type(form: Form, start: int) -> Fault | None:
-    types = _function_type(Form((type_at(form, start) or "",), "", None, {}), 0)
+    types = _function_type(Form(form.registry, (type_at(form, start) or "",), "", None, {}), 0)
     return None if isinstance(types, Fault) else _assign(form, *types, start)
 
 
@@ -52,7 +52,7 @@ def _assign(form: Form, inputs: list[str], outputs: list[str], offset: int) -> F
     if len(inputs) != count:
         return Fault("syntax-op", f"The op has {count} operands, but its type lists {len(inputs)}", offset)
     form.operand_types = (*inputs, *[None] * form.controls)
-    results = (*outputs, form.syntax.last_result) if form.wrapper else tuple(outputs)
+    results = (*outputs, form.syntax.control_result) if form.wrapper else tuple(outputs)
     if form.groups and sum(form.groups) != len(results):
         return Fault("syntax-op", f"The op names {sum(form.groups)} results, but has {len(results)}", 0)
     form.result_types = results

@@ -7,7 +7,7 @@ from ..lexical import BALANCED, BLANK, MAX_NESTING, STRING, cut_values, flatten,
 from . import boundaries, skipping
 from .boundaries import RESULTS, Body
 from .lookahead import code_at, look_ahead
-from .op_syntax import Vocabulary
+from .vocabulary import Vocabulary
 
 _REST_OF_HEAD = re.compile(r"(?:[\s,:\d]++|%[\w$.\-]++|)*+(?:=\s*+|)?+")
 _OP_NAME = re.compile(rf"[#!]?+[\w$.\-]++|{STRING}")
@@ -269,7 +269,7 @@ class Scanner:
             return bool(stack)
         if not stack and not self._segments and boundaries.body_of(op) is not Body.OTHER:
             return True
-        if (name := boundaries.lone_name(op)) and (syntax := self._vocabulary.find(name)) and syntax.payload:
+        if (name := boundaries.lone_name(op)) and (syntax := self._vocabulary.find(name)) and syntax.names_payload:
             return False
         text = self._ahead(column + 1)
         if boundaries.is_short_region(op, text, self._vocabulary):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..lexical import ANGLE, BLANK, GROUP, IDENTIFIER, STRING, SUFFIX, VALUE
 from . import boundaries
 from .boundaries import BARE_OPS, DOTTED, GENERIC, RESULTS, Body
-from .op_syntax import Vocabulary
+from .vocabulary import Vocabulary
 
 _PUNCTUATION = r"->?+|/(?!/)|[<>]="
 _LINE_END = r"\s*+(?:$|//)"

@@ -1,9 +1,23 @@
-"""The types written in a form, and the rules by which a table hands them to values."""
+"""The types written in a form, and how a definition's rules hand them to values."""
 
 import re
 import sys
-from functools import cache
+from collections.abc import Sequence
 
+from ..attributes import I1, ComplexType, DialectType, ShapedType, parse_type, with_element_type
+from ..definitions.type_rules import (
+    AfterKeyword,
+    BooleansLike,
+    Either,
+    ElementOf,
+    Fixed,
+    InClause,
+    OneType,
+    Repeated,
+    TypeList,
+    TypeRule,
+    Written,
+)
 from ..lexical import flatten, group_end, split_list
 from .form import Form, expand_aliases
 
@@ -18,12 +32,7 @@ _TIED = re.compile(r"\s*%\s+as\s")
 _COLON = re.compile(r"(?<!:):(?!:)")
 _DIVIDER = re.compile(r"->|\s(?:to|into)\s")
 _CLAUSE_END = re.compile(r"\{\}|\sattributes\b|=")
-_OUTS = re.compile(r"\bouts\s*\([%,\s]*:")
-_SHAPED = re.compile(r"((?:tensor|memref|vector|complex)<\s*(?:(?:\d+|\?|\*|\[\d+\])\s*x\s*)*)(.*)>", re.DOTALL)
-_TO = re.compile(r"\sto\s")
-_TRUTH = re.compile(r"\s(?:true|false)$")
-_CALL = re.compile(r"(element|bool)\((.*)\)")
-_INDEX = re.compile(r"t(-?\d+)")
+_BOOLEAN = re.compile(r"\s(?:true|false)$")
 
 
 def type_end(masked: str, start: int) -> int:
@@ -47,7 +56,7 @@ def type_text(form: Form, start: int, end: int) -> str:
     """A type on one line with its aliases expanded. Interned, so that `is` compares it."""
     text = form.text[start:end]
     if form.breaks and "\n" in text:
-        text = " ".join(text.split())
+        text = " ".join(text.split()).replace(" <", "<").replace("< ", "<").replace(" >", ">")
     return sys.intern(expand_aliases(text, form.aliases) if form.aliases else text)
 
 
@@ -94,87 +103,81 @@ class TypeClause:
         if self.outputs is None and (arrow := flat.rfind("->")) >= 0:
             end = flat.find(":", arrow)
             self.outputs = type_list(form, arrow + 2, min(self._end(flat, arrow), end if end > 0 else len(flat)))
-            self._written = self.inputs
+            self.written = self.inputs
         else:
-            self._written = self.inputs + (self.outputs or [])
+            self.written = self.inputs + (self.outputs or [])
 
     @staticmethod
     def _end(flat: str, start: int) -> int:
         match = _CLAUSE_END.search(flat, start)
         return match.start() if match else len(flat)
 
-    def apply(self, rule: str, count: int) -> tuple[str | None, ...]:
-        """The types that a rule, as `OpSyntax` describes it, gives to `count` values."""
-        terms, repeated = _terms(rule)
-        lists = [self._evaluate(term) for term in terms]
+    def apply(self, rules: Sequence[TypeRule], count: int) -> tuple[str | None, ...]:
+        """The types that a list of rules gives to `count` values. All are None if the numbers do not fit."""
+        lists = [self._evaluate(rule) for rule in rules]
+        repeated = next((number for number, rule in enumerate(rules) if isinstance(rule, Repeated)), -1)
         spare = count - sum(map(len, lists))
-        if len(lists[repeated]) == 1 and not _is_list(terms[repeated]):
+        if len(lists[repeated]) == 1 and not _gives_list(rules[repeated]):
             lists[repeated] = lists[repeated] * max(0, spare + 1)
         types = [each for types in lists for each in types]
-        if len(types) < count or (len(types) > count and any(map(_is_list, terms))):
+        if len(types) < count or (len(types) > count and any(map(_gives_list, rules))):
             return (None,) * count
         return tuple(types[:count])
 
-    def _evaluate(self, term: str) -> Types:
-        first, _, rest = term.partition(" or ")
-        if rest:
-            found = self._evaluate(first)
-            return found if any(found) else self._evaluate(rest)
-        if index := _INDEX.fullmatch(term):
-            number = int(index[1])
-            return [self._written[number] if -len(self._written) <= number < len(self._written) else None]
-        if call := _CALL.fullmatch(term):
-            return [each and _derive(call[1], each) for each in self._evaluate(call[2])]
+    def _evaluate(self, rule: TypeRule) -> Types:
         form = self._form
-        match term:
-            case "types":
-                return self._written
-            case "inputs":
-                return self.inputs
-            case "outputs":
-                return self.outputs or []
-            case "results":
-                return list(form.result_types)
-            case "operands":
-                return list(form.operand_types)
-            case "whole":
-                return [type_at(form, self.start) if self.start > 0 else None]
-            case "returned":
-                return (self.outputs or [None])[:1]
-            case "to":
-                to = _TO.search(form.mask)
-                return type_list(form, to.end(), len(form.mask)) if to else []
-            case "truth":
-                return ["i1" if _TRUTH.search(form.mask) else None]
-            case "outs":
-                outs = _OUTS.search(form.mask)
-                return (
-                    type_list(form, outs.end(), group_end(form.mask, outs[0].index("(") + outs.start()) - 1)
-                    if outs
-                    else []
-                )
-        return [None if term == "?" else sys.intern(term)]
+        if isinstance(rule, Written):
+            return [self.written[rule.index] if -len(self.written) <= rule.index < len(self.written) else None]
+        if isinstance(rule, Fixed):
+            return [sys.intern(rule.type)]
+        if isinstance(rule, TypeList):
+            return self._list(rule)
+        if isinstance(rule, OneType):
+            return [self._one(rule)]
+        if isinstance(rule, Either):
+            found = self._evaluate(rule.first)
+            return found if any(found) else self._evaluate(rule.second)
+        if isinstance(rule, ElementOf):
+            return [_element_of(each) for each in self._evaluate(rule.rule)]
+        if isinstance(rule, BooleansLike):
+            return [_booleans_like(each) for each in self._evaluate(rule.rule)]
+        if isinstance(rule, AfterKeyword):
+            keyword = re.search(rf"\s{rule.keyword}\s", form.mask)
+            return type_list(form, keyword.end(), len(form.mask)) if keyword else []
+        if isinstance(rule, InClause):
+            clause = re.search(rf"\b{rule.keyword}\s*(\()[%,\s]*:", form.mask)  # `outs(%, % :`
+            return type_list(form, clause.end(), group_end(form.mask, clause.start(1)) - 1) if clause else []
+        return self._evaluate(rule.rule)
+
+    def _list(self, rule: TypeList) -> Types:
+        if rule is TypeList.WRITTEN:
+            return self.written
+        if rule is TypeList.INPUTS:
+            return self.inputs
+        if rule is TypeList.OUTPUTS:
+            return self.outputs or []
+        return list(self._form.result_types if rule is TypeList.RESULTS else self._form.operand_types)
+
+    def _one(self, rule: OneType) -> str | None:
+        if rule is OneType.FIRST_OUTPUT and self.outputs:
+            return self.outputs[0]
+        if rule is OneType.WHOLE_CLAUSE and self.start > 0:
+            return type_at(self._form, self.start)
+        if rule is OneType.BOOLEAN_LITERAL and _BOOLEAN.search(self._form.mask):
+            return "i1"
+        return None
 
 
-@cache
-def _terms(rule: str) -> tuple[list[str], int]:
-    terms = [term.strip() for term in rule.split(",")]
-    repeated = next((number for number, term in enumerate(terms) if term.startswith("*")), len(terms) - 1)
-    return [term.removeprefix("*") for term in terms], repeated
+def _gives_list(rule: TypeRule) -> bool:
+    return _gives_list(rule.first) if isinstance(rule, Either) else isinstance(rule, TypeList | InClause | AfterKeyword)
 
 
-def _is_list(term: str) -> bool:
-    return term.partition(" or ")[0] in ("types", "inputs", "outputs", "results", "operands", "outs", "to")
+def _element_of(text: str | None) -> str | None:
+    type = parse_type(text)
+    return sys.intern(str(type.element)) if isinstance(type, ShapedType | ComplexType) else None
 
 
-def _derive(how: str, source: str) -> str | None:
-    shaped = _SHAPED.fullmatch(source)
-    if not shaped:
-        return "i1" if how == "bool" and not source.startswith("!") else None
-    body = shaped[2]
-    angle = body.find("<")
-    comma = body.find(",")
-    if angle >= 0 and not 0 <= comma < angle:
-        comma = body.find(",", group_end(body, angle))
-    element, rest = (body[:comma], body[comma:]) if comma >= 0 else (body, "")
-    return sys.intern(element.strip() if how == "element" else f"{shaped[1]}i1{rest}>")
+def _booleans_like(text: str | None) -> str | None:
+    type = parse_type(text)
+    # A dialect's type may have a shape of its own.
+    return None if type is None or isinstance(type, DialectType) else sys.intern(str(with_element_type(type, I1)))

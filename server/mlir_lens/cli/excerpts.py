@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from mlir_analysis import Document
+from mlir_analysis.analyses.verification import document_errors
 from mlir_analysis.ir.diagnostic import Diagnostic
 from mlir_analysis.syntax.buffer import Span
 
@@ -28,7 +29,7 @@ def report(diagnostics: Iterable[Diagnostic], path: str, lines: list[str]) -> No
 
 def report_errors(document: Document, path: str) -> bool:
     """Whether there were any. They come before a command's own complaints, which they often cause."""
-    errors = document.errors()
+    errors = document_errors(document)
     report(errors, path, document.lines)
     return bool(errors)
 

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from mlir_analysis import parse
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.diagnostic import Diagnostic, Note, Place, Severity
 from mlir_analysis.syntax.buffer import Position, Span, TextEdit
@@ -40,7 +41,7 @@ def lines_with_ends(text: str) -> list[str]:
 
 def run_passes(chunk: Chunk, text: str, passes: list[PassCall], newline: str) -> ChunkResult:
     """`text` is the chunk's, as it is in the file. Lines that a pass adds end in `newline`."""
-    found, printed = sorted(chunk.errors(), key=lambda each: each.span), ""
+    found, printed = sorted(chunk_errors(chunk), key=lambda each: each.span), ""
     original, is_stale = chunk, False
     input_rows = list(range(chunk.start, chunk.end))
     for name, options in passes:

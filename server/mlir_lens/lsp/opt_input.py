@@ -3,6 +3,7 @@
 import re
 
 from mlir_analysis import Document
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.lit.expectations import expectations
 from mlir_analysis.lit.run_lines import run_lines
 from mlir_analysis.rewrites.strip_locations import strip_locations
@@ -38,7 +39,7 @@ def text(document: Document, blanked: list[Span] | None = None) -> bytes:
         lines[row] = lines[row][:column] + lines[row][column:].replace("expected-", "expected_")
     lines[0] = lines[0].removeprefix("\ufeff")
     for chunk in document.chunks[1:]:
-        if not chunk.body.items and not chunk.errors():  # Such as a part that `split-file` writes in Python.
+        if not chunk.body.items and not chunk_errors(chunk):  # Such as a part that `split-file` writes in Python.
             lines[chunk.start : chunk.end] = [""] * (chunk.end - chunk.start)
         elif lines[chunk.start].lstrip().startswith("//"):
             lines[chunk.start] = _SEPARATOR

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from mlir_analysis.ide.outline import Kind, flattened, kind_of, outline
+from mlir_analysis.ide.outline import OutlineKind, flattened, kind_of, outline
 
 from .open_file import OpenFile
 
 KINDS = {
-    Kind.MODULE: types.SymbolKind.Module,
-    Kind.FUNCTION: types.SymbolKind.Function,
-    Kind.GLOBAL: types.SymbolKind.Variable,
-    Kind.BLOCK: types.SymbolKind.Key,
-    Kind.TYPE: types.SymbolKind.Struct,
-    Kind.ATTRIBUTE: types.SymbolKind.Constant,
+    OutlineKind.MODULE: types.SymbolKind.Module,
+    OutlineKind.FUNCTION: types.SymbolKind.Function,
+    OutlineKind.GLOBAL: types.SymbolKind.Variable,
+    OutlineKind.BLOCK: types.SymbolKind.Key,
+    OutlineKind.TYPE: types.SymbolKind.Struct,
+    OutlineKind.ATTRIBUTE: types.SymbolKind.Constant,
 }
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from marks import chunk_of, clean, diagnostics, value
 from mlir_analysis.analyses.aliases import Aliases, AliasRemarks
+from mlir_analysis.analyses.verification import chunk_errors
 from programs import ANONYMOUS, HANDLE
 
 HEAD = f"!h = {HANDLE}\n"
@@ -18,7 +19,7 @@ def function(body, arguments="%a: !h, %b: !h, %p: tensor<i1>", others=""):
 
 def origins(text, name):
     chunk = chunk_of(text)
-    assert not chunk.errors()
+    assert not chunk_errors(chunk)
     aliases = chunk.solved(Aliases)
     return " ".join(sorted(it.name for each in aliases.origins(value(chunk, name)) for it in aliases.makers(each)[:1]))
 

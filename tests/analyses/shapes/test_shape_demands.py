@@ -5,6 +5,7 @@ import pytest
 from marks import chunk_of, clean, diagnostics, value
 from mlir_analysis import parse
 from mlir_analysis.analyses.shapes import Shapes, liveness
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.syntax.buffer import Span, TextEdit
 
 V = "tensor<?xf32>"
@@ -23,7 +24,7 @@ def main(body):
 
 
 def is_tied(chunk):
-    assert not chunk.errors()
+    assert not chunk_errors(chunk)
     return {"[x[0]]": True, "[y[0]]": False}[chunk.solved(Shapes).shape_text(value(chunk, "%y"))]
 
 
@@ -150,5 +151,5 @@ def test_a_loop_that_runs_no_times_has_no_mismatch(loop, bound, count):
           {loop.replace("BOUND", bound)}
           return
         }}""")
-    assert not chunk_of(text).errors()
+    assert not chunk_errors(chunk_of(text))
     assert len(diagnostics(text, "shape-mismatch")) == count

@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 from marks import chunk_of, value
 from mlir_analysis.analyses.shapes import Shapes
 from mlir_analysis.analyses.shapes.ops import all_rules, hlo, rule_for
+from mlir_analysis.analyses.verification import chunk_errors
 
 ARGUMENTS = {
     "%x": "tensor<a x b x 8 x f32>",
@@ -102,7 +103,7 @@ def function_of(ops):
 def answer(ops):
     text, names = function_of(ops)
     chunk = chunk_of(text)
-    assert not chunk.errors()
+    assert not chunk_errors(chunk)
     shapes = chunk.solved(Shapes)
     if warnings := [each.message for each in shapes.diagnostics(9)[0] if each.code == "shape-mismatch"]:
         return warnings[0]

@@ -7,6 +7,7 @@ import pytest
 from marks import chunk_of, clean, diagnostics, value
 from mlir_analysis import parse, report
 from mlir_analysis.analyses.shapes import Shapes
+from mlir_analysis.analyses.verification import chunk_errors
 
 V, M = "tensor<?xf32>", "tensor<?x?xf32>"
 JOIN = f"dim = 0 : ({V}, {V}) -> {V}"
@@ -14,7 +15,7 @@ JOIN = f"dim = 0 : ({V}, {V}) -> {V}"
 
 def shapes(text, *names):
     chunk = chunk_of(text)
-    assert not chunk.errors()
+    assert not chunk_errors(chunk)
     return [chunk.solved(Shapes).shape_text(value(chunk, name)) for name in names]
 
 

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterable, Iterator
 
-from ...dialects.dialect import Control
+from ...definitions.control_flow import Control
 from ...dialects.tf.resources import VARIABLE
 from ...ir import flow
 from ...ir.diagnostic import Diagnostic, Located, Note, Severity

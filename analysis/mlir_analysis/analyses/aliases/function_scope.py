@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from ...dialects.dialect import Control
-from ...dialects.tf import is_resource
+from ...definitions.control_flow import Control
 from ...dialects.tf.resources import CAST, MAKERS, REPLICATED_INPUT, Sharing, handle_transfers
+from ...dialects.tf.types import is_resource
+from ...incremental.analysis import Analysis
 from ...incremental.tasks import Task, run_until, steps
 from ...ir import flow
-from ...ir.binder import Change
-from ...ir.chunk import Analysis, Chunk
+from ...ir.change import Change
+from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic, Severity
 from ...ir.functions import body_of, exits, functions_in
 from ...ir.nodes import Op, Region, Value

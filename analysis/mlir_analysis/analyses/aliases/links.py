@@ -3,12 +3,11 @@
 import time
 from typing import NamedTuple
 
-from ...dialects import FLOW
-from ...dialects.tf import is_resource
 from ...dialects.tf.devices import UNPLACED, written_device
 from ...dialects.tf.resources import handle_transfers, mentions_resources
+from ...dialects.tf.types import is_resource
 from ...ir import flow, symbols
-from ...ir.binder import Change
+from ...ir.change import Change
 from ...ir.chunk import Chunk
 from ...ir.functions import exits, is_function
 from ...ir.nodes import Formed, Op, Region, Statement, Value
@@ -164,7 +163,7 @@ class Links:
 
 
 def _places_regions(statement: Statement) -> bool:
-    if not isinstance(statement, Op) or not statement.form.cuts:
+    if not isinstance(statement, Op) or not statement.form.region_ends:
         return False
     return not is_function(statement) and written_device(statement.form) != UNPLACED
 
@@ -176,10 +175,14 @@ def mentioned_functions(op: Op) -> list[Op]:
 
 
 def _is_site(form: Form) -> bool:
-    if form.cuts or form.references or form.successors:
+    if form.region_ends or form.references or form.successors:
         return True
-    passes_on = form.name in FLOW and not form.generic  # Its types may not be written.
-    return passes_on or any(map(is_resource, form.result_types)) or (form.name in FLOW and mentions_resources(form))
+    passes_on = form.definition.flow is not None and not form.generic  # Its types may not be written.
+    return (
+        passes_on
+        or any(map(is_resource, form.result_types))
+        or (form.definition.flow is not None and mentions_resources(form))
+    )
 
 
 def _matters(form: Form) -> bool:

@@ -6,11 +6,12 @@ from collections.abc import Collection, Container, Iterator
 from itertools import chain
 from typing import cast
 
-from ...dialects.dialect import Control
+from ...definitions.control_flow import Control
 from ...dialects.tf.resources import access_of
+from ...incremental.analysis import Analysis
 from ...ir import flow
-from ...ir.binder import Change
-from ...ir.chunk import Analysis, Chunk
+from ...ir.change import Change
+from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic
 from ...ir.functions import function_of
 from ...ir.nodes import Op, Region, Value, position_of

@@ -7,8 +7,8 @@ that function. A call puts its own operands in for those arguments. *Origins* pu
 import time
 from collections.abc import Callable, Iterable
 
-from ...dialects.tf import is_resource
 from ...dialects.tf.devices import device_of
+from ...dialects.tf.types import is_resource
 from ...ir.functions import is_public
 from ...ir.nodes import Op, Region, Value
 from ...ir.scopes import enclosing_scopes

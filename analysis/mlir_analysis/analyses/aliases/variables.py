@@ -3,12 +3,12 @@
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from ...attributes import SymbolRef
 from ...dialects.tf.devices import DEFAULT_JOB, UNPLACED, Device, device_of
 from ...dialects.tf.resources import ANONYMOUS_NAME, LITE_VARIABLE, MAKERS, VARIABLE, Sharing
 from ...ir.functions import argument_attribute, is_function
 from ...ir.nodes import Value
 from ...lexical import quote, unquote
-from ...syntax.attributes import SymbolRef
 from ...syntax.form import Form
 
 UNIQUE_ID = "tf._resource_arg_unique_id"

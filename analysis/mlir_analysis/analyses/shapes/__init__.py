@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from time import perf_counter
 
-from ...dialects.tf import is_resource
+from ...dialects.tf.types import is_resource
+from ...incremental.analysis import Analysis
 from ...ir import flow
-from ...ir.binder import Change
-from ...ir.chunk import Analysis, Chunk
+from ...ir.change import Change
+from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic
 from ...ir.nodes import Value, position_of
 from ...ir.types import type_of

@@ -5,8 +5,8 @@ Every op of a file comes through here, so this does without the attribute gramma
 
 import re
 
+from ...attributes import Elements, KeywordType, ShapedType, parse_type
 from ...lexical import group_end
-from ...syntax.attributes import Elements, Named, ShapedType
 from ...syntax.form import Form, expand_aliases
 from .expressions import UNKNOWN
 from .facts import MAX_RANK, Shape, declared
@@ -31,7 +31,9 @@ def integers(text: str) -> list[int] | None:
         type = declared(dense[2].strip())
         sizes = (UNKNOWN,) if type.fact.shape is None else type.fact.shape
         shape = tuple(size if isinstance(size, int) else None for size in sizes)
-        return Elements("dense", dense[1], ShapedType("tensor", shape, Named(type.element))).integers(2 * MAX_RANK)
+        return Elements(
+            "dense", dense[1], ShapedType("tensor", shape, parse_type(type.element) or KeywordType("none"))
+        ).integers(2 * MAX_RANK)
     if not (match := _LIST.fullmatch(text)):
         return None
     try:

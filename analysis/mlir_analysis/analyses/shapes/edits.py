@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ...ir.binder import Change
+from ...ir.change import Change
 from ...ir.nodes import Alias, Formed, Label, Op, Region
 from ...ir.symbols import Symbols, resolve
 from .instances import BodyInstance, enclosing_body

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from ...attributes import Elements
 from ...ir.functions import argument_attribute
 from ...ir.nodes import Region, Value
-from ...syntax.attributes import Elements
 from .arithmetic import rises_with, substitute
 from .expressions import (
     UNKNOWN,

@@ -2,7 +2,7 @@
 
 import heapq
 
-from ...dialects.dialect import Control
+from ...definitions.control_flow import Control
 from ...ir import flow
 from ...ir.diagnostic import Diagnostic, Note, Severity
 from ...ir.nodes import Op, Region, Value, position_of

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ...dialects.dialect import Control
+from ...definitions.control_flow import Control
 from ...ir.nodes import Op, Region, Statement, Value
 from ...syntax.buffer import Position
 from .facts import NOTHING, Fact, own_fact

@@ -3,7 +3,7 @@
 An instance that has any is solved again, each time with all that has come back so far, until nothing changes.
 """
 
-from ...dialects.dialect import Control
+from ...definitions.control_flow import Control
 from ...ir import flow
 from ...ir.nodes import Label, Op, Value
 from .facts import NOTHING, Fact, declared, join_all

@@ -8,9 +8,9 @@ its function, or to an op without results, which is there for its effect.
 from collections.abc import Generator, Iterable
 from typing import NamedTuple, TypeAlias
 
-from ...dialects.dialect import Control
+from ...definitions.control_flow import Control
 from ...ir import flow
-from ...ir.binder import Change
+from ...ir.change import Change
 from ...ir.functions import exits, is_function
 from ...ir.nodes import Label, Op, Region, Value
 from .ops import READS_ONLY_SHAPE

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ...dialects.tf import is_resource
+from ...dialects.tf.types import is_resource
 from ...ir.chunk import Chunk
 from ...ir.functions import argument_attribute, function_of, symbol_name
 from ...ir.locations import location_text

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...dialects.dialect import Control
+from ...definitions.control_flow import Control
 from ...ir import flow
 from ...ir.functions import is_function
 from ...ir.nodes import Op

@@ -5,7 +5,7 @@ from heapq import heappop
 from itertools import chain
 from time import perf_counter
 
-from ...dialects.dialect import Control
+from ...definitions.control_flow import Control
 from ...ir import flow
 from ...ir.functions import exits
 from ...ir.nodes import Label, Op, Region, Statement, Value

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...dialects.tf import is_resource
+from ...dialects.tf.types import is_resource
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic, Severity
 from ...ir.nodes import Formed, Region, Value

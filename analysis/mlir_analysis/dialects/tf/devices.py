@@ -10,7 +10,7 @@ from ...ir.functions import is_function
 from ...ir.nodes import Op
 from ...lexical import unquote
 from ...syntax.form import Form
-from ..dialect import by_full_name
+from .tables import by_full_name
 
 DEFAULT_JOB = "localhost"
 """The job of a process that is in no cluster. A device's default container is named after its job."""

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from ...syntax.form import Form
-from ..dialect import by_full_name
+from .tables import by_full_name
 
 
 class Reach(Enum):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from ...ir import flow
 from ...ir.nodes import Op
 from ...syntax.form import Form
-from .. import FLOW
-from ..dialect import by_full_name
-from . import is_resource
+from . import DIALECT
 from .devices import REMOTE_CALLS
+from .tables import by_full_name
+from .types import is_resource
 
 ANONYMOUS_NAME = "cd2c89b7-88b7-44c8-ad83-06c2a9158347"
 """The `shared_name` by which TensorFlow asks for a new resource each time."""
@@ -86,7 +86,7 @@ TERMINATORS = frozenset(
 RETYPABLE = frozenset(
     [CAST, "func.call", GRAPH, "tf_executor.island"]
     + [*by_full_name("tf_device", {"launch launch_func cluster cluster_func": None})]
-    + [name for name in FLOW if name.startswith("tf.") and name not in REMOTE_CALLS]
+    + [f"tf.{name}" for name, op in DIALECT.ops.items() if op.flow and f"tf.{name}" not in REMOTE_CALLS]
 )
 """The ops that pass values on, and may be given others of any tensor type."""
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from mlir_analysis import parse
-from mlir_analysis.dialects.tf import is_resource
+from mlir_analysis.dialects.tf.types import is_resource
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.diagnostic import Diagnostic, Place, Severity
 from mlir_analysis.ir.functions import body_of, functions_in, symbol_name

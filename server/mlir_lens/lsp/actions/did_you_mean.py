@@ -5,6 +5,7 @@ from functools import partial
 
 from lsprotocol import types
 
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.cursor import mentions_in
 from mlir_analysis.rewrites.did_you_mean import replace, suggestions
 
@@ -21,7 +22,7 @@ def offers(request: ActionRequest) -> Iterator[Offer]:
     mention = min(unknown, key=lambda each: each.token.span)
     # Not every unknown name is a mistake: a pass log prints a function without those that it calls.
     start = mention.token.span.start
-    if not diagnostic and not any(error.span.start <= start < error.span.end for error in request.chunk.errors()):
+    if not diagnostic and not any(error.span.start <= start < error.span.end for error in chunk_errors(request.chunk)):
         return
     names = suggestions(mention, request.chunk)
     for name in names:

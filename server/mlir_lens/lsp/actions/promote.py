@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from mlir_analysis.analyses.aliases import Kind, Variable
-from mlir_analysis.dialects.tf import is_resource
+from mlir_analysis.dialects.tf.types import is_resource
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import mention_at
 from mlir_analysis.ir.diagnostic import Diagnostic, Severity

@@ -10,7 +10,7 @@ from lsprotocol import types
 from mlir_analysis.analyses.excerpts import header, shorten, summarised
 from mlir_analysis.analyses.references import symbol_reference
 from mlir_analysis.ide.candidates import Scope, op_names
-from mlir_analysis.ide.outline import Kind, kind_of
+from mlir_analysis.ide.outline import OutlineKind, kind_of
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import region_at
 from mlir_analysis.ir.document import Document
@@ -35,12 +35,12 @@ _IN_STRING = re.compile(rf'(?:[^"]++|{STRING}|)*+"')
 _BEFORE_OP = re.compile(r'(?:^|\{|\bwraps|\bapplies|(?:^|\{)\s*+%[^="(]*+=)\s*+"?$')
 _IN_LOCATION = re.compile(r"\bloc\(")
 _KINDS = {
-    Kind.MODULE: types.CompletionItemKind.Module,
-    Kind.FUNCTION: types.CompletionItemKind.Function,
-    Kind.GLOBAL: types.CompletionItemKind.Field,
-    Kind.BLOCK: types.CompletionItemKind.Reference,
-    Kind.TYPE: types.CompletionItemKind.Struct,
-    Kind.ATTRIBUTE: types.CompletionItemKind.Constant,
+    OutlineKind.MODULE: types.CompletionItemKind.Module,
+    OutlineKind.FUNCTION: types.CompletionItemKind.Function,
+    OutlineKind.GLOBAL: types.CompletionItemKind.Field,
+    OutlineKind.BLOCK: types.CompletionItemKind.Reference,
+    OutlineKind.TYPE: types.CompletionItemKind.Struct,
+    OutlineKind.ATTRIBUTE: types.CompletionItemKind.Constant,
 }
 
 
@@ -104,7 +104,7 @@ def _names(sigil: str, part: str, before: str, scope: Scope) -> Iterator[_Choice
     elif sigil == "^":
         for block in scope.blocks():
             if part in block.name.lower():
-                yield _Choice(block.name, _KINDS[Kind.BLOCK], header(block, _WIDTH))
+                yield _Choice(block.name, _KINDS[OutlineKind.BLOCK], header(block, _WIDTH))
     elif sigil == "@":
         path = _PATH.search(before[-_WIDTH * 4 :])
         for name, op in scope.symbols([unquote(each[1:]) for each in re.findall(SYMBOL, path[0] if path else "")]):

@@ -5,6 +5,7 @@ from typing import Any
 from lsprotocol import types
 
 from mlir_analysis.analyses.slices import Item, place_of
+from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ide.graph import View, graph, is_handle
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.nodes import Op, Value
@@ -69,7 +70,7 @@ def _answer(file: OpenFile, chunk: Chunk, start: Item, view: View, limit: int) -
         "view": view.value,
         "isHandle": is_handle(start),
         "result": start.index if isinstance(start, Value) and start.op and len(start.op.results) > 1 else None,
-        "errorLine": min((error.span.start[0] for error in chunk.errors()), default=None),
+        "errorLine": min((error.span.start[0] for error in chunk_errors(chunk)), default=None),
         "nodes": nodes,
         "edges": edges,
     }

@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
 
+from mlir_analysis.analyses.verification import document_errors
 from mlir_analysis.ir.diagnostic import Severity
 
 from .. import opt_input, opt_messages, opt_tool
@@ -46,7 +47,7 @@ def register(server: LensServer) -> None:
             return
         found = opt_messages.diagnostics(finished.messages, document, name, without_locations)
         # Where we have found the fault already, a second message adds nothing.
-        faulty = {error.span.start[0] for error in document.errors()}
+        faulty = {error.span.start[0] for error in document_errors(document)}
         file.external = [each for each in found if each.severity > Severity.ERROR or each.span.start[0] not in faulty]
         server.refresh(file)
         # Errors explain a status of 1. After any other failure, the tool has not seen the whole text.

@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from mlir_analysis.ide.extents import last_line
-from mlir_analysis.ide.outline import Entry, kind_of, outline
+from mlir_analysis.ide.outline import OutlineItem, kind_of, outline
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.logs.dumps import Dump, dumps
 from mlir_analysis.syntax.buffer import Span
@@ -42,7 +42,7 @@ def _tree(file: OpenFile, passes: dict[Chunk, Dump]) -> list[types.DocumentSymbo
     return found
 
 
-def _symbol(file: OpenFile, entry: Entry) -> types.DocumentSymbol:
+def _symbol(file: OpenFile, entry: OutlineItem) -> types.DocumentSymbol:
     return types.DocumentSymbol(
         name=entry.name,
         detail=entry.detail or None,

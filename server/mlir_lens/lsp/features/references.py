@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from mlir_analysis.analyses.aliases import Aliases
 from mlir_analysis.analyses.references import definition, uses
-from mlir_analysis.dialects.tf import is_resource
+from mlir_analysis.dialects.tf.types import is_resource
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import Mention
 from mlir_analysis.ir.nodes import Value

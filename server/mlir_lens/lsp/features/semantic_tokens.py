@@ -3,8 +3,8 @@
 from lsprotocol import types
 
 from mlir_analysis.analyses.references import companions, namesakes
-from mlir_analysis.dialects.tf import is_resource
-from mlir_analysis.ide.outline import Kind, kind_of
+from mlir_analysis.dialects.tf.types import is_resource
+from mlir_analysis.ide.outline import OutlineKind, kind_of
 from mlir_analysis.ir.cursor import Mention, mentions_in
 from mlir_analysis.ir.nodes import Value
 from mlir_analysis.ir.types import type_of
@@ -17,12 +17,12 @@ _TYPES = ["variable", "parameter", "namespace", "function", "property", "label",
 _MODIFIERS = ["declaration", "resource", "unused"]
 _DECLARATION, _RESOURCE, _UNUSED = 1, 2, 4
 _KINDS = {
-    Kind.MODULE: "namespace",
-    Kind.FUNCTION: "function",
-    Kind.GLOBAL: "property",
-    Kind.BLOCK: "label",
-    Kind.TYPE: "type",
-    Kind.ATTRIBUTE: "macro",
+    OutlineKind.MODULE: "namespace",
+    OutlineKind.FUNCTION: "function",
+    OutlineKind.GLOBAL: "property",
+    OutlineKind.BLOCK: "label",
+    OutlineKind.TYPE: "type",
+    OutlineKind.ATTRIBUTE: "macro",
 }
 
 

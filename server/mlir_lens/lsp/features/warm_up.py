@@ -3,8 +3,8 @@
 from lsprotocol import types
 
 from mlir_analysis import diagnostics, parse
+from mlir_analysis.attributes import parse_attribute
 from mlir_analysis.attributes.locations import parse_location
-from mlir_analysis.syntax.attributes import parse_attribute
 
 from ..server import LensServer
 

@@ -6,7 +6,7 @@ from mlir_analysis.analyses.shapes.facts import declared
 from mlir_analysis.analyses.shapes.naming import Naming, Variable
 from mlir_analysis.analyses.shapes.rules.lists import tensor_list
 from mlir_analysis.analyses.shapes.semantics import semantics_of
-from mlir_analysis.dialects.tf import is_resource
+from mlir_analysis.dialects.tf.types import is_resource
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.nodes import Value

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib import import_module
 
-from ....dialects.dialect import by_full_name
+from ....dialects.tf.tables import by_full_name
 from ..op_facts import Rule
 
 _FILES = {

@@ -25,7 +25,7 @@ _MATMULS = {
 
 def _operand_at(op: OpFacts, offset: int) -> int:
     """The number of the first operand that is written at or after an offset."""
-    slot = bisect_left(op.form.holes, offset)
+    slot = bisect_left(op.form.name_offsets, offset)
     require(slot in op.form.operand_slots)
     return op.form.operand_slots.index(slot)
 

@@ -3,26 +3,32 @@
 import re
 from collections.abc import Iterator
 
-from ..syntax.buffer import Span
-from . import symbols
-from .alias_table import alias_uses
-from .binder import Binder
-from .diagnostic import Diagnostic, Located, Note, Place, Severity
-from .nodes import Alias, Formed, Label, Op, Region, Statement, Token, Value
-from .scopes import key_of, lookup, shadowed
-from .types import differ, has_certain_type
+from ...definitions import traits
+from ...ir import symbols
+from ...ir.alias_table import alias_uses
+from ...ir.chunk import Chunk
+from ...ir.diagnostic import Diagnostic, Located, Note, Place, Severity
+from ...ir.nodes import Alias, Formed, Label, Op, Region, Statement, Token, Value
+from ...ir.scopes import key_of, lookup, shadowed
+from ...ir.types import differ, has_certain_type
+from ...lexical import MAX_NESTING
+from ...syntax.buffer import Span
 
 _UNFINISHED = re.compile(r"[%,:=\d\s]*")
 
 
-def errors(binder: Binder, is_excerpt: bool) -> list[Diagnostic]:
-    """`is_excerpt` is for a pass dump, which may print a function without its module."""
+def errors(chunk: Chunk) -> list[Diagnostic]:
+    """Syntax, value and symbol errors, in no order. Only the statements that binding suspects are looked at."""
+    if at := chunk.too_deep_at:
+        message = f"Regions nest more than {MAX_NESTING} deep"
+        return [_error("syntax-limit", message, Place(Span((at[0], at[1] - 1), at)))]
+    is_excerpt = chunk.dump is not None  # A pass may print a function without its module.
     found: list[Diagnostic] = []
-    for statement in list(binder.suspects):
-        own = list(_verify(statement, binder, is_excerpt)) if statement.alive else []
+    for statement in list(chunk.suspects):
+        own = list(_verify(statement, chunk, is_excerpt)) if statement.alive else []
         found += own
         if not own and not (statement.alive and _hangs_on_surroundings(statement)):
-            binder.suspects.remove(statement)
+            chunk.suspects.remove(statement)
     return found
 
 
@@ -30,7 +36,7 @@ def _error(code: str, message: str, at: Located, earlier: Located | None = None)
     return Diagnostic(code, Severity.ERROR, message, at, (Note("Defined here", earlier),) if earlier else ())
 
 
-def _verify(statement: Statement, binder: Binder, is_excerpt: bool) -> Iterator[Diagnostic]:
+def _verify(statement: Statement, chunk: Chunk, is_excerpt: bool) -> Iterator[Diagnostic]:
     if fault := statement.fault:
         is_no_op = (
             isinstance(statement, Op)
@@ -45,10 +51,10 @@ def _verify(statement: Statement, binder: Binder, is_excerpt: bool) -> Iterator[
         )
         return
     if isinstance(statement, Alias):
-        yield from _verify_alias(statement, binder)
+        yield from _verify_alias(statement, chunk)
     if not is_excerpt:
         for name, offset in alias_uses(statement):
-            if name not in binder.aliases.definitions:
+            if name not in chunk.aliases.definitions:
                 token = Token(statement, offset, offset + len(name))
                 yield _error("symbol-undefined-alias", f"The alias `{name}` is not defined", token)
     if isinstance(statement, Formed):
@@ -70,10 +76,10 @@ def _fault_place(statement: Statement, offset: int) -> Place:
     return Place(Span((line, column), (line, column + 1)))
 
 
-def _verify_alias(alias: Alias, binder: Binder) -> Iterator[Diagnostic]:
+def _verify_alias(alias: Alias, chunk: Chunk) -> Iterator[Diagnostic]:
     if alias.parent.op:
         yield _error("syntax-alias", "An alias can only be defined at the top level", alias)
-    elif (first := binder.aliases.definitions[alias.name]) is not alias:
+    elif (first := chunk.aliases.definitions[alias.name]) is not alias:
         yield _error("symbol-redefined-alias", f"`{alias.name}` is already defined", alias, first)
 
 
@@ -107,7 +113,7 @@ def _may_hold_anything(region: Region) -> bool:
 def _may_be_bound(name: str, user: Op, slot: int) -> bool:
     """Whether the header of an op that we do not know may bind a name, in a way that we do not know either."""
     form = user.form
-    is_first_of_list = form.text[form.name_end : form.holes[slot] + 2].lstrip() == "%,"
+    is_first_of_list = form.text[form.name_end : form.name_offsets[slot] + 2].lstrip() == "%,"
     if user.regions and not form.is_known and not is_first_of_list:
         return True
     return any(
@@ -120,7 +126,7 @@ def _verify_operands(op: Op) -> Iterator[Diagnostic]:
     form = op.form
     for number, value in enumerate(op.operands):
         name, written = op.names[form.operand_slots[number]], form.operand_types[number]
-        if form.operand_slots[number] in form.echoes:
+        if form.operand_slots[number] in form.repeats:
             continue
         if value is None:
             base = name.partition("#")[0]
@@ -138,7 +144,7 @@ def _verify_operands(op: Op) -> Iterator[Diagnostic]:
 def _order_matters(value: Value, user: Op) -> bool:
     region = value.region
     sibling = user.ancestor_in(region)
-    if not (region.op and region.op.form.syntax.ordered and sibling):
+    if not (region.op and region.op.form.definition.has(traits.SSACFG_REGIONS) and sibling):
         return False
     block = region.label_above(sibling)
     # Dominance is not checked in a block that nothing reaches, so only the entry block is certain.
@@ -155,10 +161,15 @@ def _verify_successors(op: Op) -> Iterator[Diagnostic]:
 def _verify_symbols(op: Op, is_excerpt: bool) -> Iterator[Diagnostic]:
     form, region = op.form, op.parent
     if form.symbol and (first := region.symbols[form.symbol.name][0]) is not op:
-        in_module = region.op is None or region.op.name == "builtin.module"
-        if in_module and all(each.form.syntax.symbol or each.form.syntax.function for each in (first, op)):
+        in_module = region.op is None or region.op.form.definition.has(traits.SYMBOL_TABLE)
+        if in_module and all(each.form.has_syntax and each.form.definition.has(traits.SYMBOL) for each in (first, op)):
             token = Token(op, form.symbol.start, form.symbol.end)
             yield _error("symbol-redefined", f"`@{form.symbol.name}` is already defined", token, first)
-    if form.syntax.calls and form.references and not is_excerpt and not symbols.resolve(form.references[0], op):
+    if (
+        form.definition.has(traits.CALLS_SYMBOL)
+        and form.references
+        and not is_excerpt
+        and not symbols.resolve(form.references[0], op)
+    ):
         token = Token(op, form.references[0][0].start, form.references[0][-1].end)
         yield _error("symbol-undefined", f"`{form.text[token.start : token.end]}` is not defined", token)

@@ -1,0 +1,88 @@
+"""The dialects that a document is read with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import TypeVar
+
+from ..attributes import DialectType, ShapedType, parse_type
+from .definition import UNKNOWN_OP, OpDefinition
+from .dialect import Dialect
+
+T = TypeVar("T")
+
+Loader = Callable[[], Dialect | None]
+
+
+class Registry:
+    """Finds definitions by name. It never changes, and loads a dialect when something of it is first met."""
+
+    def __init__(self, loaders: Mapping[str, Loader], bare_names: Mapping[str, str]) -> None:
+        """`bare_names` gives the full name of each op that may be written without its dialect, as `return` may."""
+        self._loaders, self._bare_names = loaders, bare_names
+        self._dialects: dict[str, Dialect | None] = {}
+
+    def with_dialects(self, *dialects: Dialect) -> Registry:
+        """A registry that has these too. Each replaces any dialect of its name."""
+        added = {dialect.name: partial(_given, dialect) for dialect in dialects}
+        return Registry({**self._loaders, **added}, self._bare_names)
+
+    def dialect(self, name: str) -> Dialect | None:
+        """None for one that has no definitions."""
+        if name not in self._dialects and name in self._loaders:
+            self._dialects[name] = self._loaders[name]()
+        return self._dialects.get(name)
+
+    def dialects(self) -> Iterator[Dialect]:
+        """Loads every dialect."""
+        return filter(None, map(self.dialect, self._loaders))
+
+    def op(self, name: str) -> OpDefinition:
+        """The definition for a full name, or `UNKNOWN_OP`."""
+        prefix, _, rest = name.partition(".")
+        dialect = self.dialect(prefix)
+        return (dialect and dialect.op(rest)) or UNKNOWN_OP
+
+    def type_interface(self, type: str | None, kind: type[T]) -> T | None:
+        """An interface of a type, or else of its elements: a tensor of pointers has that of the pointer."""
+        parsed = parse_type(type)
+        if isinstance(parsed, ShapedType):
+            if own := self._type_interface(f"builtin.{parsed.kind}", kind):
+                return own
+            parsed = parsed.element
+        return self._type_interface(parsed.name, kind) if isinstance(parsed, DialectType) else None
+
+    def attribute_interface(self, key: str, kind: type[T]) -> T | None:
+        """An interface of a dictionary's key, such as `llvm.noalias`."""
+        prefix, _, rest = key.partition(".")
+        dialect = self.dialect(prefix)
+        definition = dialect.attributes.get(rest) if dialect else None
+        return definition.interface(kind) if definition else None
+
+    def full_name(self, written: str, default_dialect: str) -> str:
+        """What an op's name means in a region with this default dialect."""
+        if "." in written:
+            return written
+        if default_dialect in ("builtin", "func"):
+            return self._bare_names.get(written, written)
+        known = self._bare_names.get(written, "")
+        return known if known.startswith("builtin.") else f"{default_dialect}.{written}"
+
+    def dialect_within(self, name: str, inherited: str) -> str:
+        """The default dialect in the regions of an op. One of unknown syntax at the top may well set its own."""
+        definition = self.op(name)
+        if definition.declaration.default_dialect:
+            return definition.declaration.default_dialect
+        dialect, dot, _ = name.partition(".")
+        return dialect if dot and not definition.has_syntax and inherited == "builtin" else inherited
+
+    def _type_interface(self, name: str, kind: type[T]) -> T | None:
+        prefix, _, rest = name.partition(".")
+        dialect = self.dialect(prefix)
+        definition = dialect.types.get(rest) if dialect else None
+        return definition.interface(kind) if definition else None
+
+
+def _given(dialect: Dialect) -> Dialect:
+    return dialect

@@ -1,0 +1,28 @@
+"""The traits that mlir-lens acts on, by MLIR's names, so that a TableGen definition gives them too."""
+
+from .declarations import Trait
+
+TERMINATOR = Trait("Terminator")
+"""It ends a block."""
+RETURN_LIKE = Trait("ReturnLike")
+"""A terminator that only hands its operands to the op around it."""
+FORWARDS_LAST_OPERANDS = Trait("ForwardsLastOperands")
+"""A branch whose last operands are its successors' arguments, in order. The generic form does not show this."""
+ISOLATED_FROM_ABOVE = Trait("IsolatedFromAbove")
+"""Its regions see no value from outside."""
+SYMBOL = Trait("Symbol", "interface")
+"""It defines the first `@name` that it writes."""
+SYMBOL_USER = Trait("SymbolUserOpInterface", "interface")
+"""Unless it is also a symbol, an `@name` that it writes refers to one elsewhere."""
+SYMBOL_TABLE = Trait("SymbolTable")
+"""No two symbols in its region may have one name."""
+FUNCTION = Trait("FunctionOpInterface", "interface")
+"""A symbol with a signature, whose region is its body."""
+CALLS_SYMBOL = Trait("CallsSymbol")
+"""The first `@name` that it writes must be defined. MLIR checks this in C++, and has no trait for it."""
+SSACFG_REGIONS = Trait("HasSSACFGRegions")
+"""In its regions a value must be defined before it is used. MLIR assumes this of any op that it knows, unless that
+has graph regions."""
+
+FUNCTION_TRAITS = (FUNCTION, SYMBOL, ISOLATED_FROM_ABOVE, SSACFG_REGIONS)
+RETURN_TRAITS = (TERMINATOR, RETURN_LIKE)

@@ -1,0 +1,10 @@
+"""IREE's io_parameters dialect."""
+
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import OpSyntax
+from ..definitions.type_rules import UNWRITTEN
+
+DIALECT = Dialect("io_parameters")
+
+# Each row of these repeats the scope and the buffer.
+DIALECT.define("load gather scatter", syntax=OpSyntax(results=[UNWRITTEN], operands=[UNWRITTEN], merges_repeats=True))

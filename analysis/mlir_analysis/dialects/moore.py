@@ -1,0 +1,8 @@
+"""CIRCT's moore dialect."""
+
+from ..definitions.dialect import Dialect
+from ..definitions.traits import SYMBOL_USER
+
+DIALECT = Dialect("moore", elides_type_prefix=True)
+
+DIALECT.define("vtable_entry", traits=[SYMBOL_USER])

@@ -1,0 +1,13 @@
+"""IREE's stream dialect."""
+
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import OpSyntax
+from ..definitions.type_rules import UNWRITTEN
+
+DIALECT = Dialect("stream")
+
+# Each row of these repeats the scope and the buffer.
+DIALECT.define(
+    "cmd.parameter.load cmd.parameter.gather cmd.parameter.scatter",
+    syntax=OpSyntax(results=[UNWRITTEN], operands=[UNWRITTEN], merges_repeats=True),
+)

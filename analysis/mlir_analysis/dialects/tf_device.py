@@ -1,0 +1,24 @@
+"""TensorFlow's device dialect."""
+
+from ..definitions.control_flow import Control, Flow
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import OPERAND_TYPES, HeaderArguments, OperandOrder, OpSyntax
+from ..definitions.traits import RETURN_TRAITS
+from ..definitions.type_rules import UNWRITTEN, YIELDED
+
+DIALECT = Dialect("tf_device")
+
+DIALECT.define("return", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
+DIALECT.define("launch cluster", flow=Flow(Control.INLINE, first_operand=None))
+DIALECT.define("launch_func cluster_func", flow=Flow(Control.CALL, ("func",)))
+DIALECT.define("parallel_execute", flow=Flow(Control.PARALLEL, first_operand=None))
+DIALECT.define(
+    "replicate",
+    syntax=OpSyntax(
+        results=[YIELDED],
+        operands=[UNWRITTEN],
+        arguments=HeaderArguments(are_typed=True),
+        order=OperandOrder.LISTS_FIRST,
+    ),
+    flow=Flow(Control.REPLICATE, replicas="n"),
+)

@@ -1,0 +1,16 @@
+"""IREE's util dialect."""
+
+from ..definitions.control_flow import Control, Flow
+from ..definitions.dialect import Dialect
+from ..definitions.op_syntax import CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, OpSyntax
+from ..definitions.traits import FUNCTION_TRAITS, RETURN_TRAITS, SYMBOL
+from ..definitions.type_rules import UNWRITTEN, WRITTEN
+
+DIALECT = Dialect("util")
+
+DIALECT.define("func", traits=FUNCTION_TRAITS, syntax=CONVENTIONAL)
+DIALECT.define("return", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
+DIALECT.define("call", flow=Flow(Control.CALL, ("callee",)))
+DIALECT.define("global", traits=[SYMBOL], syntax=CONVENTIONAL)
+DIALECT.define("assume.int optimization_barrier", syntax=OpSyntax(results=[WRITTEN], operands=[UNWRITTEN]))
+DIALECT.define("align global.load global.address", syntax=RESULT_TYPE_FIRST)
