@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
 from ..attributes import DialectType, ShapedType, parse_type
 from .definition import UNKNOWN_OP, OpDefinition
 from .dialect import Dialect
+from .sources import Declared, Source
 
 T = TypeVar("T")
 
@@ -18,15 +19,30 @@ Loader = Callable[[], Dialect | None]
 class Registry:
     """Finds definitions by name. It never changes, and loads a dialect when something of it is first met."""
 
-    def __init__(self, loaders: Mapping[str, Loader], bare_names: Mapping[str, str]) -> None:
+    def __init__(
+        self, loaders: Mapping[str, Loader], bare_names: Mapping[str, str], sources: Sequence[Source] = ()
+    ) -> None:
         """`bare_names` gives the full name of each op that may be written without its dialect, as `return` may."""
         self._loaders, self._bare_names = loaders, bare_names
+        self.sources = tuple(sources)
+        """Of declarations, the nearest first."""
         self._dialects: dict[str, Dialect | None] = {}
+        self._declared_ops: dict[str, OpDefinition] = {}
 
     def with_dialects(self, *dialects: Dialect) -> Registry:
         """A registry that has these too. Each replaces any dialect of its name."""
         added = {dialect.name: partial(_given, dialect) for dialect in dialects}
-        return Registry({**self._loaders, **added}, self._bare_names)
+        return Registry({**self._loaders, **added}, self._bare_names, self.sources)
+
+    def with_sources(self, *sources: Source) -> Registry:
+        """A registry that looks for declarations in these first."""
+        return Registry(self._loaders, self._bare_names, (*sources, *self.sources))
+
+    def declarations(self, dialect: str) -> Iterator[Declared]:
+        """What each source has of a dialect, the nearest first."""
+        for source in self.sources:
+            if dialect in source.names and (found := source.load(dialect)):
+                yield Declared(found, source.origin)
 
     def dialect(self, name: str) -> Dialect | None:
         """None for one that has no definitions."""
@@ -40,9 +56,17 @@ class Registry:
 
     def op(self, name: str) -> OpDefinition:
         """The definition for a full name, or `UNKNOWN_OP`."""
+        if found := self._declared_ops.get(name):
+            return found
         prefix, _, rest = name.partition(".")
         dialect = self.dialect(prefix)
-        return (dialect and dialect.op(rest)) or UNKNOWN_OP
+        own = (dialect and dialect.op(rest)) or UNKNOWN_OP
+        for declared, origin in self.declarations(prefix):
+            if name in declared.ops:
+                return self._declared_ops.setdefault(name, own.declared_as(declared.ops[name], origin))
+            if declared.lists_all_ops:
+                break
+        return own
 
     def type_interface(self, type: str | None, kind: type[T]) -> T | None:
         """An interface of a type, or else of its elements: a tensor of pointers has that of the pointer."""
@@ -72,8 +96,8 @@ class Registry:
     def dialect_within(self, name: str, inherited: str) -> str:
         """The default dialect in the regions of an op. One of unknown syntax at the top may well set its own."""
         definition = self.op(name)
-        if definition.declaration.default_dialect:
-            return definition.declaration.default_dialect
+        if definition.default_dialect:
+            return definition.default_dialect
         dialect, dot, _ = name.partition(".")
         return dialect if dot and not definition.has_syntax and inherited == "builtin" else inherited
 

@@ -9,13 +9,16 @@ from pkgutil import iter_modules
 
 from ..definitions.dialect import Dialect
 from ..definitions.registry import Registry
+from ..definitions.sources import Origin, Source
+from . import facts
 from .builtin import BARE_NAMES
 
 
 @cache
 def standard_registry() -> Registry:
     """The registry that a document gets unless it is given another."""
-    return Registry({module.name: partial(_load, module.name) for module in iter_modules(__path__)}, BARE_NAMES)
+    loaders = {module.name: partial(_load, module.name) for module in iter_modules(__path__)}
+    return Registry(loaders, BARE_NAMES, [Source(Origin.SHIPPED, facts.dialect_names(), facts.dialect)])
 
 
 def _load(name: str) -> Dialect | None:

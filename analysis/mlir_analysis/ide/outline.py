@@ -78,7 +78,7 @@ def outline(chunk: Chunk) -> list[OutlineItem]:
     listed: set[Op | Label | Alias] = {
         op for op in census.symbolic if isinstance(op, Op) and op.form.symbol and true_definer(op) is op
     }
-    listed.update([op for op in census.tall if isinstance(op, Op) and op.form.definition.has(SYMBOL_TABLE)])
+    listed.update([op for op in census.tall if isinstance(op, Op) and op.form.definition.is_read_with(SYMBOL_TABLE)])
     regions = [region for op in listed if isinstance(op, Op) for region in op.regions]
     listed.update(label for region in regions for label in region.labels if label is not region.items[0])
     listed.update(census.aliases)

@@ -133,7 +133,7 @@ class Binder:
         if (
             form.fault
             or form.successors
-            or form.definition.has(traits.CALLS_SYMBOL)
+            or form.definition.is_read_with(traits.CALLS_SYMBOL)
             or not self._knows_aliases(statement)
         ):
             self.suspects.add(statement)

@@ -93,7 +93,7 @@ def _read_symbol(form: Form) -> None:
     if "@" not in form.mask:
         return
     if form.has_syntax:
-        match = _FIRST_SYMBOL.match(form.mask, form.name_end) if form.definition.has(traits.SYMBOL) else None
+        match = _FIRST_SYMBOL.match(form.mask, form.name_end) if form.definition.is_read_with(traits.SYMBOL) else None
     else:
         match = _LEADING_SYMBOL.match(form.mask, form.name_end) if _seems_to_define_symbol(form) else None
     if match:
@@ -105,9 +105,9 @@ def _seems_to_define_symbol(form: Form) -> bool:
     """For an op of unknown syntax. Its traits decide, and failing those its visibility or its name."""
     if form.groups:
         return False
-    if form.definition.has(traits.SYMBOL):
+    if form.definition.is_read_with(traits.SYMBOL):
         return True
-    if form.definition.has(traits.SYMBOL_USER):
+    if form.definition.is_read_with(traits.SYMBOL_USER):
         return False
     return bool(_VISIBILITY.match(form.text, form.name_end)) or not _REFERS.search(form.name)
 

@@ -23,4 +23,6 @@ class Vocabulary:
 
     def names_an_op(self, name: str) -> bool:
         """Whether a full name has a definition of its own."""
-        return bool(name) and self._registry.op(name).declaration.name == name
+        prefix, _, rest = name.partition(".")
+        dialect = self._registry.dialect(prefix)
+        return dialect is not None and rest in dialect.ops

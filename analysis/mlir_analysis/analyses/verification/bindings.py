@@ -144,7 +144,7 @@ def _verify_operands(op: Op) -> Iterator[Diagnostic]:
 def _order_matters(value: Value, user: Op) -> bool:
     region = value.region
     sibling = user.ancestor_in(region)
-    if not (region.op and region.op.form.definition.has(traits.SSACFG_REGIONS) and sibling):
+    if not (region.op and region.op.form.definition.is_read_with(traits.SSACFG_REGIONS) and sibling):
         return False
     block = region.label_above(sibling)
     # Dominance is not checked in a block that nothing reaches, so only the entry block is certain.
@@ -161,12 +161,14 @@ def _verify_successors(op: Op) -> Iterator[Diagnostic]:
 def _verify_symbols(op: Op, is_excerpt: bool) -> Iterator[Diagnostic]:
     form, region = op.form, op.parent
     if form.symbol and (first := region.symbols[form.symbol.name][0]) is not op:
-        in_module = region.op is None or region.op.form.definition.has(traits.SYMBOL_TABLE)
-        if in_module and all(each.form.has_syntax and each.form.definition.has(traits.SYMBOL) for each in (first, op)):
+        in_module = region.op is None or region.op.form.definition.is_read_with(traits.SYMBOL_TABLE)
+        if in_module and all(
+            each.form.has_syntax and each.form.definition.is_read_with(traits.SYMBOL) for each in (first, op)
+        ):
             token = Token(op, form.symbol.start, form.symbol.end)
             yield _error("symbol-redefined", f"`@{form.symbol.name}` is already defined", token, first)
     if (
-        form.definition.has(traits.CALLS_SYMBOL)
+        form.definition.is_read_with(traits.CALLS_SYMBOL)
         and form.references
         and not is_excerpt
         and not symbols.resolve(form.references[0], op)
