@@ -1,10 +1,10 @@
 """The affine dialect."""
 
-from ..definitions.control_flow import Control, Flow
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
-from ..definitions.traits import RETURN_TRAITS
-from ..definitions.type_rules import FIRST, INDEX, OUTPUTS, RESULTS, SECOND, UNWRITTEN, Either, ElementOf
+from ...definitions.control_flow import Control, Flow
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
+from ...definitions.traits import RETURN_TRAITS
+from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, RESULTS, SECOND, UNWRITTEN, Either, ElementOf
 
 DIALECT = Dialect("affine")
 

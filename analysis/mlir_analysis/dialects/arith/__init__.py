@@ -1,8 +1,8 @@
 """The arith dialect."""
 
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import CAST, PREDICATE, SAME_TYPES, OpSyntax
-from ..definitions.type_rules import BOOLEAN_LITERAL, FIRST, LAST, SECOND, UNWRITTEN, Either
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import CAST, PREDICATE, SAME_TYPES, OpSyntax
+from ...definitions.type_rules import BOOLEAN_LITERAL, FIRST, LAST, SECOND, UNWRITTEN, Either
 
 DIALECT = Dialect("arith")
 

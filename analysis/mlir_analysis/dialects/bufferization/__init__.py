@@ -1,8 +1,8 @@
 """The bufferization dialect."""
 
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import RESULT_TYPE_FIRST, OpSyntax
-from ..definitions.type_rules import I1, OUTPUTS, UNWRITTEN
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import RESULT_TYPE_FIRST, OpSyntax
+from ...definitions.type_rules import I1, OUTPUTS, UNWRITTEN
 
 DIALECT = Dialect("bufferization")
 

@@ -1,8 +1,8 @@
 """CHLO."""
 
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import OpSyntax
-from ..definitions.type_rules import FIRST, INPUTS, OUTPUTS
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import OpSyntax
+from ...definitions.type_rules import FIRST, INPUTS, OUTPUTS
 
 DIALECT = Dialect("chlo")
 

@@ -1,9 +1,9 @@
 """The linalg dialect."""
 
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
-from ..definitions.traits import RETURN_TRAITS
-from ..definitions.type_rules import OUTPUTS, UNWRITTEN, Either, InClause
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
+from ...definitions.traits import RETURN_TRAITS
+from ...definitions.type_rules import OUTPUTS, UNWRITTEN, Either, InClause
 
 DIALECT = Dialect("linalg")
 

@@ -1,9 +1,9 @@
 """The memref dialect."""
 
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
-from ..definitions.traits import RETURN_TRAITS, SYMBOL
-from ..definitions.type_rules import FIRST, INDEX, UNWRITTEN, WRITTEN, ElementOf
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
+from ...definitions.traits import RETURN_TRAITS, SYMBOL
+from ...definitions.type_rules import FIRST, INDEX, UNWRITTEN, WRITTEN, ElementOf
 
 DIALECT = Dialect("memref")
 

@@ -1,10 +1,10 @@
 """The shape dialect."""
 
-from ..definitions.control_flow import Control, Flow
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import CAST, OPERAND_TYPES, OpSyntax
-from ..definitions.traits import RETURN_TRAITS
-from ..definitions.type_rules import I1, INDEX, INPUTS, LAST, OUTPUTS, Fixed
+from ...definitions.control_flow import Control, Flow
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import CAST, OPERAND_TYPES, OpSyntax
+from ...definitions.traits import RETURN_TRAITS
+from ...definitions.type_rules import I1, INDEX, INPUTS, LAST, OUTPUTS, Fixed
 
 _WITNESS = Fixed("!shape.witness")
 

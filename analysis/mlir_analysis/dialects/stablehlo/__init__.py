@@ -1,8 +1,8 @@
 """StableHLO."""
 
-from ..definitions.control_flow import Control, Flow
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import (
+from ...definitions.control_flow import Control, Flow
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import (
     OPERAND_TYPES,
     RESULT_TYPE_FIRST,
     SAME_TYPES,
@@ -10,8 +10,8 @@ from ..definitions.op_syntax import (
     OperandOrder,
     OpSyntax,
 )
-from ..definitions.traits import RETURN_TRAITS, SSACFG_REGIONS
-from ..definitions.type_rules import FIRST, SECOND, WRITTEN
+from ...definitions.traits import RETURN_TRAITS, SSACFG_REGIONS
+from ...definitions.type_rules import FIRST, SECOND, WRITTEN
 
 
 def define_hlo_ops(dialect: Dialect) -> None:

@@ -1,9 +1,9 @@
 """The tensor dialect."""
 
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
-from ..definitions.traits import RETURN_TRAITS
-from ..definitions.type_rules import FIRST, INDEX, OUTPUTS, SECOND, UNWRITTEN, ElementOf
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
+from ...definitions.traits import RETURN_TRAITS
+from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, SECOND, UNWRITTEN, ElementOf
 
 DIALECT = Dialect("tensor")
 

@@ -1,8 +1,8 @@
 """TensorFlow Lite."""
 
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import SAME_TYPES, OpSyntax
-from ..definitions.type_rules import UNWRITTEN
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import SAME_TYPES, OpSyntax
+from ...definitions.type_rules import UNWRITTEN
 
 DIALECT = Dialect("tfl")
 

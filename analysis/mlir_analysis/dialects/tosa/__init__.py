@@ -1,9 +1,9 @@
 """The tosa dialect."""
 
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import OPERAND_TYPES, HeaderArguments, OpSyntax
-from ..definitions.traits import RETURN_TRAITS
-from ..definitions.type_rules import OPERANDS, UNWRITTEN
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import OPERAND_TYPES, HeaderArguments, OpSyntax
+from ...definitions.traits import RETURN_TRAITS
+from ...definitions.type_rules import OPERANDS, UNWRITTEN
 
 DIALECT = Dialect("tosa")
 
