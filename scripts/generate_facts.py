@@ -23,9 +23,9 @@ from fact_sources.headers import read_header
 from fact_sources.irdl_classes import read_classes
 from fact_sources.pages import IREE, page_pattern
 
+from mlir_analysis.definitions.codec import encode
 from mlir_analysis.definitions.declarations import DialectDeclaration, OpDeclaration
 from mlir_analysis.definitions.tablegen import load
-from mlir_analysis.definitions.tablegen.codec import encode
 from mlir_analysis.dialects.facts import FOLDER
 
 WITH_EXCEPTIONS = "Apache-2.0 WITH LLVM-exception"

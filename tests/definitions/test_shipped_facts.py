@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from mlir_analysis.definitions.tablegen.codec import encode
-from mlir_analysis.definitions.tablegen.wording import constraint_text
+from mlir_analysis.definitions.codec import encode
 from mlir_analysis.dialects import facts
+from mlir_analysis.ide.constraint_text import constraint_text
 
 
 def op(name):

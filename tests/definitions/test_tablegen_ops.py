@@ -5,7 +5,7 @@ from td_files import loaded
 
 from mlir_analysis.definitions.declarations import Effect, FormatOutline, Predicate, RegionDeclaration
 from mlir_analysis.definitions.tablegen.ods.outline import outline_of
-from mlir_analysis.definitions.tablegen.wording import constraint_text
+from mlir_analysis.ide.constraint_text import constraint_text
 
 
 def test_an_op(tmp_path):

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from .. import codec
 from ..declarations import DialectDeclaration, Problem, SourceLine
-from . import codec
 from .cache import Cache, Entry, packed, unpacked
 from .includes import IncludeGraph
 from .language.modules import Program

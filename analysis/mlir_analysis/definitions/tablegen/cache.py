@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .. import declarations
+from .. import codec, declarations
 from .sources import digest
 
 _KEPT_FOR_SECONDS = 30 * 24 * 3600
@@ -78,4 +78,4 @@ class Cache:
 @cache
 def _code_version() -> str:
     files = sorted(path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".lark"))
-    return digest(*(path.read_bytes() for path in (Path(declarations.__file__), *files)))
+    return digest(*(path.read_bytes() for path in (Path(declarations.__file__), Path(codec.__file__), *files)))

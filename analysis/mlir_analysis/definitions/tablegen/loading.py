@@ -7,8 +7,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from .. import codec
 from ..declarations import DialectDeclaration, OpDeclaration, Problem, SourceLine
-from . import codec
 from .cache import Cache, Entry, packed, unpacked
 from .sources import content, digest, read_folders
 

@@ -7,8 +7,8 @@ An op's `detail` and a dialect's `lists_all_ops` say how complete it is, and `ve
 from functools import cache
 from pathlib import Path
 
+from ...definitions.codec import decode
 from ...definitions.declarations import DialectDeclaration, OpDeclaration
-from ...definitions.tablegen.codec import decode
 
 FOLDER = Path(__file__).parent
 

@@ -1,6 +1,6 @@
 """Says in words which types a constraint allows, for shipped facts, which have no summaries."""
 
-from ..declarations import Predicate, TypeConstraint
+from ..definitions.declarations import Predicate, TypeConstraint
 
 _LONGEST = 200
 _PREFIXES = {"signless": "i", "signed": "si", "unsigned": "ui"}

@@ -10,8 +10,8 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
-from .. import declarations
-from ..declarations import DialectDeclaration
+from . import declarations
+from .declarations import DialectDeclaration
 
 
 def encode(dialect: DialectDeclaration) -> str:
