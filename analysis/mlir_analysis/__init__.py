@@ -1,6 +1,16 @@
 """Reads and analyses MLIR text of any dialect. The names in `__all__` are the public API."""
 
-from .api import PromotionError, diagnostics, parse, promote, values
+from .api import (
+    DefinitionsWarning,
+    PromotionError,
+    default_registry,
+    diagnostics,
+    load_definitions,
+    parse,
+    promote,
+    set_default_registry,
+    values,
+)
 from .dialects import standard_registry
 from .facts import ValueFacts
 from .ir.diagnostic import Diagnostic, Severity
@@ -8,6 +18,7 @@ from .ir.document import Document
 from .syntax.buffer import Span, TextEdit
 
 __all__ = [
+    "DefinitionsWarning",
     "Diagnostic",
     "Document",
     "PromotionError",
@@ -15,9 +26,12 @@ __all__ = [
     "Span",
     "TextEdit",
     "ValueFacts",
+    "default_registry",
     "diagnostics",
+    "load_definitions",
     "parse",
     "promote",
+    "set_default_registry",
     "standard_registry",
     "values",
 ]

@@ -1,6 +1,9 @@
 """The public API. `docs/command-line.md` describes it."""
 
+import errno
+import os
 import sys
+import warnings
 
 from . import promotion, report
 from .definitions.registry import Registry
@@ -9,6 +12,8 @@ from .facts import ValueFacts, value_records
 from .ir.diagnostic import Diagnostic
 from .ir.document import Document
 from .ir.functions import functions_in, symbol_name
+
+_default_registry: Registry | None = None
 
 
 class PromotionError(ValueError):
@@ -20,13 +25,45 @@ class PromotionError(ValueError):
         """One for each op in the way."""
 
 
+class DefinitionsWarning(UserWarning):
+    """Something in a `.td` file could not be read. The warning's file and line are its place."""
+
+
 def parse(text: str, split: bool | None = None, registry: Registry | None = None) -> Document:
     """Never fails: what is wrong with the text is in its diagnostics.
 
     `split` says whether `// -----` splits the text. By default its RUN lines say, and without any it does.
-    `registry` holds the dialects to read it with, by default those of `standard_registry()`.
+    `registry` holds the dialects to read it with, by default those of `default_registry()`.
     """
-    return Document(text, registry or standard_registry(), split)
+    return Document(text, registry or default_registry(), split)
+
+
+def load_definitions(*folders: str | os.PathLike[str]) -> Registry:
+    """The standard dialects, and before them what the `.td` files under some folders define. The earlier folder wins.
+
+    Unless the folders hold MLIR's own files, those of an installed LLVM are read after them. What cannot be read
+    costs only itself, and is a `DefinitionsWarning`. Raises `NotADirectoryError` if one is no folder.
+    """
+    from .definitions.tablegen import find_llvm, load_project  # Most programs never need it.
+
+    for folder in folders:
+        if not os.path.isdir(folder):
+            raise NotADirectoryError(errno.ENOTDIR, "no such folder", os.fspath(folder))
+    project = load_project(folders, find_llvm())
+    for problem in project.problems:
+        warnings.warn_explicit(problem.message, DefinitionsWarning, problem.location.file, problem.location.line + 1)
+    return standard_registry().with_sources(*project.sources())
+
+
+def default_registry() -> Registry:
+    """What `parse` reads with unless it is given a registry: `standard_registry()`, until another is set."""
+    return _default_registry or standard_registry()
+
+
+def set_default_registry(registry: Registry | None) -> None:
+    """For a program that reads all its files with the same definitions. None goes back to the standard ones."""
+    global _default_registry
+    _default_registry = registry
 
 
 def diagnostics(document: Document) -> list[Diagnostic]:

@@ -1,4 +1,4 @@
-"""The pattern of each dialect's public page. `mlir_analysis.dialects.facts.docs_url` fills it in."""
+"""The pattern of each dialect's public page. `mlir_analysis.ide.reference.public_page` fills it in."""
 
 from mlir_analysis.definitions.declarations import DialectDeclaration
 

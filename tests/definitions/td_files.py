@@ -15,6 +15,11 @@ def write(folder, files):
     return folder
 
 
+def toy_project(folder, text):
+    """A folder that holds MLIR's base classes too, so that no installed LLVM is read."""
+    return write(folder, {"include/mlir/base.td": BASE, "include/mlir/IR/OpBase.td": "", "Toy.td": TOY + text})
+
+
 def loaded(tmp_path, text):
     """The definitions of a file that has the dialect `Toy` on its first two lines, and then the text."""
     folder = write(tmp_path / "project", {"include/mlir/base.td": BASE, "Toy.td": TOY + text})

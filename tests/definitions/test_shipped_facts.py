@@ -4,9 +4,11 @@ import json
 
 import pytest
 
+from mlir_analysis import standard_registry
 from mlir_analysis.definitions.codec import encode
 from mlir_analysis.dialects import facts
 from mlir_analysis.ide.constraint_text import constraint_text
+from mlir_analysis.ide.reference import public_page
 
 
 def op(name):
@@ -56,6 +58,12 @@ def test_llvm_ops_keep_all_but_their_text():
 
 
 def test_public_pages():
-    assert facts.docs_url(op("arith.addf")) == "https://mlir.llvm.org/docs/Dialects/ArithOps/#arithaddf-arithaddfop"
-    assert facts.docs_url(op("stablehlo.dot_general")) == "https://openxla.org/stablehlo/spec#dot_general"
+    assert (
+        public_page(standard_registry(), op("arith.addf"))
+        == "https://mlir.llvm.org/docs/Dialects/ArithOps/#arithaddf-arithaddfop"
+    )
+    assert (
+        public_page(standard_registry(), op("stablehlo.dot_general"))
+        == "https://openxla.org/stablehlo/spec#dot_general"
+    )
     assert facts.dialect("../absent") is None

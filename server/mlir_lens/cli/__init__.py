@@ -8,6 +8,7 @@ import os
 import sys
 
 from .. import __version__
+from . import definitions
 from .files import InputError
 
 # Each is a module with `add_arguments(parser)` and `run(options)`, imported only when it is asked for.
@@ -15,6 +16,7 @@ _COMMANDS = {
     "check": "print the editor's diagnostics for files and folders",
     "opt": "stand in for tf-opt and mlir-hlo-opt in RUN lines",
     "facts": "print everything known, as JSON Lines",
+    "ops": "list the ops that are known, or explain one",
     "shapes": "print each value's shape and size for given inputs",
     "graph": "draw the slice around a value, or a variable's flow, as DOT",
 }
@@ -29,6 +31,7 @@ def main(arguments: list[str] | None = None) -> int:
     command = importlib.import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(f"mlir-lens {name}", description=command.__doc__, allow_abbrev=False)
     command.add_arguments(parser)
+    definitions.add_argument(parser)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
@@ -36,6 +39,7 @@ def main(arguments: list[str] | None = None) -> int:
     gc.set_threshold(2_000_000)
     try:
         options = parser.parse_args(getattr(command, "prepare", list)(arguments[1:]))
+        definitions.use(options.definitions, getattr(options, "problems", False))
         status: int = command.run(options)
         sys.stdout.flush()
     except InputError as error:

@@ -13,6 +13,7 @@ from mlir_analysis.facts import diagnostic_record
 from mlir_analysis.ir.diagnostic import Severity
 
 from . import excerpts, sarif
+from .definitions import use_in_worker
 from .files import InputError, expand, load, print_json
 
 _WORTH_SHARING = 200_000
@@ -55,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
     check = partial(_check, form=options.format, mildest=Severity[options.severity.upper()], cap=options.max)
     entries, counts, failed = [], Counter[Severity](), False
     show_progress = len(paths) > 1 and sys.stderr.isatty()
-    for done, checked in enumerate(_map(check, paths, options.jobs or os.cpu_count() or 1), 1):
+    for done, checked in enumerate(_map(check, paths, options.jobs or os.cpu_count() or 1, options.definitions), 1):
         if show_progress:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
         if checked.failure:
@@ -75,14 +76,14 @@ def run(options: argparse.Namespace) -> int:
     return 2 if failed else int(counts[Severity.ERROR] > 0)
 
 
-def _map(check: Callable[[str], Checked], paths: list[str], jobs: int) -> Iterator[Checked]:
+def _map(check: Callable[[str], Checked], paths: list[str], jobs: int, definitions: list[str]) -> Iterator[Checked]:
     size = sum(os.path.getsize(path) for path in paths if os.path.isfile(path))
     if min(jobs, len(paths)) == 1 or "-" in paths or size < _WORTH_SHARING:
         yield from map(check, paths)
         return
     from concurrent.futures import ProcessPoolExecutor  # Slow to import.
 
-    pool = ProcessPoolExecutor(min(jobs, len(paths)))
+    pool = ProcessPoolExecutor(min(jobs, len(paths)), initializer=use_in_worker, initargs=(definitions,))
     try:
         yield from pool.map(check, paths, chunksize=max(1, len(paths) // (32 * jobs)))
     finally:

@@ -8,6 +8,7 @@ evaluates them, `ods` describes their records, `linking` joins the files' parts,
 """
 
 from .loading import Definitions, Progress, load
+from .project import Project, load_project
 from .sources import find_llvm
 
-__all__ = ["Definitions", "Progress", "find_llvm", "load"]
+__all__ = ["Definitions", "Progress", "Project", "find_llvm", "load", "load_project"]

@@ -23,7 +23,8 @@ class Definitions(Mapping[str, DialectDeclaration]):
         self.fingerprint: str = digest(entry.header["digest"], *entry.header["outside"].values())
         """Changes whenever any of the files does."""
         self._problems = entry.header["problems"]
-        self._texts = dict(zip(entry.header["dialects"], entry.texts, strict=True))
+        self._files: dict[str, list[str]] = entry.header["dialects"]
+        self._texts = dict(zip(self._files, entry.texts, strict=True))
         self._decoded: dict[str, DialectDeclaration] = {}
 
     def __getitem__(self, name: str) -> DialectDeclaration:
@@ -40,6 +41,10 @@ class Definitions(Mapping[str, DialectDeclaration]):
     def __len__(self) -> int:
         return len(self._texts)
 
+    def files_of(self, dialect: str) -> list[str]:
+        """The files that define a dialect or anything in it. It is not decoded for this."""
+        return self._files[dialect]
+
     def op(self, name: str) -> OpDeclaration | None:
         """An op by its full name. Some dialects have a dot in their own names."""
         prefixes = (name[:index] for index, letter in enumerate(name) if letter == ".")
@@ -52,15 +57,19 @@ class Definitions(Mapping[str, DialectDeclaration]):
 
 
 def load(
-    folders: Iterable[str | os.PathLike[str]], progress: Progress | None = None, cache_folder: Path | None = None
+    folders: Iterable[str | os.PathLike[str]],
+    progress: Progress | None = None,
+    cache_folder: Path | None = None,
+    found: dict[str, bytes] | None = None,
 ) -> Definitions:
     """The definitions in all the `.td` files under some folders. Where two define one thing, the earlier folder wins.
 
     Only files that have changed since the last call, and those that include them, are read. That takes seconds of pure
     Python, so a server calls this in another process. A folder that does not exist is empty.
+    `found` is what `read_folders` gives for them, if the caller has that already.
     """
     roots = list(dict.fromkeys(map(os.path.abspath, folders)))
-    found = read_folders(roots)
+    found = read_folders(roots) if found is None else found
     cache = Cache(cache_folder or user_cache_path("mlir-lens", appauthor=False) / "definitions")
     key, state = digest("folders", *roots), digest(*(part for pair in found.items() for part in pair))
     entry = cache.read(key)
@@ -91,7 +100,13 @@ def _built(roots: list[str], found: dict[str, bytes], cache: Cache, progress: Pr
             gc.enable()
     header = {
         "outside": graph.outside,
-        "dialects": [dialect.name for dialect in dialects],
+        "dialects": {dialect.name: _files_of(dialect) for dialect in dialects},
         "problems": [(each.location.file, each.location.line, each.message) for each in problems],
     }
     return Entry(header, [packed(codec.encode(dialect)) for dialect in dialects])
+
+
+def _files_of(dialect: DialectDeclaration) -> list[str]:
+    tables = dialect.ops, dialect.types, dialect.attributes
+    locations = [dialect.location, *(member.location for table in tables for member in table.values())]
+    return sorted({location.file for location in locations if location})

@@ -71,6 +71,12 @@ def _is_above(link: str, folder: str) -> bool:
     return Path(folder).is_relative_to(os.path.realpath(link))
 
 
+def has_mlir_files(paths: Iterable[str]) -> bool:
+    """Whether MLIR's base classes are among some files."""
+    ending = os.sep + os.path.normpath(_MARK)
+    return any(path.endswith(ending) for path in paths)
+
+
 def find_llvm(opt_tool: str | None = None, system_root: str = "/") -> str | None:
     """The folder with MLIR's own `.td` files: beside an opt tool, else beside `mlir-opt`, else the system's newest.
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from ...definitions.codec import decode
-from ...definitions.declarations import DialectDeclaration, OpDeclaration
+from ...definitions.declarations import DialectDeclaration
 
 FOLDER = Path(__file__).parent
 
@@ -22,25 +22,6 @@ def dialect_names() -> frozenset[str]:
 def dialect(name: str) -> DialectDeclaration | None:
     """The shipped facts of a dialect, loaded on first use."""
     return _loaded(name) if name in dialect_names() else None
-
-
-def docs_url(op: OpDeclaration) -> str:
-    """The public page of an op, or "" if its dialect has none. The op may also have been read from a `.td` file.
-
-    A dialect's pattern may hold `{mnemonic}`; `{name}` and `{dashed_name}`, which are the full name in lower case,
-    without its dots or with dashes for dots and underscores; and `{op_class}`, the C++ class in lower case.
-    """
-    prefix, _, mnemonic = op.name.partition(".")
-    facts = dialect(prefix)
-    pattern = facts.docs_url if facts else ""
-    if "{op_class}" in pattern and not op.cpp_class:
-        return pattern.partition("#")[0]
-    return pattern.format(
-        mnemonic=mnemonic,
-        name=op.name.lower().replace(".", ""),
-        dashed_name=op.name.lower().replace(".", "-").replace("_", "-"),
-        op_class=op.cpp_class.rpartition("::")[2].lower(),
-    )
 
 
 @cache
