@@ -7,6 +7,7 @@ immutable value, and a text that cannot be read gives None.
 from .affine import AffineBinary, AffineDimension, AffineExpression, AffineMap, AffineSymbol, IntegerSet
 from .elements import Elements
 from .parser import as_shaped, fields_of, parameters_of, parse_attribute, parse_type
+from .sequences import DYNAMIC, values_in
 from .types import (
     I1,
     INDEX,
@@ -26,6 +27,7 @@ from .types import (
 from .values import Attribute, DialectAttribute, Dictionary, Keyword, StridedLayout, SymbolRef, integers_of
 
 __all__ = [
+    "DYNAMIC",
     "I1",
     "INDEX",
     "AffineBinary",
@@ -58,5 +60,6 @@ __all__ = [
     "parameters_of",
     "parse_attribute",
     "parse_type",
+    "values_in",
     "with_element_type",
 ]

@@ -144,7 +144,7 @@ def _shape(value: Item, shapes: Shapes) -> str:
     shape = shapes.shape_text(value) or (
         "[*]" if said.fact.shape is None else f"[{', '.join('?' * len(said.fact.shape))}]"
     )
-    return _shorten(said.element + shape.removeprefix("[]"))
+    return _shorten(str(said.element) + shape.removeprefix("[]"))
 
 
 def _shorten(text: str) -> str:

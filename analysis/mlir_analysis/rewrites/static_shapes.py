@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..analyses.shapes import Shapes
 from ..analyses.shapes.expressions import UNKNOWN
-from ..analyses.shapes.facts import Fact, Shape, declared, join
+from ..analyses.shapes.facts import Fact, Shape, defined_type, join, type_facts
 from ..analyses.shapes.semantics import semantics_of
 from ..analyses.verification import chunk_errors
 from ..ir import flow
@@ -58,7 +58,7 @@ class _Spelling(NamedTuple):
 
 def can_refine(value: Value, shapes: Shapes) -> bool:
     """Whether more is proved than the type says. Cheap: what the value is tied to may yet forbid the change."""
-    op, written = value.op, declared(value.type).fact.shape
+    op, written = value.op, defined_type(value).fact.shape
     if not op or not _is_plain_tensor(value) or not (_LENIENT.fullmatch(op.name) or semantics_of(op).control):
         return False
     return _static(shapes.fact(value).shape) not in (None, written)
@@ -149,7 +149,7 @@ class _Classes:
                 self._tie([_FIXED, *(each for last in exits(body) for each in last.operands)])
         elif _UNIFORM.fullmatch(op.name) and not op.regions:
             self._passing.add(op)
-            self._tie(each for each in [*op.operands, *op.results] if each and declared(each.type).is_shaped)
+            self._tie(each for each in [*op.operands, *op.results] if each and defined_type(each).is_shaped)
         elif flow.flow_of(op) or op.form.successors:
             transfers = flow.transfers(op)
             for transfer in transfers or ():
@@ -187,7 +187,7 @@ def _is_plain_tensor(value: Value) -> bool:
 
 
 def _is_static(value: Value) -> bool:
-    type = declared(type_of(value))
+    type = type_facts(value)
     return not type.is_shaped or (type.fact.shape is not None and UNKNOWN not in type.fact.shape)
 
 

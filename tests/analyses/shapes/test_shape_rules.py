@@ -1,6 +1,7 @@
 """Every shape rule, one op at a time.
 
-A line of a table in `shape_rules/` is `OP; OP; ... => ANSWER`. The ops are the body of a function that has the
+`shape_rules/` has a table for each dialect. A line of one is
+`OP; OP; ... => ANSWER`. The ops are the body of a function that has the
 `ARGUMENTS` below, and the result of op N is `%N`. A generic op needs no types: `-> i32, f32` gives its results'
 element types, and `$[1, 2]` stands for a constant. The answer has a part for each result of the last op: its shape,
 `= ` and what it holds, or `unknown`. Or else it is the message of a mismatch.
@@ -16,8 +17,9 @@ from hypothesis import strategies as st
 
 from marks import chunk_of, value
 from mlir_analysis.analyses.shapes import Shapes
-from mlir_analysis.analyses.shapes.ops import all_rules, hlo, rule_for
 from mlir_analysis.analyses.verification import chunk_errors
+from mlir_analysis.dialects import standard_registry
+from mlir_analysis.dialects.stablehlo.custom_calls import CUSTOM_CALLS
 
 ARGUMENTS = {
     "%x": "tensor<a x b x 8 x f32>",
@@ -125,10 +127,15 @@ def test_rule(ops, expected):
 
 def test_every_rule_has_a_case():
     cases = [ops for ops, _ in CASES]
-    tested = {rule_for(name) for ops in cases for name in op_names(ops)}
-    assert [name for name, rule in all_rules().items() if rule not in tested] == []
+    registry = standard_registry()
+    names = {name for ops in cases for name in op_names(ops)}
+    hlo = {name.partition(".")[2] for name in names if name.startswith(("stablehlo.", "mhlo."))}
+    names |= {f"{dialect}.{name}" for name in hlo for dialect in ("stablehlo", "mhlo")}  # One table defines both.
+    tested = {registry.op(name).shape for name in names} | {None}
+    ops = [op for dialect in registry.dialects() for op in dialect.ops.values()]
+    assert " ".join(op.declaration.name for op in ops if op.shape not in tested) == ""
     targets = {target for ops in cases for target in re.findall(r'call_target_name = "(.*?)"', ops)}
-    assert hlo.CUSTOM_CALLS.keys() - targets == set()
+    assert CUSTOM_CALLS.keys() - targets == set()
 
 
 @pytest.mark.parametrize(

@@ -162,16 +162,6 @@ def test_the_models_own_names(header, expected):
     assert shapes(text, "%r") == [expected]
 
 
-def test_torch_binds_shapes_to_its_symbols():
-    text = """
-        func.func @f(%x: !torch.vtensor<[?,?],f32>) {
-          %0 = torch.symbolic_int "s0" {min_val = 2, max_val = 9} : !torch.int
-          torch.bind_symbolic_shape %x, [%0], affine_map<()[s0] -> (s0, s0 * 2 + 1)> : !torch.vtensor<[?,?],f32>
-          return
-        }"""
-    assert shapes(text, "%x") == ["[s0, 2 * s0 + 1]"]
-
-
 ASSERTED = f"""
     func.func @main(%arg0: {V}) {{
       %zero = stablehlo.constant dense<0> : tensor<i32>

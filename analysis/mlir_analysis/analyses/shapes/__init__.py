@@ -1,13 +1,11 @@
 """Symbolic shapes: each value's dimensions, and the contents of shape tensors, over the entry function's arguments.
 
-`ops` binds op names to `rules`, which work on `facts` made of `expressions`. `solver` applies the rules within the
-`instances` of each body, `edits` says where to do so again, and `views` picks the instance to show for each function.
-`liveness` says whose demands count. docs/shapes.md works through an example.
+Each op's definition has a rule, built from `rules`, which works on `facts` made of `expressions`. `solver` applies
+the rules within the `instances` of each body, `edits` says where to do so again, and `views` picks the instance to
+show for each function. `liveness` says whose demands count. docs/shapes.md works through an example.
 """
 
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from time import perf_counter
 
 from ...dialects.tf.types import is_resource
@@ -16,15 +14,12 @@ from ...ir import flow
 from ...ir.change import Change
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic
-from ...ir.nodes import Value, position_of
-from ...ir.types import type_of
-from . import affine, attributes
+from ...ir.nodes import Value
 from .edits import note_change
 from .expressions import UNKNOWN, Dim, Symbol
-from .facts import Fact, conform, declared, own_fact, with_symbols
+from .facts import Fact, conform, defined_type, own_fact, type_facts, with_symbols
 from .findings import Findings
 from .naming import Naming
-from .op_facts import UnknownError
 from .semantics import semantics_of
 from .solver import Solver
 from .store import Store
@@ -85,16 +80,13 @@ class Shapes(Analysis):
         """A value's shape and contents. Inside a callee, what holds for every call."""
         instance = self.views.instance_of(value.region)
         fact = instance[value] if instance else own_fact(value, 1)
-        type = value.type or type_of(value)
-        if type and type.startswith("!torch.vtensor"):
-            fact = self._bound_by_torch(value) or fact
-        elif value.type:
+        if value.type:
             return fact
-        return with_symbols(conform(fact, declared(type)), value, instance.depth if instance else 1)
+        return with_symbols(conform(fact, type_facts(value)), value, instance.depth if instance else 1)
 
     def shape_text(self, value: Value) -> str | None:
         """The shape in the user's own names, such as `[batch[0] + extra[0], ?]`. None where nothing is known."""
-        shape, type = self.fact(value).shape, declared(type_of(value))
+        shape, type = self.fact(value).shape, type_facts(value)
         if shape is None or not type.is_shaped:
             return None
         is_lost = [isinstance(dim, Symbol) and dim.value is value and dim.depth > 0 for dim in shape]
@@ -103,14 +95,14 @@ class Shapes(Analysis):
 
     def contents_text(self, value: Value) -> str | None:
         """Such as `[x[0], 8]`, or `x[0]` for a scalar. None where nothing is known."""
-        shape, contents, _ = self.fact(value)
+        shape, contents = self.fact(value)[:2]
         if contents is None or (contents and all(_is_own(dim, value) for dim in contents)):
             return None
         return self.naming.text(contents[0]) if shape == () else self.naming.list_text(contents)
 
     def adds_to_type(self, value: Value) -> bool:
         """Whether the shape says more than the type and the value's own name do."""
-        shape, type = self.fact(value).shape, declared(type_of(value))
+        shape, type = self.fact(value).shape, type_facts(value)
         if shape is None or type.fact.shape is None:
             return shape is not None
         for axis, (dim, size) in enumerate(zip(shape, type.fact.shape, strict=True)):
@@ -130,17 +122,7 @@ class Shapes(Analysis):
         return value, False
 
     def _is_unranked(self, value: Value) -> bool:
-        return declared(value.type).is_shaped and self.fact(value).shape is None and not is_resource(value.type)
-
-    def _bound_by_torch(self, value: Value) -> Fact | None:
-        """Torch states a value's shape in an op that uses it."""
-        users = [op for op in value.users if op.name == "torch.bind_symbolic_shape" and op.operands[0] is value]
-        op = min(users, key=position_of, default=None)
-        if op and (map := re.search(affine.MAP, attributes.body_text(op.form))):
-            sizes = [self.fact(each).contents for each in op.operands[1:] if each and each.type == "!torch.int"]
-            with suppress(UnknownError):
-                return Fact(tuple(affine.apply(map, [size[0] for size in sizes if size])))
-        return None
+        return defined_type(value).is_shaped and self.fact(value).shape is None and not is_resource(value.type)
 
 
 def _is_own(dim: Dim, value: Value) -> bool:

@@ -1,56 +1,36 @@
 """The results of an `affine_map`, as expressions."""
 
-import ast
 import operator
-import re
 from collections.abc import Callable, Sequence
 
+from ...attributes import AffineDimension, AffineExpression, AffineMap, AffineSymbol, Attribute
 from .arithmetic import ceil_divide, floor_divide, modulo
 from .expressions import UNKNOWN, Dim
 from .op_facts import UnknownError
 
-# `affine_map<(d0)[s0] -> (d0 + s0)>`, as its dimensions, its symbols and its results
-MAP = r"affine_map\s*<\s*\(([^()]*)\)\s*(?:\[([^\[\]]*)\])?\s*->\s*\(([^<>]{0,2000})\)\s*>"
-# Python has no `ceildiv`, but `@` binds as tightly.
-_WORDS = {"floordiv": "//", "ceildiv": "@", "mod": "%"}
-_OPERATORS: dict[type[ast.operator], Callable[[Dim, Dim], Dim]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.FloorDiv: floor_divide,
-    ast.Mod: modulo,
-    ast.MatMult: ceil_divide,
+_OPERATORS: dict[str, Callable[[Dim, Dim], Dim]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "floordiv": floor_divide,
+    "ceildiv": ceil_divide,
+    "mod": modulo,
 }
 
 
-def parameters(map: re.Match[str]) -> list[str]:
-    """Those of a match of `MAP`: dimensions, then symbols."""
-    return f"{map[1]} {map[2] or ''}".replace(",", " ").split()
-
-
-def apply(map: re.Match[str], operands: Sequence[Dim]) -> list[Dim]:
-    """The results of a match of `MAP`, given a value for each of its parameters."""
-    if len(names := parameters(map)) != len(operands):
+def apply(map: Attribute | None, inputs: Sequence[Dim]) -> list[Dim]:
+    """A map's results, given its dimensions and then its symbols. Ends the rule if it is no map for so many."""
+    if not isinstance(map, AffineMap) or map.input_count != len(inputs):
         raise UnknownError
-    values = dict(zip(names, operands, strict=True))
+    first_symbol = map.dimensions
 
-    def evaluate(node: ast.AST) -> Dim:
-        match node:
-            case ast.Constant(int(number)):
-                return number if number.bit_length() <= 64 else UNKNOWN
-            case ast.Name(name):
-                return values.get(name, UNKNOWN)
-            case ast.UnaryOp(ast.USub(), inner):
-                return -evaluate(inner)
-            case ast.BinOp(left, kind, right) if type(kind) in _OPERATORS:
-                return _OPERATORS[type(kind)](evaluate(left), evaluate(right))
-        return UNKNOWN
+    def evaluate(expression: AffineExpression) -> Dim:
+        if isinstance(expression, int):
+            return expression if expression.bit_length() <= 64 else UNKNOWN
+        if isinstance(expression, AffineDimension):
+            return inputs[expression.position]
+        if isinstance(expression, AffineSymbol):
+            return inputs[first_symbol + expression.position]
+        return _OPERATORS[expression.operator](evaluate(expression.left), evaluate(expression.right))
 
-    if not re.fullmatch(r"(?:[A-Za-z_]\w*+|\d++(?!\w)|[\s,()*+-]|)*+", map[3]):
-        raise UnknownError
-    text = re.sub(r"\w+", lambda word: _WORDS.get(word[0], word[0]), map[3])
-    try:
-        listed = ast.parse(f"[{text}]", mode="eval").body
-        return [evaluate(each) for each in listed.elts] if isinstance(listed, ast.List) else []
-    except (SyntaxError, RecursionError):
-        raise UnknownError from None
+    return [evaluate(result) for result in map.results]

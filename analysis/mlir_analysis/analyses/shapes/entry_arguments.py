@@ -61,6 +61,10 @@ def dimension_labels(argument: Value) -> dict[int, int | str]:
 def refined(facts: tuple[Fact, ...], demands: Iterable[Demand]) -> tuple[Fact, ...]:
     """Builds the demands into the dimensions, as far as each can be solved for one of them."""
     ordered = sorted(demands, key=lambda demand: (demand.dim.size, demand.dim.key))[:_MOST_DEMANDS]
+    named: dict[str, Expr] = {}
+    for name, dim in [demand for demand in ordered if demand.relation not in ("==", ">=")]:
+        if isinstance(difference := named.setdefault(name, dim) - dim, Expr):  # Two with one name are equal.
+            ordered.insert(0, Demand("==", difference))
     values: dict[Expr, Dim] = {}
     for relation, solve in ("==", _equality), (">=", _least), ("==", _multiple):
         for demand in ordered:

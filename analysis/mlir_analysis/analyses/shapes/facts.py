@@ -1,12 +1,25 @@
 """What is known of one value, what its type says, and how two such things combine."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import prod
 from typing import NamedTuple, TypeAlias
 
+from ...attributes import (
+    ComplexType,
+    DialectType,
+    FloatType,
+    IndexType,
+    IntegerType,
+    ShapedType,
+    TupleType,
+    Type,
+    parse_type,
+)
+from ...definitions.registry import Registry
 from ...ir.nodes import Value
+from ...ir.types import type_of
 from .arithmetic import at_least, select, unequal
 from .expressions import UNKNOWN, Dim, Expr, Function, Sum, bounds, product, symbol, terms
 
@@ -27,6 +40,8 @@ class Fact(NamedTuple):
     """In row-major order."""
     parts: tuple["Fact | None", ...] = ()
     """What a tuple or a tensor list holds. None stands for no tensor at all, and so agrees with any."""
+    literal: Hashable = None
+    """A constant that is no size, but that rules need: a string, or some floats. See `GIVES_LITERAL`."""
 
 
 NOTHING = Fact(None)
@@ -37,49 +52,96 @@ class TypeFacts(NamedTuple):
 
     fact: Fact
     is_shaped: bool
-    element: str
+    element: Type | None
+    """The type itself if it is not shaped. None if the type is not known."""
     bits: int
     """The width of the elements if they can carry sizes or truth values, else 0."""
     is_closed: bool
     """No op can add to what the type says."""
+    has_parts: bool = False
+    """Its values hold other values, as a tuple or a tensor list does."""
 
 
-# `tensor<4x?xf32>`, as its kind, its sizes and its element
-_SHAPED = re.compile(r"(tensor|memref|vector)\s*<\s*((?:(?:\d{1,19}|[?*]|\[\d+\])\s*x\s*|)*+)([^,]*)")
-# `!torch.vtensor<[4,?],f32>`
-_TORCH = re.compile(r"!torch\.v?tensor(?:<\s*(?:\[([\d?,\s]*)\]|\*)\s*,\s*(\w+))?")
-# `index`, `ui8`, `bf16`, `f8E5M2`
-_SCALAR = re.compile(r"index|[su]?i\d+|b?f\d\w*|tf32|complex<.*>|!shape\.size|!torch\.int")
-# Narrow and unsigned integers are left out: programs count on their wrapping round.
-_BITS = {"i1": 1, "i32": 32, "si32": 32, "i64": 64, "si64": 64, "index": 64, "!shape.size": 64, "!torch.int": 64}
+@dataclass(frozen=True)
+class TypeMeaning:
+    """The interface by which a dialect's type says what shape or contents its values have.
+
+    `facts` builds its answer with `shaped_facts`, `scalar_facts`, `size_list_facts` or `container_facts`.
+    """
+
+    facts: Callable[[DialectType], TypeFacts]
+    with_sizes: Callable[[DialectType, Sequence[int | None]], DialectType] | None = None
+    """The same type with these sizes, None for each `?`. Without it, static dimensions are never written in."""
+
+
+def shaped_facts(sizes: Sequence[int | None] | None, element: Type, bits: int = 0) -> TypeFacts:
+    """For a tensor or a buffer, with None for each `?` or for an unknown rank. `bits` is as in `TypeFacts`."""
+    shape = None if sizes is None else tuple([UNKNOWN if size is None else size for size in sizes])
+    is_closed = shape is not None and UNKNOWN not in shape and not (bits and element_count(shape) is not None)
+    return TypeFacts(Fact(shape), True, element, bits, is_closed)
+
+
+def scalar_facts(type: Type, bits: int = 0) -> TypeFacts:
+    """For a number. Its value is followed if `bits` is given."""
+    return TypeFacts(Fact(()), False, type, bits, not bits)
+
+
+def size_list_facts(type: Type) -> TypeFacts:
+    """For a list of integers of any length, which is followed as a tensor of rank 1 is."""
+    return TypeFacts(Fact((UNKNOWN,)), False, type, 64, False)
+
+
+def container_facts(type: Type) -> TypeFacts:
+    """For a value that holds others, whose facts are its `parts`."""
+    return TypeFacts(NOTHING, False, type, 0, False, has_parts=True)
+
+
+def followed_bits(element: Type) -> int:
+    """The `bits` of a builtin type. Narrow and unsigned integers have none: programs count on their wrapping round."""
+    if isinstance(element, IndexType):
+        return 64
+    if not isinstance(element, IntegerType) or element.signedness == "unsigned":
+        return 0
+    return element.width if element.width in (1, 32, 64) else 0
 
 
 @lru_cache(maxsize=8192)
-def declared(type: str | None) -> TypeFacts:
-    """What a type, given as text, says of its values."""
-    if type is None:
-        return TypeFacts(NOTHING, False, "", 0, False)
-    if type == "!shape.shape":
-        return TypeFacts(Fact((UNKNOWN,)), False, "index", 64, False)
-    shape: Shape | None
-    if match := _SHAPED.match(type):
-        element = match[3].strip()
-        element = element[:-1].rstrip() if match.end() == len(type) else element
-        shape = None if "*" in match[2] else _sizes(match[2].split("x")[:-1])
-        bits = _BITS.get(element, 0) if match[1] == "tensor" else 0
-    elif match := _TORCH.match(type):
-        element, bits = match[2] or "", 0
-        shape = None if match[1] is None else _sizes(match[1].replace(",", " ").split())
-    else:
-        element, shape, bits = type, () if _SCALAR.fullmatch(type) else None, _BITS.get(type, 0)
-    is_open = bool(match) and (shape is None or UNKNOWN in shape)
-    has_parts = ".variant" in element or element.startswith("tuple")
-    is_closed = not (is_open or has_parts or (bits and element_count(shape) is not None))
-    return TypeFacts(Fact(shape), bool(match), element, bits, is_closed)
+def declared(type: str | None, registry: Registry | None = None) -> TypeFacts:
+    """What a type, given as text, says of its values. Without a registry, only a builtin type says anything."""
+    parsed = parse_type(type)
+    if parsed is None:
+        return TypeFacts(NOTHING, False, None, 0, type is not None)
+    if not isinstance(parsed, ShapedType):
+        return _unshaped_facts(parsed, registry)
+    inner = _unshaped_facts(parsed.element, registry)
+    sizes = parsed.shape and [None if axis in parsed.scalable else size for axis, size in enumerate(parsed.shape)]
+    bits = inner.bits if parsed.kind == "tensor" and inner.fact.shape == () else 0
+    facts = shaped_facts(sizes, parsed.element, bits)
+    return facts._replace(is_closed=False, has_parts=True) if inner.has_parts else facts
 
 
-def _sizes(words: list[str]) -> Shape:
-    return tuple(int(word) if len(word) < 24 and word.strip().isdecimal() else UNKNOWN for word in words)
+def _unshaped_facts(type: Type, registry: Registry | None) -> TypeFacts:
+    if isinstance(type, IntegerType | IndexType | FloatType | ComplexType):
+        return scalar_facts(type, followed_bits(type))
+    if isinstance(type, TupleType):
+        return container_facts(type)
+    if (
+        registry
+        and isinstance(type, DialectType)
+        and (meaning := registry.type_interface(f"!{type.name}", TypeMeaning))
+    ):
+        return meaning.facts(type)
+    return TypeFacts(NOTHING, False, type, 0, True)
+
+
+def defined_type(value: Value) -> TypeFacts:
+    """What the type in a value's definition says. The solver goes by this, as no edit elsewhere can change it."""
+    return declared(value.type, value.owner.form.registry)
+
+
+def type_facts(value: Value) -> TypeFacts:
+    """What a value's type says, even if only its users write it."""
+    return declared(type_of(value), value.owner.form.registry)
 
 
 def element_count(shape: Sequence[Dim] | None) -> int | None:
@@ -90,6 +152,8 @@ def element_count(shape: Sequence[Dim] | None) -> int | None:
 
 def conform(fact: Fact, type: TypeFacts) -> Fact:
     """A fact about a value of this type. Where they disagree, the type wins."""
+    if fact.literal is not None:
+        return conform(fact._replace(literal=None), type)._replace(literal=fact.literal)
     if type.is_closed:
         return type.fact
     shape, written = fact.shape, type.fact.shape
@@ -100,7 +164,7 @@ def conform(fact: Fact, type: TypeFacts) -> Fact:
         shape = tuple(
             [dim if size is UNKNOWN and (isinstance(dim, Expr) or 0 <= dim < 1 << 63) else size for dim, size in pairs]
         )
-    if not type.element:
+    if type.element is None:
         return Fact(shape, fact.contents, fact.parts)
     if not type.bits or (count := element_count(shape)) is None:
         return Fact(shape, None, fact.parts)
@@ -129,17 +193,17 @@ def is_open(fact: Fact) -> bool:
 
 def with_symbols(fact: Fact, value: Value, depth: int) -> Fact:
     """What is unknown becomes a symbol of the value's own."""
-    shape, contents, parts = fact
+    shape, contents, parts, literal = fact
     if shape and UNKNOWN in shape:
         shape = tuple([symbol(value, axis, depth) if dim is UNKNOWN else dim for axis, dim in enumerate(shape)])
     if contents and UNKNOWN in contents:
         contents = tuple([symbol(value, n, depth, True) if dim is UNKNOWN else dim for n, dim in enumerate(contents)])
-    return Fact(shape, contents, parts)
+    return Fact(shape, contents, parts, literal)
 
 
 def own_fact(value: Value, depth: int) -> Fact:
     """What a value's type alone says."""
-    type = declared(value.type)
+    type = defined_type(value)
     return type.fact if type.is_closed else with_symbols(conform(NOTHING, type), value, depth)
 
 
@@ -197,7 +261,7 @@ def join_all(arriving: dict[Value, list[Fact]], keep: int, depth: int) -> dict[V
     shared: dict[Shape, Dim] = {}
     joined = {}
     for value, facts in arriving.items():
-        if (type := declared(value.type)).is_closed:
+        if (type := defined_type(value)).is_closed:
             joined[value] = type.fact
             continue
         bare = conform(join(facts, keep), type)

@@ -6,7 +6,7 @@ An instance that has any is solved again, each time with all that has come back 
 from ...definitions.control_flow import Control
 from ...ir import flow
 from ...ir.nodes import Label, Op, Value
-from .facts import NOTHING, Fact, declared, join_all
+from .facts import NOTHING, Fact, defined_type, join_all
 from .instances import BodyInstance
 from .semantics import semantics_of
 
@@ -37,7 +37,7 @@ class Jumps:
     def leave(self, op: Op) -> None:
         """Notes what a branch, or the end of a graph's loop, passes on."""
         blocks = [block for each in op.form.successors if (block := op.parent.label(each.label))]
-        if blocks and all(declared(value.type).is_closed for block in blocks for value in block.arguments):
+        if blocks and all(defined_type(value).is_closed for block in blocks for value in block.arguments):
             return
         for transfer in flow.transfers(op) or [flow.Transfer(op, (), block.arguments) for block in blocks]:
             gather(self._passed, transfer, self._instance)
@@ -95,6 +95,6 @@ def gather(arriving: Arrivals, transfer: flow.Transfer, instance: BodyInstance) 
     """Adds what a transfer brings to each of its targets, from the instance that its sources are in."""
     sources = transfer.sources
     for number, target in enumerate(transfer.targets):
-        if not declared(target.type).is_closed:
+        if not defined_type(target).is_closed:
             fact = instance.seen(sources[number], transfer.op) if number < len(sources) else NOTHING
             arriving.setdefault(target, []).append(fact)

@@ -13,7 +13,7 @@ from ...ir import flow
 from ...ir.change import Change
 from ...ir.functions import exits, is_function
 from ...ir.nodes import Label, Op, Region, Value
-from .ops import READS_ONLY_SHAPE
+from .interfaces import READS_ONLY_SHAPE
 from .semantics import semantics_of
 
 _DEEPEST_CALL = 3
@@ -107,7 +107,7 @@ class Liveness:
         control, operands, results = semantics_of(op).control, flow.data_operands(op), flow.data_results(op)
         if number >= len(operands):  # A control token.
             return (yield from self._runs(op, calls))
-        if op.name in READS_ONLY_SHAPE or control is Control.FEED:
+        if op.form.definition.has(READS_ONLY_SHAPE) or control is Control.FEED:
             return False
         passed = number - (len(operands) - len(flow.passed_operands(op)))
         if passed < 0 or (len(operands) == 1 and control is None):

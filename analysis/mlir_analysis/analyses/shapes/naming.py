@@ -13,7 +13,7 @@ from ..names import Names
 from . import entry_arguments
 from .arithmetic import substitute
 from .expressions import UNKNOWN, Dim, Expr, Symbol, atoms_in, bounds, terms
-from .facts import Shape, declared
+from .facts import Shape, defined_type
 from .instances import BodyInstance
 from .printing import Printer
 
@@ -81,7 +81,7 @@ class Naming:
         """The name that the model gives a value, or else its SSA name."""
         function = value.region.op
         if value.op or not function or function is not function_of(value):
-            return _torch_name(value) or value.name
+            return value.name
         if (names := self._arguments.get(value.region)) is None:
             names = self._arguments[value.region] = self._argument_names(function, value.region)
         return names.get(value, value.name)
@@ -89,7 +89,7 @@ class Naming:
     def _indexed(self, symbol: Symbol) -> str:
         name = self.value_name(symbol.value)
         if symbol.is_element:
-            return name if declared(symbol.value.type).fact.shape == () else f"{name}.value[{symbol.index}]"
+            return name if defined_type(symbol.value).fact.shape == () else f"{name}.value[{symbol.index}]"
         return f"{name}[{symbol.index}]"
 
     def _label(self, symbol: Symbol) -> str:
@@ -132,7 +132,7 @@ class Naming:
         names = {
             value: next((each for each in candidates(value) if isinstance(each, str) and _is_usable(each)), "")
             for value in body.arguments
-            if not declared(value.type).is_closed and not is_resource(value.type)
+            if not defined_type(value).is_closed and not is_resource(value.type)
         }
         counts = Counter(names.values())
         return {value: name if name and counts[name] == 1 else _bare(value) for value, name in names.items()}
@@ -144,16 +144,6 @@ def _is_usable(name: str) -> bool:
 
 def _bare(argument: Value) -> str:
     return argument.name[1:] if argument.name[1:2].isalpha() else argument.name
-
-
-def _torch_name(value: Value) -> str:
-    op = value.op
-    match = (
-        re.search(r'"(\w{1,40})"', op.form.text[op.form.name_end + 1 :])
-        if op and op.name == "torch.symbolic_int"
-        else None
-    )
-    return match[1] if match else ""
 
 
 def qualified(symbol: Symbol) -> str:

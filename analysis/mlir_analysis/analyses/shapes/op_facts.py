@@ -1,12 +1,12 @@
 """What a rule sees of an op: its form and its operands' facts. So its outcome can be remembered by those."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence, Sized
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from ...attributes import Attribute, DialectAttribute, Keyword, SymbolRef, integers_of, values_in
 from ...syntax.form import Form
-from . import attributes
 from .arithmetic import differ
+from .clauses import attribute_of
 from .expressions import UNKNOWN, Dim, Expr, bounds
 from .facts import MAX_RANK, Fact, Shape, TypeFacts, declared
 
@@ -64,7 +64,7 @@ class OpFacts:
 
     def operand_type(self, operand: int) -> TypeFacts:
         """What the type that the op writes for an operand says."""
-        return declared(item(self.form.operand_types, operand))
+        return declared(item(self.form.operand_types, operand), self.form.registry)
 
     def dim(self, operand: int, axis: int) -> Dim:
         """One dimension of an operand. A negative axis counts from the end."""
@@ -98,40 +98,37 @@ class OpFacts:
         """The only element of an operand, which must be a constant."""
         return known(self.scalar(operand))
 
-    def text(self, *names: str) -> str | None:
-        """The first of these attributes that the op has."""
-        cache = self.form.cache
-        if (OpFacts, names) not in cache:
-            texts = (attributes.attribute_text(self.form, name) for name in names)
-            cache[OpFacts, names] = next((text for text in texts if text is not None), None)
-        found: str | None = cache[OpFacts, names]
-        return found
+    def attribute(self, name: str) -> Attribute | None:
+        """An attribute or a field of one, by its name in the generic form. None if the op has none."""
+        return attribute_of(self.form, name)
+
+    def has(self, name: str) -> bool:
+        """Whether the op has an attribute."""
+        return name in self.form.entries or self.attribute(name) is not None
 
     def word(self, name: str, default: str = "") -> str:
-        """A string attribute, without its quotes."""
-        return (self.text(name) or default).strip('"')
+        """A string, a symbol's name, or an enum's case: the `EQ` of `#stablehlo<comparison_direction EQ>`."""
+        found = self.attribute(name)
+        if isinstance(found, DialectAttribute):
+            found = (None, *values_in(found.body or ""))[-1]
+        if isinstance(found, SymbolRef):
+            return found.path[-1]
+        return found.name if isinstance(found, Keyword) else found if isinstance(found, str) else default
 
-    def numbers(self, *names: str, default: Sequence[int] | None = None) -> Sequence[int]:
-        """The integers of the first of these attributes that the op has."""
-        text = self.text(*names)
-        found = default if text is None else attributes.integers(text)
-        if found is None:
+    def numbers(self, name: str, default: Sequence[int] | None = None) -> Sequence[int]:
+        """The integers of an attribute, flattened. The default is for an op that lacks it."""
+        found = integers_of(self.attribute(name), 2 * MAX_RANK) if self.has(name) else default
+        if found is None or any(each.bit_length() > 64 for each in found):
             raise UnknownError
         return found
 
-    def number(self, *names: str, default: int | None = None) -> int:
+    def number(self, name: str, default: int | None = None) -> int:
         """As `numbers`, for an attribute that is one integer."""
-        return counted(self.numbers(*names, default=None if default is None else [default]), 1)[0]
+        return counted(self.numbers(name, None if default is None else [default]), 1)[0]
 
-    def flag(self, *names: str) -> bool:
+    def flag(self, name: str) -> bool:
         """Whether an attribute is `true`, or is a unit attribute that is present."""
-        return self.text(*names) in ("true", "")
-
-    def search(self, pattern: str) -> re.Match[str]:
-        """A match in the op's text, for what a custom form writes without a key."""
-        if not (match := re.search(pattern, attributes.body_text(self.form))):
-            raise UnknownError
-        return match
+        return self.attribute(name) is True
 
     def same(self, dims: Iterable[Dim], what: str = "Dimensions") -> Dim:
         """The simplest of some dimensions that the op demands to be equal."""
@@ -188,11 +185,6 @@ def counted(items: Sequence[T], count: int) -> Sequence[T]:
 def same_length(*lists: Sized) -> None:
     """Ends the rule unless the lists are equally long, as they are in a well-formed op."""
     require(len(set(map(len, lists))) <= 1)
-
-
-def integer(text: str) -> int:
-    """The one integer that a piece of the op's text spells."""
-    return counted(attributes.integers(text) or (), 1)[0]
 
 
 def known(dim: Dim) -> int:

@@ -4,10 +4,9 @@ from typing import Any
 
 from ...ir.chunk import Chunk
 from ...ir.nodes import Value
-from ...ir.types import type_of
 from . import Shapes
 from .expressions import Expr
-from .facts import Shape, declared
+from .facts import Shape, type_facts
 from .naming import qualified
 from .printing import Printer
 
@@ -16,7 +15,7 @@ _PRINTER = Printer(qualified, as_python=True)
 
 def shape_fields(value: Value, chunk: Chunk) -> dict[str, Any]:
     """`shape` is for shaped types, and `contents` for what can carry sizes."""
-    type = declared(type_of(value))
+    type = type_facts(value)
     fact = type.fact if type.is_closed else chunk.solved(Shapes).fact(value)
     fields = {"shape": None if fact.shape is None else _listed(fact.shape)} if type.is_shaped else {}
     return fields if fact.contents is None else fields | {"contents": _listed(fact.contents)}

@@ -7,10 +7,11 @@ from ...definitions.control_flow import Control
 from ...ir import flow
 from ...ir.functions import is_function
 from ...ir.nodes import Op
+from ...syntax.per_form import PerForm
 from .expressions import UNKNOWN, Expr, Function, Sum
-from .facts import NOTHING, Fact, TypeFacts, conform, declared, is_open
+from .facts import NOTHING, Fact, TypeFacts, conform, declared, defined_type, is_open
+from .interfaces import GIVES_LITERAL
 from .op_facts import Demand, Mismatch, MismatchError, OpFacts, Rule, UnknownError
-from .ops import rule_for
 
 _COMPOUND = (Sum, Function)
 
@@ -51,9 +52,9 @@ class FormSemantics:
 
     def __init__(self, op: Op) -> None:
         form = self.form = op.form
-        self.rule: Rule | None = None if form.fault else rule_for(form.name)
-        self.operands = [declared(type) for type in form.operand_types[: len(flow.data_operands(op))]]
-        self.results = [declared(result.type) for result in flow.data_results(op)]
+        self.rule: Rule | None = None if form.fault else form.definition.shape
+        self.operands = [declared(type, form.registry) for type in form.operand_types[: len(flow.data_operands(op))]]
+        self.results = [defined_type(result) for result in flow.data_results(op)]
         passes = flow.flow_of(op)
         if passes and passes.control is Control.FORWARD:
             first, passes = passes.first_operand, None
@@ -68,6 +69,7 @@ class FormSemantics:
         self.has_only_rule = bool(self.rule) and not op.regions
         """Applying its rule is all there is to do."""
         is_closed = all(type.is_closed for type in [*self.operands, *self.results])
+        is_closed = is_closed and not form.definition.has(GIVES_LITERAL)
         self.is_static = not (passes or op.regions or self.jumps) and (
             not self.rule or (is_closed and not self.types_mismatch())
         )
@@ -106,13 +108,16 @@ class FormSemantics:
         return Outcome(results, any(map(is_open, results)), report)
 
 
+_SEMANTICS = PerForm[FormSemantics]()
+
+
 def semantics_of(op: Op) -> FormSemantics:
     """That of an op's form, worked out on first use."""
-    semantics: FormSemantics | None = op.form.cache.get(FormSemantics)
+    semantics = _SEMANTICS.get(op.form)
     if semantics is None:
         semantics = FormSemantics(op)
         if op.alive:  # A removed op's results may have passed to a new op, and have its types.
-            op.form.cache[FormSemantics] = semantics
+            _SEMANTICS.set(op.form, semantics)
     return semantics
 
 

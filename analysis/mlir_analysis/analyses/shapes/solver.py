@@ -9,8 +9,19 @@ from ...definitions.control_flow import Control
 from ...ir import flow
 from ...ir.functions import exits
 from ...ir.nodes import Label, Op, Region, Statement, Value
+from ...syntax.form import Form
 from .expressions import UNKNOWN, Dim
-from .facts import NOTHING, Fact, choose, conform, declared, join_all, own_fact, truth, with_symbols
+from .facts import (
+    NOTHING,
+    Fact,
+    choose,
+    conform,
+    defined_type,
+    join_all,
+    own_fact,
+    truth,
+    with_symbols,
+)
 from .instances import BodyInstance, enclosing_body
 from .jumps import Jumps, gather
 from .semantics import FormSemantics, OpReport, Outcome, semantics_of
@@ -67,6 +78,7 @@ class Solver:
         self._bind_arguments(instance)
         stack: list[tuple[Op | None, Iterator[Statement]]] = [(None, iter(instance.region.items.copy()))]
         calls: dict[tuple[object, ...], Op] = {}
+        known: dict[Form, FormSemantics] = {}
         skipped, read = 0, instance.__getitem__
         while stack:
             for op in stack[-1][1]:
@@ -74,12 +86,14 @@ class Solver:
                     if jumps and type(op) is Label and op.alive and op is not op.parent.items[0]:
                         instance.update(jumps.arrive(op).items())
                     continue
-                semantics: FormSemantics | None = op.form.cache.get(FormSemantics)
-                if semantics and semantics.is_static:
+                if (semantics := known.get(op.form)) is None:
+                    semantics = semantics_of(op)
+                    if op.alive:
+                        known[op.form] = semantics
+                if semantics.is_static:
                     skipped += 1
                     if skipped % _OPS_PER_CLOCK_CHECK:
                         continue
-                semantics = semantics or semantics_of(op)
                 if perf_counter() > self._deadline:
                     yield
                 if semantics.is_static or not op.alive:
@@ -169,9 +183,9 @@ class Solver:
     def _bind_arguments(self, instance: BodyInstance) -> None:
         instance.bound = instance.region.arguments
         given = {
-            value: with_symbols(conform(fact, declared(value.type)), value, instance.depth)
+            value: with_symbols(conform(fact, defined_type(value)), value, instance.depth)
             for value, fact in zip(instance.bound, instance.arguments, strict=False)
-            if fact != NOTHING and not declared(value.type).is_closed
+            if fact != NOTHING and not defined_type(value).is_closed
         }
         self._assign_all(instance, _parameters(instance, instance.region), given)
         instance.results_are_stale = True
@@ -271,7 +285,7 @@ class Solver:
 def _condition(instance: BodyInstance, op: Op, semantics: FormSemantics) -> Dim | None:
     """The truth value by which a branch picks one of two bodies, if each has one way out."""
     test = op.operands[0] if semantics.control is Control.BRANCH and op.operands else None
-    if not test or declared(test.type).bits != 1 or (condition := truth(instance.seen(test, op))) is UNKNOWN:
+    if not test or defined_type(test).bits != 1 or (condition := truth(instance.seen(test, op))) is UNKNOWN:
         return None
     ways_out = [[len(last.operands) for last in exits(body)] for body in flow.bodies(op) or ()]
     return condition if ways_out == [[len(semantics.results)]] * 2 else None

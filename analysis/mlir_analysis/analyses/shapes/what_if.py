@@ -9,11 +9,10 @@ from ...dialects.tf.types import is_resource
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic, Severity
 from ...ir.nodes import Formed, Region, Value
-from ...ir.types import type_of
 from . import Shapes
 from .arithmetic import substitute
 from .expressions import Dim, Expr, product
-from .facts import Fact, Shape, conform, declared, own_fact, with_symbols
+from .facts import Fact, Shape, conform, defined_type, own_fact, type_facts, with_symbols
 from .instances import BodyInstance, enclosing_body
 from .rules.elementwise import bit_width
 
@@ -77,7 +76,7 @@ def _own(value: Value) -> Shape:
 
 
 def _argument(value: Value, name: str, numbers: tuple[int, ...]) -> Fact:
-    type = declared(value.type)
+    type = defined_type(value)
     fact = Fact((), numbers) if type.bits and type.fact.shape == () and len(numbers) == 1 else Fact(numbers)
     fitted = conform(fact, type)
     if fitted.shape != fact.shape or (fact.contents and fitted.contents != fact.contents):
@@ -99,8 +98,8 @@ def _sizes(shapes: Shapes) -> Iterator[Size]:
             else {}
         )
         for value in written.values():
-            type = declared(type_of(value))
-            if not type.is_shaped or is_resource(type.element):
+            type = type_facts(value)
+            if not type.is_shaped or is_resource(str(type.element)):
                 continue
             facts = [conform(instance[value], type) for instance in instances.get(enclosing_body(value.region), ())]
             for shape in dict.fromkeys(fact.shape for fact in facts or [shapes.fact(value)]):
@@ -111,4 +110,4 @@ def _sizes(shapes: Shapes) -> Iterator[Size]:
                     continue
                 count, bits = product(shape), bit_width(type.element)
                 bytes = count * math.ceil(bits / 8) if bits and isinstance(count, int) else None
-                yield Size(value, "x".join([*map(str, shape), type.element]), bytes)
+                yield Size(value, "x".join([*map(str, shape), str(type.element)]), bytes)

@@ -5,10 +5,12 @@ from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, RESULTS, SECOND, UNWRITTEN, Either, ElementOf
+from . import shapes
 
 DIALECT = Dialect("affine")
 
-DIALECT.define("apply min max", syntax=GIVES_INDEX)
+DIALECT.define("apply min", syntax=GIVES_INDEX, shape=shapes.LEAST_RESULT, interfaces=[shapes.MAP_FIRST])
+DIALECT.define("max", syntax=GIVES_INDEX, shape=shapes.GREATEST_RESULT, interfaces=[shapes.MAP_FIRST])
 DIALECT.define(
     "linearize_index delinearize_index", syntax=OpSyntax(results=[Either(FIRST, INDEX)], operands=[UNWRITTEN])
 )

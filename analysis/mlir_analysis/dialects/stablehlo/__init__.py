@@ -4,33 +4,24 @@ from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import (
     OPERAND_TYPES,
-    RESULT_TYPE_FIRST,
     SAME_TYPES,
     HeaderArguments,
-    OperandOrder,
     OpSyntax,
 )
 from ...definitions.traits import RETURN_TRAITS, SSACFG_REGIONS
-from ...definitions.type_rules import FIRST, SECOND, WRITTEN
+from ...definitions.type_rules import FIRST, WRITTEN
+from .tensor_ops import define_tensor_ops
 
 
 def define_hlo_ops(dialect: Dialect) -> None:
     """Defines the ops that StableHLO and MHLO share."""
     # One type stands for the operands and the result alike. Otherwise a function type is written.
     dialect.define("*", syntax=SAME_TYPES)
-    dialect.define("constant iota", syntax=OpSyntax(results=[FIRST], needs_type=True))
     dialect.define("return", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
-    dialect.define("select", syntax=OpSyntax(results=[SECOND], operands=[FIRST, SECOND], needs_type=True))
-    dialect.define("complex tuple", syntax=RESULT_TYPE_FIRST)
     dialect.define(
         "optimization_barrier", syntax=OpSyntax(results=[WRITTEN], operands=[WRITTEN]), flow=Flow(Control.FORWARD)
     )
     dialect.define("trace", syntax=OpSyntax(operands=[FIRST]))
-    dialect.define(
-        "reduce",
-        traits=[SSACFG_REGIONS],
-        syntax=OpSyntax(arguments=HeaderArguments(are_typed=True), order=OperandOrder.PAIRS, needs_type=True),
-    )
     dialect.define(
         "while",
         traits=[SSACFG_REGIONS],
@@ -39,6 +30,7 @@ def define_hlo_ops(dialect: Dialect) -> None:
     )
     dialect.define("composite", flow=Flow(Control.CALL, ("decomposition",)))
     dialect.define("if case", flow=Flow(Control.BRANCH, first_operand=None))
+    define_tensor_ops(dialect)
 
 
 DIALECT = Dialect("stablehlo")

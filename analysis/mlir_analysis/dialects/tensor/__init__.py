@@ -1,24 +1,62 @@
 """The tensor dialect."""
 
+from ...analyses.shapes.clauses import Clauses
+from ...analyses.shapes.interfaces import READS_ONLY_SHAPE
+from ...analyses.shapes.rules import elementwise, sizes
+from ...analyses.shapes.rules.elementwise import like
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, SECOND, UNWRITTEN, ElementOf
+from . import shapes
 
 DIALECT = Dialect("tensor")
 
-DIALECT.define("cast bitcast", syntax=CAST)
-DIALECT.define("empty generate", syntax=OpSyntax(results=[FIRST], operands=[INDEX], needs_type=True))
-DIALECT.define("splat", syntax=RESULT_TYPE_FIRST)
-DIALECT.define("from_elements", syntax=OpSyntax(results=[FIRST], operands=[ElementOf(FIRST)], needs_type=True))
-DIALECT.define("dim rank", syntax=OpSyntax(results=[INDEX], operands=[FIRST, INDEX], needs_type=True))
-DIALECT.define("extract", syntax=OpSyntax(results=[ElementOf(FIRST)], operands=[FIRST, INDEX], needs_type=True))
-DIALECT.define("insert", syntax=OpSyntax(results=[FIRST], operands=[ElementOf(FIRST), FIRST, INDEX], needs_type=True))
-DIALECT.define("extract_slice collapse_shape expand_shape pad", syntax=VIEW)
+DIALECT.define("cast", syntax=CAST, shape=elementwise.forward)
+DIALECT.define("bitcast", syntax=CAST, shape=like())
+DIALECT.define(
+    "empty generate", syntax=OpSyntax(results=[FIRST], operands=[INDEX], needs_type=True), shape=sizes.allocated
+)
+DIALECT.define("splat", syntax=RESULT_TYPE_FIRST, shape=shapes.splat)
+DIALECT.define(
+    "from_elements",
+    syntax=OpSyntax(results=[FIRST], operands=[ElementOf(FIRST)], needs_type=True),
+    shape=shapes.from_elements,
+)
+DIALECT.define(
+    "dim",
+    syntax=OpSyntax(results=[INDEX], operands=[FIRST, INDEX], needs_type=True),
+    traits=[READS_ONLY_SHAPE],
+    shape=sizes.dimension,
+)
+DIALECT.define(
+    "rank",
+    syntax=OpSyntax(results=[INDEX], operands=[FIRST, INDEX], needs_type=True),
+    traits=[READS_ONLY_SHAPE],
+    shape=sizes.rank,
+)
+DIALECT.define(
+    "extract",
+    syntax=OpSyntax(results=[ElementOf(FIRST)], operands=[FIRST, INDEX], needs_type=True),
+    shape=shapes.extract,
+)
+DIALECT.define(
+    "insert",
+    syntax=OpSyntax(results=[FIRST], operands=[ElementOf(FIRST), FIRST, INDEX], needs_type=True),
+    shape=shapes.insert,
+)
+DIALECT.define("extract_slice", syntax=VIEW, shape=sizes.extract_slice, interfaces=[sizes.SLICE_CLAUSES])
+DIALECT.define("collapse_shape", syntax=VIEW, shape=sizes.collapse, interfaces=[sizes.GROUP_CLAUSES])
+DIALECT.define("expand_shape", syntax=VIEW, shape=sizes.expand, interfaces=[sizes.GROUP_CLAUSES])
+DIALECT.define("pad", syntax=VIEW, shape=shapes.pad, interfaces=[Clauses(static_low="low", static_high="high")])
 DIALECT.define(
     "insert_slice parallel_insert_slice",
     syntax=OpSyntax(results=[SECOND], operands=[FIRST, SECOND, INDEX], needs_type=True),
+    shape=like(1),
 )
-DIALECT.define("pack unpack", syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]))
-DIALECT.define("concat reshape gather scatter", syntax=CONVENTIONAL)
+DIALECT.define("pack unpack", syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]), shape=sizes.packed)
+DIALECT.define("concat", syntax=CONVENTIONAL, shape=shapes.concat, interfaces=[Clauses(dim="dim")])
+DIALECT.define("reshape", syntax=CONVENTIONAL, shape=sizes.reshape)
+DIALECT.define("gather", syntax=CONVENTIONAL, shape=shapes.gather, interfaces=[Clauses(gather_dims="gather_dims")])
+DIALECT.define("scatter", syntax=CONVENTIONAL, shape=like(1))
 DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

@@ -3,9 +3,11 @@
 from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
 from ...definitions.traits import RETURN_TRAITS
+from .shapes import define_tensor_ops
 
 DIALECT = Dialect("tf")
 
+define_tensor_ops(DIALECT)
 DIALECT.define("Identity IdentityN", flow=Flow(Control.FORWARD))
 DIALECT.define("PartitionedCall StatefulPartitionedCall LegacyCall TPUPartitionedCall", flow=Flow(Control.CALL, ("f",)))
 DIALECT.define("RemoteCall", flow=Flow(Control.CALL, ("f",), first_operand=1))

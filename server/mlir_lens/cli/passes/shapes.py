@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from mlir_analysis.analyses.shapes import Shapes
 from mlir_analysis.analyses.shapes.expressions import Dim, Symbol
-from mlir_analysis.analyses.shapes.facts import declared
+from mlir_analysis.analyses.shapes.facts import type_facts
 from mlir_analysis.analyses.shapes.printing import Printer
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import source_of
@@ -24,7 +24,7 @@ def print_components(chunk: Chunk, options: Mapping[str, str]) -> Outcome:
             if len(op.results) != 1:
                 continue
             fact = shapes.fact(op.results[0])
-            shape = fact.shape if declared(type_of(op.results[0])).is_shaped else None
+            shape = fact.shape if type_facts(op.results[0]).is_shaped else None
             for kind, dims in ("Shape", shape), ("Value", fact.contents):
                 if dims is not None:
                     lines += [f"{kind} info for {_one_line(op)}:", *(line for dim in dims for line in _lines(dim))]

@@ -2,7 +2,7 @@
 
 from mlir_analysis.analyses.shapes import Shapes
 from mlir_analysis.analyses.shapes.expressions import Symbol
-from mlir_analysis.analyses.shapes.facts import declared
+from mlir_analysis.analyses.shapes.facts import type_facts
 from mlir_analysis.analyses.shapes.naming import Naming, Variable
 from mlir_analysis.analyses.shapes.rules.lists import tensor_list
 from mlir_analysis.analyses.shapes.semantics import semantics_of
@@ -10,7 +10,6 @@ from mlir_analysis.dialects.tf.types import is_resource
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.nodes import Value
-from mlir_analysis.ir.types import type_of
 
 from .. import markdown
 from ..open_file import OpenFile
@@ -22,8 +21,8 @@ _LONGEST = 600
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     """The Markdown to add to a value's hover. Empty while the shapes are still being worked out."""
-    type = declared(type_of(value))
-    if type.is_closed or is_resource(type.element) or not (shapes := chunk.analysis(Shapes)).advance(0):
+    type = type_facts(value)
+    if type.is_closed or is_resource(str(type.element)) or not (shapes := chunk.analysis(Shapes)).advance(0):
         return []
     fact, naming = shapes.fact(value), shapes.naming
     if fact.shape is None:
@@ -36,7 +35,7 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     if text := shapes.contents_text(value):
         found.append(f"**Contents** {markdown.code(text, _LONGEST)}")
         shown += fact.contents or ()
-    if fact.parts and "variant" in type.element:
+    if fact.parts and type.is_shaped:
         items = tensor_list(fact)
         element = items.element().shape
         each = "" if element is None else f" of shape {markdown.code(naming.list_text(element), _LONGEST)}"

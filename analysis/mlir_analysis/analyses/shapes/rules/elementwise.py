@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, wraps
 from inspect import signature
 
+from ....attributes import ComplexType, FloatType, IndexType, IntegerType, Type
 from .. import arithmetic
 from ..expressions import UNKNOWN, Dim, Symbol, atoms_in, bounds, product
-from ..facts import NOTHING, Fact, Shape, declared, element_count
+from ..facts import NOTHING, Fact, Shape, defined_type, element_count
 from ..op_facts import (
     MismatchError,
     OpFacts,
@@ -49,6 +50,7 @@ def broadcast_dims(dims: Sequence[Dim]) -> Dim:
     return arithmetic.broadcast(distinct)
 
 
+@cache
 def same(scalar: Scalar | None = None) -> Rule:
     """The operands and the results have one shape."""
     return lambda op: _mapped(op, op.same_shape(op.facts), scalar)
@@ -64,6 +66,7 @@ def same_or_scalar(scalar: Scalar, *optional: int) -> Rule:
     return rule
 
 
+@cache
 def broadcasting(scalar: Scalar | None = None) -> Rule:
     """The operands broadcast to the results' shape."""
 
@@ -74,6 +77,7 @@ def broadcasting(scalar: Scalar | None = None) -> Rule:
     return rule
 
 
+@cache
 def like(operand: int = 0) -> Rule:
     """The results have the shape of one operand."""
     return lambda op: Fact(op[operand].shape)
@@ -91,7 +95,7 @@ def forward(op: OpFacts) -> Fact:
 
 def convert(op: OpFacts) -> Fact:
     """A change of element type. True becomes 1, and all but 0 becomes true."""
-    shape, contents, _ = op[0]
+    shape, contents = op[0].shape, op[0].contents
     before, after = op.operand_type(0).bits, op.result.bits
     if contents is None:
         return Fact(shape)
@@ -104,7 +108,7 @@ def convert(op: OpFacts) -> Fact:
 
 def _has_wider_data(element: Dim, bits: int) -> bool:
     leaves = [atom for atom in atoms_in(element) if isinstance(atom, Symbol) and atom.is_element]
-    return any(declared(leaf.value.type).bits > bits for leaf in leaves)
+    return any(defined_type(leaf.value).bits > bits for leaf in leaves)
 
 
 def _mapped(op: OpFacts, shape: Shape | None, scalar: Scalar | None) -> Fact:
@@ -168,14 +172,13 @@ def bitcast(op: OpFacts) -> Fact:
     return Fact(shape[:-1] if before < after else (*shape, before // after))
 
 
-def bit_width(element: str) -> int | None:
+def bit_width(element: Type | None) -> int | None:
     """The bits in one element of a type, or None if they are not known."""
-    if element.startswith("complex<"):
-        return (half := bit_width(element[8:-1])) and 2 * half
-    digits = element.lstrip("subtif").partition("E")[0]  # The 8 of `ui8` or `f8E5M2`.
-    if element == "index":
+    if isinstance(element, ComplexType):
+        return (half := bit_width(element.element)) and 2 * half
+    if isinstance(element, IndexType):
         return 64
-    return int(digits) if digits.isdecimal() and len(digits) < 9 else None
+    return element.width if isinstance(element, IntegerType | FloatType) else None
 
 
 ARITHMETIC: dict[str, Scalar] = {

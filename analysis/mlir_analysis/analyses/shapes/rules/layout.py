@@ -3,10 +3,11 @@
 import itertools
 from collections.abc import Sequence
 
-from .. import attributes
+from ....attributes import Elements, ShapedType, integers_of
 from ..arithmetic import ceil_divide, differ, is_size, ramp
+from ..clauses import Clause, Clauses
 from ..expressions import UNKNOWN, Dim, bounds, product, total
-from ..facts import MAX_ELEMENTS, NOTHING, Fact, Shape, element_count
+from ..facts import MAX_ELEMENTS, NOTHING, Fact, Shape, element_count, shaped_facts
 from ..op_facts import (
     MismatchError,
     OpFacts,
@@ -19,6 +20,9 @@ from ..op_facts import (
     same_length,
 )
 
+VALUE_FIRST = Clauses(value=Clause())
+"""For a constant whose custom form writes the literal alone."""
+
 
 def vector(dims: Sequence[Dim]) -> Fact:
     """A tensor of rank 1 with these elements."""
@@ -30,15 +34,18 @@ def scalar(dim: Dim) -> Fact:
     return Fact((), (dim,))
 
 
-def constant(op: OpFacts) -> Fact:
-    """A constant op. Its literal is `value` in the generic form, and the last thing written in a custom one."""
+def constant(op: OpFacts, attribute: str = "value") -> Fact:
+    """A constant op, whose literal is an integer, a truth value or `dense<...>`."""
     type = op.result
     if not type.bits or (type.is_closed and type.is_shaped):
         return NOTHING
-    # `dense<[1, 2]> : tensor<2xi32>`, `4 : index` or `true`
-    text = op.text("value") or op.search(r"(?s)(dense\s*<.*|(?<![\w.])(?:-?\d\w*|true|false)\s*(?::\s*\w+\s*)?$)")[1]
-    found = attributes.integers(text.strip())
-    shape = attributes.literal_shape(text) if type.is_shaped else ()
+    literal = op.attribute(attribute)
+    shape: Shape | None = ()
+    if isinstance(literal, Elements) and isinstance(literal.type, ShapedType):
+        shape = shaped_facts(literal.type.shape, literal.type.element).fact.shape
+    else:
+        require(isinstance(literal, int) and not type.is_shaped)
+    found = integers_of(literal, MAX_ELEMENTS)
     return Fact(shape, None if found is None else tuple(each & 1 if type.bits == 1 else each for each in found))
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from ..arithmetic import floor_divide
-from ..expressions import UNKNOWN, Dim, product
-from ..facts import Fact, Shape
-from ..op_facts import OpFacts, Rule, UnknownError, counted, require, same_length
-from ..rules.windows import Window, paddings, slide_within
+from ....analyses.shapes.arithmetic import floor_divide
+from ....analyses.shapes.expressions import UNKNOWN, Dim, product
+from ....analyses.shapes.facts import Fact, Shape
+from ....analyses.shapes.op_facts import OpFacts, Rule, UnknownError, counted, require, same_length
+from ....analyses.shapes.rules.windows import Window, paddings, slide_within
+from ....definitions.dialect import Dialect
 
 
 def _is_channels_first(op: OpFacts) -> bool:
@@ -36,7 +37,9 @@ def _slid(op: OpFacts, sizes: Sequence[Dim], window: Sequence[Dim], strides: Seq
             amounts = _channels_last(op, paddings(op.numbers("explicit_paddings")))
         case _:
             raise UnknownError
-    dilations = _channels_last(op, op.numbers("dilations", "rates", default=()) or [1] * len(sizes))
+    dilations = _channels_last(
+        op, op.numbers("rates" if op.has("rates") else "dilations", default=()) or [1] * len(sizes)
+    )
     same_length(sizes, window, strides, dilations, amounts)
     return slide_within(op, sizes, list(map(Window, window, strides, dilations, amounts)))
 
@@ -121,27 +124,35 @@ def _batch_to_space(op: OpFacts) -> Fact:
     return Fact((floor_divide(batch, product(blocks)), *spatial, *sizes[len(blocks) :]))
 
 
-RULES: dict[str, Rule] = {
-    "Conv2D _FusedConv2D": _convolution(4),
-    "Conv3D": _convolution(5),
-    "Conv": _convolution(None),
-    "DepthwiseConv2dNative": _depthwise,
-    "Conv2DBackpropInput Conv3DBackpropInputV2 DepthwiseConv2dNativeBackpropInput": _backward,
-    "Conv2DBackpropFilter Conv3DBackpropFilterV2 DepthwiseConv2dNativeBackpropFilter": lambda op: Fact(op.contents(1)),
-    "MaxPool AvgPool MaxPool3D AvgPool3D MaxPoolWithArgmax": lambda op: _pooled(
-        op, op.numbers("ksize"), op.numbers("strides")
-    ),
-    "MaxPoolV2": lambda op: _pooled(op, op.contents(1), op.contents(2)),
-    "ExtractImagePatches ExtractVolumePatches": _patches,
-    "Dilation2D": _dilation,
-    "ResizeBilinear ResizeNearestNeighbor ResizeBicubic ResizeArea ResizeNearestNeighborGrad ScaleAndTranslate": (
-        lambda op: _resized(op, op.shape(0, 4)[0], op.contents(1))
-    ),
-    "ResizeBilinearGrad ResizeBicubicGrad": lambda op: Fact(op[1].shape),
-    "ImageProjectiveTransformV2 ImageProjectiveTransformV3": lambda op: _resized(op, op.shape(0, 4)[0], op.contents(2)),
-    "CropAndResize": lambda op: _resized(op, op.shape(1, 2)[0], op.contents(3)),
-    "SpaceToDepth": _space_to_depth,
-    "DepthToSpace": _depth_to_space,
-    "SpaceToBatchND": _space_to_batch,
-    "BatchToSpaceND": _batch_to_space,
-}
+def define_ops(dialect: Dialect) -> None:
+    """Defines the ops on images."""
+    dialect.define("Conv2D _FusedConv2D", shape=_convolution(4))
+    dialect.define("Conv3D", shape=_convolution(5))
+    dialect.define("Conv", shape=_convolution(None))
+    dialect.define("DepthwiseConv2dNative", shape=_depthwise)
+    dialect.define("Conv2DBackpropInput Conv3DBackpropInputV2 DepthwiseConv2dNativeBackpropInput", shape=_backward)
+    dialect.define(
+        "Conv2DBackpropFilter Conv3DBackpropFilterV2 DepthwiseConv2dNativeBackpropFilter",
+        shape=lambda op: Fact(op.contents(1)),
+    )
+    dialect.define(
+        "MaxPool AvgPool MaxPool3D AvgPool3D MaxPoolWithArgmax",
+        shape=lambda op: _pooled(op, op.numbers("ksize"), op.numbers("strides")),
+    )
+    dialect.define("MaxPoolV2", shape=lambda op: _pooled(op, op.contents(1), op.contents(2)))
+    dialect.define("ExtractImagePatches ExtractVolumePatches", shape=_patches)
+    dialect.define("Dilation2D", shape=_dilation)
+    dialect.define(
+        "ResizeBilinear ResizeNearestNeighbor ResizeBicubic ResizeArea ResizeNearestNeighborGrad ScaleAndTranslate",
+        shape=lambda op: _resized(op, op.shape(0, 4)[0], op.contents(1)),
+    )
+    dialect.define("ResizeBilinearGrad ResizeBicubicGrad", shape=lambda op: Fact(op[1].shape))
+    dialect.define(
+        "ImageProjectiveTransformV2 ImageProjectiveTransformV3",
+        shape=lambda op: _resized(op, op.shape(0, 4)[0], op.contents(2)),
+    )
+    dialect.define("CropAndResize", shape=lambda op: _resized(op, op.shape(1, 2)[0], op.contents(3)))
+    dialect.define("SpaceToDepth", shape=_space_to_depth)
+    dialect.define("DepthToSpace", shape=_depth_to_space)
+    dialect.define("SpaceToBatchND", shape=_space_to_batch)
+    dialect.define("BatchToSpaceND", shape=_batch_to_space)

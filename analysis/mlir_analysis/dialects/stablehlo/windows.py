@@ -1,17 +1,25 @@
 """How StableHLO and MHLO write convolutions and windows."""
 
-import re
 from collections.abc import Sequence
 
-from .. import attributes
-from ..arithmetic import floor_divide
-from ..expressions import Dim
-from ..facts import Fact
-from ..op_facts import OpFacts, require
-from ..rules.windows import Window, paddings, slide
+from ...analyses.shapes.arithmetic import floor_divide
+from ...analyses.shapes.clauses import Clause, Clauses
+from ...analyses.shapes.expressions import Dim
+from ...analyses.shapes.facts import Fact
+from ...analyses.shapes.op_facts import OpFacts, require
+from ...analyses.shapes.rules.windows import Window, paddings, slide
+from ...attributes import DialectAttribute, Keyword, values_in
 
-# `[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]`
-_LAYOUTS = r"\[([\w\s,?]*)\]\s*x\s*\[([\w\s,?]*)\]\s*->\s*\[([\w\s,?]*)\]"
+CONVOLUTION_CLAUSES = Clauses(
+    input_layout="dim_numbers",
+    kernel_layout=Clause("dim_numbers", 2),
+    output_layout=Clause("dim_numbers", 3),
+    window_strides="stride",
+    padding="pad",
+    lhs_dilation="lhs_dilate",
+    rhs_dilation="rhs_dilate",
+)
+"""`dim_numbers = [b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f], window = {stride = [2, 2], ...}`"""
 
 
 def convolution(op: OpFacts) -> Fact:
@@ -26,10 +34,10 @@ def convolution(op: OpFacts) -> Fact:
     windows = map(
         Window,
         [weights[axis] for axis in spatial],
-        op.numbers("window_strides", "stride", default=()) or ones,
-        op.numbers("rhs_dilation", "rhs_dilate", default=()) or ones,
-        paddings(op.contents(2) if len(op.facts) > 2 else op.numbers("padding", "pad", default=())) or [0] * len(ones),
-        op.numbers("lhs_dilation", "lhs_dilate", default=()) or ones,
+        op.numbers("window_strides", default=()) or ones,
+        op.numbers("rhs_dilation", default=()) or ones,
+        paddings(op.contents(2) if len(op.facts) > 2 else op.numbers("padding", default=())) or [0] * len(ones),
+        op.numbers("lhs_dilation", default=()) or ones,
     )
     groups = op.number("feature_group_count", default=1)
     op.same((sizes["f"], weights["i"] * groups), "The input's and the kernel's features")
@@ -40,8 +48,12 @@ def convolution(op: OpFacts) -> Fact:
 
 def _layouts(op: OpFacts) -> list[list[str]]:
     """The label of each axis of the input, the kernel and the result."""
-    if match := re.search(_LAYOUTS, attributes.body_text(op.form)):
-        return [each.replace(",", " ").split() for each in match.groups()]
+    if isinstance(numbers := op.attribute("dimension_numbers"), DialectAttribute):
+        written = [each for each in values_in(numbers.body or "") if each != Keyword("x")]
+    else:
+        written = [op.attribute(f"{part}_layout") for part in ("input", "kernel", "output")]
+    if len(lists := [each for each in written if isinstance(each, tuple)]) == len(written) == 3:
+        return [[label.name if isinstance(label, Keyword) else str(label) for label in each] for each in lists]
     layouts = []
     for part, roles in (
         ("input", {"batch": "b", "feature": "f"}),
