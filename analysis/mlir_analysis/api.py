@@ -50,7 +50,7 @@ def load_definitions(*folders: str | os.PathLike[str]) -> Registry:
         if not os.path.isdir(folder):
             raise NotADirectoryError(errno.ENOTDIR, "no such folder", os.fspath(folder))
     project = load_project(folders, find_llvm())
-    for problem in project.problems:
+    for problem in project.own.problems if project.own is not None else ():
         warnings.warn_explicit(problem.message, DefinitionsWarning, problem.location.file, problem.location.line + 1)
     return standard_registry().with_sources(*project.sources())
 

@@ -1,10 +1,11 @@
 """Reads the files that have changed, and takes the others from the cache."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from .. import codec
 from ..declarations import DialectDeclaration, Problem, SourceLine
-from .cache import Cache, Entry, packed, unpacked
+from .cache import Cache, CppClasses, Entry, packed, unpacked
 from .includes import IncludeGraph
 from .language.modules import Program
 from .linking import link
@@ -12,9 +13,11 @@ from .ods.constraints import Constraints
 from .ods.files import Contents, describe_file
 
 
-def build(graph: IncludeGraph, cache: Cache, progress: Callable[[int, int, str], None]) -> Contents:
+def build(
+    graph: IncludeGraph, cache: Cache, progress: Callable[[int, int, str], None], library: CppClasses | None
+) -> Contents:
     """All the dialects of the files in a graph. `progress` hears of each file that has to be read."""
-    paths = [path for path in graph.paths if graph.may_define_ops(path)]
+    paths = [path for path in graph.own_paths() if graph.may_define_ops(path)]
     contents = {path: _kept(path, graph, cache) for path in paths}
     stale = [path for path in paths if contents[path] is None]
     program, constraints = Program(graph), Constraints()
@@ -25,8 +28,15 @@ def build(graph: IncludeGraph, cache: Cache, progress: Callable[[int, int, str],
         problems = [(each.location.line, each.message) for each in found.problems]
         header = {"leaning": leaning, "digest": _digest(path, leaning, graph), "problems": problems}
         cache.write(path, Entry(header, [packed(codec.encode(each)) for each in found.dialects]))
-    parts: list[DialectDeclaration] = [part for each in contents.values() if each for part in each.dialects]
-    return Contents(link(parts), [problem for each in contents.values() if each for problem in each.problems])
+    parts = [_as_addition(part, graph) for each in contents.values() if each for part in each.dialects]
+    return Contents(link(parts, library), [problem for each in contents.values() if each for problem in each.problems])
+
+
+def _as_addition(part: DialectDeclaration, graph: IncludeGraph) -> DialectDeclaration:
+    """Many projects add to a dialect of LLVM's, such as `transform`. The rest of it is then in the library."""
+    if part.location and graph.is_in_library(part.location.file):
+        return replace(part, lists_all_ops=False, lists_all_types=False, lists_all_attributes=False)
+    return part
 
 
 def _kept(path: str, graph: IncludeGraph, cache: Cache) -> Contents | None:

@@ -8,7 +8,7 @@ import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from .. import codec, declarations
 from .sources import digest
@@ -21,6 +21,15 @@ class Entry(NamedTuple):
 
     header: Any
     texts: list[bytes]
+
+
+class CppClasses(TypedDict):
+    """What C++ class names stand for. An entry keeps this, so that other folders can be linked against it."""
+
+    ops: dict[str, str]
+    types: dict[str, str]
+    """The name is empty for one that has no mnemonic."""
+    interfaces: list[str]
 
 
 def packed(text: str) -> bytes:

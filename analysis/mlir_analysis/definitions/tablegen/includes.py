@@ -19,10 +19,11 @@ class IncludeGraph:
 
     An include is looked for where the compile commands say, then beside the including file, then among all the files
     whose paths end so. Of those, the nearest in the including file's own folder wins, else the earliest.
-    The last resort is each folder above the including file.
+    Then comes the library, if there is one. The last resort is each folder above the including file.
     """
 
-    def __init__(self, folders: list[str], found: dict[str, bytes]) -> None:
+    def __init__(self, folders: list[str], found: dict[str, bytes], library: str | None = None) -> None:
+        self._library = library and os.path.join(library, "")
         self._folders = [os.path.join(folder, "") for folder in folders]
         self._data = {path: data for path, data in found.items() if path.endswith(".td")}
         self._by_name: dict[str, list[str]] = defaultdict(list)
@@ -45,6 +46,14 @@ class IncludeGraph:
             path: digest(path, self._data[path], ascii(self._includes[path]), *sorted(self.macros(path)))
             for path in self.paths
         }
+
+    def is_in_library(self, path: str) -> bool:
+        """Whether a file is only there to be included."""
+        return bool(self._library and path.startswith(self._library))
+
+    def own_paths(self) -> list[str]:
+        """The files whose definitions are wanted."""
+        return [path for path in self.paths if not self.is_in_library(path)]
 
     def text(self, path: str) -> str:
         """A file's text."""
@@ -127,6 +136,8 @@ class IncludeGraph:
             return max(near, key=lambda each: (len(os.path.commonpath([path, each])), -len(each)))
         if candidates:
             return candidates[0]
+        if self._library and self._exists(candidate := os.path.normpath(os.path.join(self._library, include))):
+            return candidate
         # It may be outside the folders, or be named otherwise, as `Ops.td.inc`.
         above = (os.path.normpath(folder / include) for folder in Path(path).parents)
         return next((each for each in above if each != path and self._exists(each)), None)

@@ -14,6 +14,7 @@ from ..declarations import (
     TypeConstraint,
     ValueDeclaration,
 )
+from .cache import CppClasses
 from .ods.cpp import CLASS, FLOATS, combined, integer, negated
 from .ods.traits import NAMING_OPS
 
@@ -44,14 +45,18 @@ _BUILTIN = {
 }
 
 
-def link(parts: Iterable[DialectDeclaration]) -> list[DialectDeclaration]:
-    """Whole dialects, by name. Where two parts define one thing, the earlier wins."""
+def link(parts: Iterable[DialectDeclaration], library: CppClasses | None = None) -> list[DialectDeclaration]:
+    """Whole dialects, by name. Where two parts define one thing, the earlier wins, and either wins over `library`."""
     grouped: dict[str, list[DialectDeclaration]] = defaultdict(list)
     for part in parts:
         grouped[part.name].append(part)
     enums = _joined(grouped.pop("", [DialectDeclaration("")])).enums
     dialects = [_joined(grouped[name]) for name in sorted(grouped)]
-    classes = _Classes(dialects)
+    classes = cpp_classes(dialects)
+    if library:
+        classes["ops"] = library["ops"] | classes["ops"]
+        classes["types"] = library["types"] | classes["types"]
+        classes["interfaces"] += library["interfaces"]
     return [
         replace(
             dialect,
@@ -69,14 +74,14 @@ def _joined(parts: list[DialectDeclaration]) -> DialectDeclaration:
     return replace(parts[0], **changes)
 
 
-class _Classes:
+def cpp_classes(dialects: list[DialectDeclaration]) -> CppClasses:
     """The names of ops and types, by their C++ classes."""
-
-    def __init__(self, dialects: list[DialectDeclaration]) -> None:
-        self.ops = {op.cpp_class: op.name for dialect in dialects for op in dialect.ops.values()}
-        types = [each for dialect in dialects if dialect.name != "builtin" for each in dialect.types.values()]
-        self.types = {each.cpp_class: each.name if each.mnemonic else "" for each in types}
-        self.interfaces = {name for each in types for name in each.traits}
+    types = [each for dialect in dialects if dialect.name != "builtin" for each in dialect.types.values()]
+    return CppClasses(
+        ops={op.cpp_class: op.name for dialect in dialects for op in dialect.ops.values()},
+        types={each.cpp_class: each.name if each.mnemonic else "" for each in types},
+        interfaces=sorted({name for each in types for name in each.traits}),
+    )
 
 
 def _spellings(name: str, namespace: str) -> list[str]:
@@ -90,7 +95,7 @@ def _spellings(name: str, namespace: str) -> list[str]:
 class _Linker:
     """Links the ops of one dialect, keeping shared parts shared."""
 
-    def __init__(self, classes: _Classes, dialect: DialectDeclaration) -> None:
+    def __init__(self, classes: CppClasses, dialect: DialectDeclaration) -> None:
         self._classes, self._dialect = classes, dialect
         self._predicates: dict[int, Predicate] = {}
         self._constraints: dict[int, TypeConstraint] = {}
@@ -117,7 +122,7 @@ class _Linker:
 
     def _trait(self, trait: Trait, op_class: str) -> Trait:
         if trait.name in NAMING_OPS:
-            known = self._classes.ops
+            known = self._classes["ops"]
             namespace = op_class.rpartition("::")[0]
             found = [next(filter(None, map(known.get, _spellings(name, namespace))), "") for name in trait.arguments]
             return replace(trait, ops=tuple(found)) if all(found) else trait
@@ -141,13 +146,13 @@ class _Linker:
 
     def _class(self, name: str) -> Predicate:
         for spelling in _spellings(name, self._dialect.cpp_namespace):
-            if spelling in self._classes.types:
-                found = self._classes.types[spelling]
+            if spelling in self._classes["types"]:
+                found = self._classes["types"][spelling]
                 return Predicate("dialect-type", (found,)) if found else UNKNOWN
             if spelling.startswith("mlir::") and (builtin := _BUILTIN.get(spelling.removeprefix("mlir::"))):
                 return builtin
         short = name.rpartition("::")[2]
-        return Predicate("trait", (short,)) if short in self._classes.interfaces else UNKNOWN
+        return Predicate("trait", (short,)) if short in self._classes["interfaces"] else UNKNOWN
 
 
 def _only_type(test: Predicate) -> str:

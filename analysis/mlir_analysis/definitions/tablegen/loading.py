@@ -4,12 +4,13 @@ import gc
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
 from .. import codec
 from ..declarations import DialectDeclaration, OpDeclaration, Problem, SourceLine
-from .cache import Cache, Entry, packed, unpacked
+from .cache import Cache, CppClasses, Entry, packed, unpacked
 from .sources import content, digest, read_folders
 
 Progress = Callable[[int, int, str], None]
@@ -23,8 +24,10 @@ class Definitions(Mapping[str, DialectDeclaration]):
         self.fingerprint: str = digest(entry.header["digest"], *entry.header["outside"].values())
         """Changes whenever any of the files does."""
         self._problems = entry.header["problems"]
-        self._files: dict[str, list[str]] = entry.header["dialects"]
-        self._texts = dict(zip(self._files, entry.texts, strict=True))
+        self.files: list[str] = entry.header["files"]
+        """Those that were read, but for a library's."""
+        self.classes: CppClasses = entry.header["classes"]
+        self._texts = dict(zip(entry.header["dialects"], entry.texts, strict=True))
         self._decoded: dict[str, DialectDeclaration] = {}
 
     def __getitem__(self, name: str) -> DialectDeclaration:
@@ -41,9 +44,9 @@ class Definitions(Mapping[str, DialectDeclaration]):
     def __len__(self) -> int:
         return len(self._texts)
 
-    def files_of(self, dialect: str) -> list[str]:
-        """The files that define a dialect or anything in it. It is not decoded for this."""
-        return self._files[dialect]
+    def has_same(self, dialect: str, other: "Definitions") -> bool:
+        """Whether a dialect is in both, and the same to the letter. It is not decoded for this."""
+        return dialect in self and self._texts[dialect] == other._texts.get(dialect)
 
     def op(self, name: str) -> OpDeclaration | None:
         """An op by its full name. Some dialects have a dot in their own names."""
@@ -56,11 +59,19 @@ class Definitions(Mapping[str, DialectDeclaration]):
         return [Problem(SourceLine(file, line), message) for file, line, message in self._problems]
 
 
+class Library(NamedTuple):
+    """A folder that is loaded by itself. Other folders include its files, and name its ops and types."""
+
+    folder: str
+    definitions: Definitions
+
+
 def load(
     folders: Iterable[str | os.PathLike[str]],
     progress: Progress | None = None,
     cache_folder: Path | None = None,
     found: dict[str, bytes] | None = None,
+    library: Library | None = None,
 ) -> Definitions:
     """The definitions in all the `.td` files under some folders. Where two define one thing, the earlier folder wins.
 
@@ -71,10 +82,13 @@ def load(
     roots = list(dict.fromkeys(map(os.path.abspath, folders)))
     found = read_folders(roots) if found is None else found
     cache = Cache(cache_folder or user_cache_path("mlir-lens", appauthor=False) / "definitions")
-    key, state = digest("folders", *roots), digest(*(part for pair in found.items() for part in pair))
+    key = digest("folders", *roots, library.folder if library else "")
+    state = digest(
+        *(part for pair in found.items() for part in pair), library.definitions.fingerprint if library else ""
+    )
     entry = cache.read(key)
     if not (entry and entry.header["digest"] == state and _is_unchanged(entry.header["outside"])):
-        entry = _built(roots, found, cache, progress or (lambda *_: None))
+        entry = _built(roots, found, library, cache, progress or (lambda *_: None))
         entry.header["digest"] = state
         cache.write(key, entry)
         cache.prune()
@@ -85,28 +99,27 @@ def _is_unchanged(digests: dict[str, str]) -> bool:
     return all(known == ("" if (data := content(path)) is None else digest(data)) for path, known in digests.items())
 
 
-def _built(roots: list[str], found: dict[str, bytes], cache: Cache, progress: Progress) -> Entry:
+def _built(
+    roots: list[str], found: dict[str, bytes], library: Library | None, cache: Cache, progress: Progress
+) -> Entry:
     # Imported here, so that a start with a warm cache does not pay for Lark.
     from .building import build
     from .includes import IncludeGraph
+    from .linking import cpp_classes
 
-    graph = IncludeGraph(roots, found)
+    graph = IncludeGraph(roots, found, library.folder if library else None)
     was_collecting = gc.isenabled()
     gc.disable()  # Nearly all that is made here lives to the end, so collecting only costs time.
     try:
-        dialects, problems = build(graph, cache, progress)
+        dialects, problems = build(graph, cache, progress, library.definitions.classes if library else None)
     finally:
         if was_collecting:
             gc.enable()
     header = {
         "outside": graph.outside,
-        "dialects": {dialect.name: _files_of(dialect) for dialect in dialects},
+        "dialects": [dialect.name for dialect in dialects],
+        "files": graph.own_paths(),
+        "classes": cpp_classes(dialects),
         "problems": [(each.location.file, each.location.line, each.message) for each in problems],
     }
     return Entry(header, [packed(codec.encode(dialect)) for dialect in dialects])
-
-
-def _files_of(dialect: DialectDeclaration) -> list[str]:
-    tables = dialect.ops, dialect.types, dialect.attributes
-    locations = [dialect.location, *(member.location for table in tables for member in table.values())]
-    return sorted({location.file for location in locations if location})

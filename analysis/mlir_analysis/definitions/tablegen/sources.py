@@ -81,8 +81,10 @@ def find_llvm(opt_tool: str | None = None, system_root: str = "/") -> str | None
     """The folder with MLIR's own `.td` files: beside an opt tool, else beside `mlir-opt`, else the system's newest.
 
     A tool may be installed (`bin/` beside `include/`), or in a build folder of LLVM or of a project built against it.
-    Nothing is run.
+    Nothing is run. The environment's `MLIR_LENS_LLVM` overrules the search: it names the folder, or is empty for none.
     """
+    if (chosen := os.environ.get("MLIR_LENS_LLVM")) is not None:
+        return os.path.abspath(chosen) if chosen else None
     tools = filter(None, (shutil.which(tool) for tool in (opt_tool, "mlir-opt") if tool))
     candidates = [folder for tool in tools for path in (tool, os.path.realpath(tool)) for folder in _beside(Path(path))]
     for pattern in _SYSTEM_PREFIXES:
