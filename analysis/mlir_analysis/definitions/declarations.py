@@ -308,7 +308,7 @@ class DialectDeclaration:
     """For shipped facts, the package that they come from and its version."""
     credit: str = ""
     docs_url: str = ""
-    """For shipped facts, the pattern of an op's public page: see `dialects.facts.docs_url`."""
+    """For shipped facts, the pattern of an op's public page: see `ide.reference.public_page`."""
     ops: Mapping[str, OpDeclaration] = field(default_factory=dict)
     types: Mapping[str, TypeOrAttributeDeclaration] = field(default_factory=dict)
     attributes: Mapping[str, TypeOrAttributeDeclaration] = field(default_factory=dict)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from copy import copy
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from . import traits
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from ..analyses.shapes.op_facts import Rule
 
 T = TypeVar("T")
+
+Finder = Callable[[], tuple[OpDeclaration, Origin] | None]
 
 
 class Definition:
@@ -38,7 +40,10 @@ class Definition:
 
 
 class OpDefinition(Definition):
-    """Every form has one, as `form.definition`. That of an op that nobody defined is `UNKNOWN_OP`."""
+    """Every form has one, as `form.definition`. That of an op that nobody defined says nothing.
+
+    What reading needs is at hand. The declaration is decoded when it is first asked for.
+    """
 
     def __init__(
         self,
@@ -47,26 +52,38 @@ class OpDefinition(Definition):
         flow: Flow | None = None,
         shape: Rule | None = None,
         interfaces: Iterable[object] = (),
+        formats: Iterable[str] = (),
     ) -> None:
         super().__init__(interfaces)
-        self.declaration = declaration
-        """What TableGen would say: named operands, results, attributes and regions, traits and effects."""
-        self.origin: Origin | None = None
-        """That of the declaration. None if it is only what a dialect's file says."""
+        self._own = declaration
+        self._find: Finder | None = None
         self.has_syntax = syntax is not None
         """Whether its custom form is known, and not only read by conventions."""
         self.syntax = syntax or CONVENTIONAL
+        self.formats = tuple(formats)
+        """The ways to write it that the dialect's file knows, in MLIR's language of formats."""
+        self.is_read_by_format = False
+        """Whether the user's `.td` files give a format, which then overrules conventions."""
         self.flow = flow
         self.shape = shape
-        self._traits = frozenset(trait.name for trait in declaration.traits)
-        self._reading_traits = self._traits
+        self._reading_traits = frozenset(trait.name for trait in declaration.traits)
         self.default_dialect = declaration.default_dialect or ""
         # Binding asks for these on each use of a name.
-        self.is_isolated = self.has(traits.ISOLATED_FROM_ABOVE)
-        self.is_function = self.has(traits.FUNCTION)
+        self.is_isolated = self.is_read_with(traits.ISOLATED_FROM_ABOVE)
+        self.is_function = self.is_read_with(traits.FUNCTION)
 
     def __repr__(self) -> str:
         return f"<definition of {self.declaration.name or 'an unknown op'}>"
+
+    @cached_property
+    def declaration(self) -> OpDeclaration:
+        """What TableGen would say: named operands, results, attributes and regions, traits and effects."""
+        return self._merged[0]
+
+    @cached_property
+    def origin(self) -> Origin | None:
+        """That of the declaration. None if it is only what a dialect's file says."""
+        return self._merged[1]
 
     def has(self, trait: Trait) -> bool:
         """Whether it has a trait of this name."""
@@ -76,30 +93,58 @@ class OpDefinition(Definition):
         """Whether a trait decides how the op's text is read, and so may cause an error."""
         return trait.name in self._reading_traits
 
-    def declared_as(self, declared: OpDeclaration, origin: Origin) -> OpDefinition:
-        """This definition, completed by TableGen's. What a dialect's file says of the op's values is kept."""
-        own, merged = self.declaration, copy(self)
-        declared = replace(
-            declared,
-            traits=(*declared.traits, *own.traits),
-            effects=declared.effects if own.effects is None else own.effects,
-        )
-        if own.detail != "name":
-            declared = replace(declared, operands=_completed(own.operands, declared.operands))
-            declared = replace(declared, results=_completed(own.results, declared.results))
-        merged.declaration, merged.origin = declared, origin
-        merged._traits = frozenset(trait.name for trait in declared.traits)
-        return merged
+    def declared_by(self, find: Finder) -> OpDefinition:
+        """This definition, to be completed by the declaration that `find` gives."""
+        syntax = self.syntax if self.has_syntax else None
+        completed = OpDefinition(self._own, syntax, self.flow, self.shape, self.interfaces, self.formats)
+        completed._find = find
+        return completed
+
+    def read_as_declared(self) -> None:
+        """Lets the user's declaration decide how the text is read, where it says more than conventions can.
+
+        Whether the op is a function or is isolated is left out. Those are read by C++ that may do as it likes, so
+        verification only checks them.
+        """
+        declaration = self.declaration
+        self._reading_traits |= self._traits & {traits.SYMBOL.name, traits.SYMBOL_USER.name}
+        self.default_dialect = self.default_dialect or declaration.default_dialect or ""
+        self.is_read_by_format = declaration.assembly_format is not None
+
+    @cached_property
+    def _traits(self) -> frozenset[str]:
+        return frozenset(trait.name for trait in self.declaration.traits)
+
+    @cached_property
+    def _merged(self) -> tuple[OpDeclaration, Origin | None]:
+        """What a dialect's file says of the op's effects is kept."""
+        own, found = self._own, self._find() if self._find else None
+        if not found:
+            return own, None
+        declared, origin = found
+        if own.traits or own.effects is not None:
+            effects = declared.effects if own.effects is None else own.effects
+            declared = replace(declared, traits=(*declared.traits, *own.traits), effects=effects)
+        if own.detail == "name":
+            return declared, origin
+        operands, results = _completed(own.operands, declared.operands), _completed(own.results, declared.results)
+        if declared.detail == "name" or operands is None or results is None:
+            return replace(declared, detail="signature", operands=own.operands, results=own.results), None
+        return replace(declared, operands=operands, results=results), origin
 
 
 def _completed(
     own: tuple[ValueDeclaration, ...], declared: tuple[ValueDeclaration, ...]
-) -> tuple[ValueDeclaration, ...]:
-    if len(own) != len(declared):
-        return own
-    return tuple(
-        replace(theirs, effects=ours.effects or theirs.effects) for ours, theirs in zip(own, declared, strict=True)
-    )
+) -> tuple[ValueDeclaration, ...] | None:
+    """The declared values with the effects of our own. None if they cannot be paired, by place or by name."""
+    if len(own) == len(declared):
+        effects = [each.effects for each in own]
+    else:
+        by_name = {each.name: each.effects for each in own if each.effects}
+        effects = [by_name.pop(each.name, ()) for each in declared]
+        if by_name:
+            return None
+    return tuple(replace(each, effects=ours or each.effects) for each, ours in zip(declared, effects, strict=True))
 
 
 UNKNOWN_OP = OpDefinition(OpDeclaration("", detail="name"))

@@ -28,8 +28,19 @@ def variadic(name: str, *effects: Effect) -> ValueDeclaration:
 class Dialect:
     """Names are given without the dialect's prefix. One string may list several, with blanks between."""
 
-    def __init__(self, name: str, bare_statements: str | None = None, elides_type_prefix: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        bare_statements: str | None = None,
+        elides_type_prefix: bool = False,
+        takes_bare_names: bool = False,
+        is_extended: bool = False,
+    ) -> None:
         self.name = name
+        self.takes_bare_names = takes_bare_names
+        """Where it is the default dialect, a name with no dot is one of the registry's bare names, and not its own."""
+        self.is_extended = is_extended
+        """Other projects add ops and types to it, so no list of them is complete."""
         self.bare_statements = None if bare_statements is None else frozenset(bare_statements.split())
         """Its ops that have no results, if some regions write them with no prefix. Other bare words are keywords."""
         self.elides_type_prefix = elides_type_prefix
@@ -51,6 +62,7 @@ class Dialect:
         effects: Sequence[Effect] | None = None,
         default_dialect: str = "",
         syntax: OpSyntax | None = None,
+        formats: Sequence[str] = (),
         flow: Flow | None = None,
         shape: Rule | None = None,
         interfaces: Iterable[object] = (),
@@ -62,6 +74,7 @@ class Dialect:
 
         Giving `operands` says that those, `results` and `regions` are all that the op has. `effects` are those beyond
         what its operands and results declare. `default_dialect` is what a name with no dot means in its regions.
+        `formats` are the ways to write the op, in the language of `assembly_format.py`, for verification to check.
         """
         rest = self._by_prefix.get("", UNKNOWN_OP)
         syntax = syntax or (rest.syntax if rest.has_syntax else None)
@@ -82,7 +95,7 @@ class Dialect:
             if key in table:
                 raise ValueError(f"{self.name}.{name} is defined twice")
             named = replace(declaration, name=f"{self.name}.{name}")
-            table[key] = OpDefinition(named, syntax, flow, shape or rest.shape, interfaces)
+            table[key] = OpDefinition(named, syntax, flow, shape or rest.shape, interfaces, formats)
 
     def define_type(self, names: str, *interfaces: object) -> None:
         """Defines `!dialect.name<...>`. The builtin dialect's are `memref` and the like."""

@@ -7,11 +7,15 @@ from functools import partial
 from typing import TypeVar
 
 from ..attributes import DialectType, ShapedType, parse_type
+from .declarations import OpDeclaration, TypeOrAttributeDeclaration
 from .definition import UNKNOWN_OP, OpDefinition
 from .dialect import Dialect
-from .sources import Declared, Source
+from .sources import Declared, Origin, Source
 
 T = TypeVar("T")
+
+TOP_DIALECT = "builtin"
+"""The default dialect at the top of a file, as MLIR's grammar fixes it."""
 
 Loader = Callable[[], Dialect | None]
 
@@ -55,18 +59,32 @@ class Registry:
         return filter(None, map(self.dialect, self._loaders))
 
     def op(self, name: str) -> OpDefinition:
-        """The definition for a full name, or `UNKNOWN_OP`."""
+        """The definition for a full name. Only the user's declarations are looked at before they are needed."""
         if found := self._declared_ops.get(name):
             return found
         prefix, _, rest = name.partition(".")
         dialect = self.dialect(prefix)
         own = (dialect and dialect.op(rest)) or UNKNOWN_OP
-        for declared, origin in self.declarations(prefix):
-            if name in declared.ops:
-                return self._declared_ops.setdefault(name, own.declared_as(declared.ops[name], origin))
-            if declared.lists_all_ops:
+        holder = self.declaring_dialect(name)
+        if not holder:
+            return own
+        definition = self._declared_ops[name] = own.declared_by(partial(self._find_op, holder, name))
+        is_given = any(source.origin is Origin.USER and holder in source.names for source in self.sources)
+        if is_given and definition.origin is Origin.USER:
+            definition.read_as_declared()
+        return definition
+
+    def declaring_dialect(self, name: str) -> str:
+        """The dialect of a full name, if some source declares it. A few have a dot in their own names."""
+        while name := name.rpartition(".")[0]:
+            if any(name in source.names for source in self.sources):
                 break
-        return own
+        return name
+
+    def declared_attribute(self, name: str) -> TypeOrAttributeDeclaration | None:
+        """The nearest declaration of `#name`."""
+        found = (declared.attributes.get(name) for declared, _ in self.declarations(self.declaring_dialect(name)))
+        return next(filter(None, found), None)
 
     def type_interface(self, type: str | None, kind: type[T]) -> T | None:
         """An interface of a type, or else of its elements: a tensor of pointers has that of the pointer."""
@@ -88,10 +106,12 @@ class Registry:
         """What an op's name means in a region with this default dialect."""
         if "." in written:
             return written
-        if default_dialect in ("builtin", "func"):
+        dialect = self.dialect(default_dialect)
+        if dialect and dialect.takes_bare_names:
             return self._bare_names.get(written, written)
+        # MLIR's parser falls back on the top level's dialect, so `module` means the same everywhere.
         known = self._bare_names.get(written, "")
-        return known if known.startswith("builtin.") else f"{default_dialect}.{written}"
+        return known if known.startswith(f"{TOP_DIALECT}.") else f"{default_dialect}.{written}"
 
     def dialect_within(self, name: str, inherited: str) -> str:
         """The default dialect in the regions of an op. One of unknown syntax at the top may well set its own."""
@@ -99,7 +119,15 @@ class Registry:
         if definition.default_dialect:
             return definition.default_dialect
         dialect, dot, _ = name.partition(".")
-        return dialect if dot and not definition.has_syntax and inherited == "builtin" else inherited
+        return dialect if dot and not definition.has_syntax and inherited == TOP_DIALECT else inherited
+
+    def _find_op(self, dialect: str, name: str) -> tuple[OpDeclaration, Origin] | None:
+        for declared, origin in self.declarations(dialect):
+            if name in declared.ops:
+                return declared.ops[name], origin
+            if declared.lists_all_ops:
+                break
+        return None
 
     def _type_interface(self, name: str, kind: type[T]) -> T | None:
         prefix, _, rest = name.partition(".")

@@ -10,7 +10,7 @@ FORWARDS_LAST_OPERANDS = Trait("ForwardsLastOperands")
 """A branch whose last operands are its successors' arguments, in order. The generic form does not show this."""
 ISOLATED_FROM_ABOVE = Trait("IsolatedFromAbove")
 """Its regions see no value from outside."""
-SYMBOL = Trait("Symbol", "interface")
+SYMBOL = Trait("SymbolOpInterface", "interface")
 """It defines the first `@name` that it writes."""
 SYMBOL_USER = Trait("SymbolUserOpInterface", "interface")
 """Unless it is also a symbol, an `@name` that it writes refers to one elsewhere."""
@@ -23,6 +23,16 @@ CALLS_SYMBOL = Trait("CallsSymbol")
 SSACFG_REGIONS = Trait("HasSSACFGRegions")
 """In its regions a value must be defined before it is used. MLIR assumes this of any op that it knows, unless that
 has graph regions."""
+NO_TERMINATOR = Trait("NoTerminator")
+"""The one block of each of its regions need not end in a terminator."""
+SINGLE_BLOCK = Trait("SingleBlock")
+"""No region of it has a second block."""
+IMPLICIT_TERMINATOR = Trait("SingleBlockImplicitTerminator")
+"""Its blocks end in one kind of terminator, which its custom form may leave out."""
+CHOOSES_REGION_KIND = Trait("RegionKindInterface", "interface")
+"""C++ says which of its regions are graphs, in which values may be used in any order."""
+NO_REGION_ARGUMENTS = Trait("NoRegionArguments")
+"""Its regions take no arguments."""
 
 FUNCTION_TRAITS = (FUNCTION, SYMBOL, ISOLATED_FROM_ABOVE, SSACFG_REGIONS)
 RETURN_TRAITS = (TERMINATOR, RETURN_LIKE)

@@ -20,7 +20,7 @@ STANDARD_STATEMENTS = "assert assume_alignment atomic_yield dealloc dma_start dm
 """Those of the standard dialect, which had no prefix until 2021."""
 
 
-DIALECT = Dialect("builtin", bare_statements=STANDARD_STATEMENTS)
+DIALECT = Dialect("builtin", bare_statements=STANDARD_STATEMENTS, takes_bare_names=True)
 
 DIALECT.define(
     "module", traits=[SYMBOL, SYMBOL_TABLE, ISOLATED_FROM_ABOVE], default_dialect="builtin", syntax=CONVENTIONAL

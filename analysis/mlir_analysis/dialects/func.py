@@ -7,7 +7,7 @@ from ..definitions.traits import CALLS_SYMBOL, FUNCTION_TRAITS, RETURN_TRAITS
 from ..definitions.type_rules import UNWRITTEN, WHOLE_CLAUSE
 from .builtin import STANDARD_STATEMENTS
 
-DIALECT = Dialect("func", bare_statements=STANDARD_STATEMENTS)
+DIALECT = Dialect("func", bare_statements=STANDARD_STATEMENTS, takes_bare_names=True)
 
 DIALECT.define("func", traits=FUNCTION_TRAITS, default_dialect="func", syntax=CONVENTIONAL)
 DIALECT.define("return", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

@@ -1,0 +1,167 @@
+"""MLIR's language of declarative formats, as a tree.
+
+    parse_format("$lhs `,` $rhs attr-dict `:` type($result)")
+
+Dialects' files write the syntax of ops that MLIR parses by hand in the same language. There one literal may hold
+several tokens, with blanks between them.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
+
+ALL_OPERANDS, ALL_RESULTS, ALL_REGIONS, ALL_SUCCESSORS = "*operands", "*results", "*regions", "*successors"
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    """A keyword or a punctuation mark. Literals that only lay the text out are left out of the tree."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """An operand, an attribute, a region or a successor; or with `ALL_OPERANDS` and the like, all of one kind."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class TypeOf:
+    """The type of an operand or a result, or the types of a group of them."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class FunctionalType:
+    """`(inputs) -> results`."""
+
+    inputs: str
+    results: str
+
+
+@dataclass(frozen=True, slots=True)
+class AttributeDictionary:
+    """The attributes with no place of their own. `kind` is `attr-dict`, `attr-dict-with-keyword` or `prop-dict`."""
+
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Custom:
+    """A part that C++ reads. A `ref(...)` among its arguments is a `Custom` too, and a string is a `Literal`."""
+
+    name: str
+    arguments: tuple[Element, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class OptionalGroup:
+    """`present` if its first element is there, and else `absent`."""
+
+    present: tuple[Element, ...]
+    absent: tuple[Element, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Clauses:
+    """An `oilist`: each clause starts with a keyword, and is written at most once, in any order."""
+
+    clauses: tuple[tuple[Element, ...], ...]
+
+
+Element: TypeAlias = (
+    Literal | Variable | TypeOf | FunctionalType | AttributeDictionary | Custom | OptionalGroup | Clauses
+)
+Format: TypeAlias = tuple[Element, ...]
+
+# `to`, "{}", $lhs, attr-dict, or one mark. A comment is skipped.
+_TOKEN = re.compile(r'//.*|(`[^`]*`|"(?:[^"\\]|\\.)*"|\$\w+|[\w-]+(?:::\w+)*|\S)')
+_ALL = {name[1:]: name for name in (ALL_OPERANDS, ALL_RESULTS, ALL_REGIONS, ALL_SUCCESSORS)}
+
+
+@lru_cache(maxsize=4096)
+def parse_format(text: str) -> Format | None:
+    """None for a text that is no op's format."""
+    parser = _Parser([token for token in _TOKEN.findall(text) if token])
+    try:
+        elements = parser.sequence()
+    except (ValueError, RecursionError):
+        return None
+    return None if parser.peek() else elements
+
+
+class _Parser:
+    def __init__(self, tokens: list[str]) -> None:
+        self._tokens = tokens[::-1]
+
+    def peek(self) -> str:
+        return self._tokens[-1] if self._tokens else ""
+
+    def sequence(self) -> Format:
+        elements: list[Element] = []
+        while self.peek() not in ("", ")", "|", ","):
+            if self.peek()[0] == "`":
+                elements += map(Literal, self._tokens.pop()[1:-1].replace("\\n", "").split())
+            else:
+                elements.append(self._element())
+            self._accept("^")  # The anchor matters only for printing.
+        return tuple(elements)
+
+    def _accept(self, token: str) -> bool:
+        return self.peek() == token and bool(self._tokens.pop())
+
+    def _expect(self, token: str) -> None:
+        if not self._accept(token):
+            raise ValueError(f"expected {token}")
+
+    def _element(self) -> Element:
+        token = self._tokens.pop()
+        if token[0] == "$" or token in _ALL:
+            return Variable(_ALL.get(token, token[1:]))
+        if token[0] == '"':
+            return Literal(token[1:-1])
+        if token in ("attr-dict", "attr-dict-with-keyword", "prop-dict"):
+            return AttributeDictionary(token)
+        if token == "(":
+            return self._optional_group()
+        if token == "oilist":
+            return Clauses(self._list("|"))
+        if token == "custom":
+            self._expect("<")
+            name = self._tokens.pop() if self._tokens else ""
+            self._expect(">")
+            return Custom(name, self._arguments())
+        match token, self._arguments():
+            case "ref", arguments:
+                return Custom("ref", arguments)
+            case "qualified", [only]:
+                return only
+            case "type", [Variable(name)]:
+                return TypeOf(name)
+            case "functional-type", [Variable(inputs), Variable(results)]:
+                return FunctionalType(inputs, results)
+        raise ValueError(f"unknown directive {token}")
+
+    def _optional_group(self) -> OptionalGroup:
+        present = self.sequence()
+        self._expect(")")
+        absent = self._list("")[0] if self._accept(":") else ()
+        self._expect("?")
+        return OptionalGroup(present, absent)
+
+    def _list(self, separator: str) -> tuple[Format, ...]:
+        self._expect("(")
+        members = [self.sequence()]
+        while separator and self._accept(separator):
+            members.append(self.sequence())
+        self._expect(")")
+        return tuple(members)
+
+    def _arguments(self) -> Format:
+        return tuple(element for argument in self._list(",") for element in argument)

@@ -1,0 +1,197 @@
+"""Reads a custom form by a format, as the parser that TableGen generates from it would."""
+
+from collections.abc import Sequence
+
+from ...definitions.assembly_format import (
+    ALL_OPERANDS,
+    ALL_REGIONS,
+    ALL_RESULTS,
+    ALL_SUCCESSORS,
+    AttributeDictionary,
+    Clauses,
+    Custom,
+    Element,
+    Format,
+    FunctionalType,
+    Literal,
+    OptionalGroup,
+    TypeOf,
+    Variable,
+)
+from ...definitions.declarations import AttributeDeclaration, ValueDeclaration
+from ..form import AttributeSpan, Form
+from .directives import DIRECTIVES
+from .parts import Mismatch, Parts
+from .reading import Reading
+from .tokens import DepartureError, UndecidedError
+
+_UNITS = ("UnitAttr", "UnitProp")
+_MOST_CASES_SHOWN = 12
+
+
+def match_format(form: Form, elements: Format) -> Parts | None:
+    """Exact parts, or else parts with only a `mismatch`. None where it takes C++ to tell."""
+    failures: list[DepartureError] = []
+    # Whether the `: i32` in `1 : i32` is the literal's depends on C++ that may not have been understood.
+    for literals_take_types in (True, False):
+        matcher = _Matcher(form, literals_take_types)
+        try:
+            matcher.read_all(elements)
+            return matcher.parts()
+        except DepartureError as departure:
+            if matcher.is_unsure:
+                return None
+            failures.append(departure)
+        except UndecidedError:
+            return None
+    failure, parts = max(failures, key=lambda each: each.offset), Parts(form)
+    parts.mismatch = Mismatch(failure.code, failure.message, failure.offset)
+    return parts
+
+
+class _Matcher(Reading):
+    def __init__(self, form: Form, literals_take_types: bool) -> None:
+        super().__init__(form)
+        self._literals_take_types = literals_take_types
+
+    def read_all(self, elements: Format) -> None:
+        self._sequence(elements)
+        if self.position < len(self.text):
+            raise DepartureError(f"Unexpected text after the end of `{self.form.name}`", self.position)
+
+    def _sequence(self, elements: Sequence[Element]) -> None:
+        for element in elements:
+            self._element(element)
+
+    def _element(self, element: Element) -> None:
+        match element:
+            case Literal(text):
+                self.literal(text)
+            case Variable(name):
+                self._variable(name, is_required=True)
+            case TypeOf(name):
+                self._types(name)
+            case AttributeDictionary(kind):
+                self._dictionary(kind)
+            case FunctionalType(inputs, results):
+                self.written_types[inputs], self.written_types[results] = self.function_type()
+            case OptionalGroup(present, absent):
+                is_present = bool(present) and self._accept(present[0])
+                self._skip(absent if is_present else present)
+                self._sequence(present[1:] if is_present else absent)
+            case Clauses(clauses):
+                waiting = [clause for clause in clauses if clause]
+                while clause := next((each for each in waiting if self._accept(each[0])), None):
+                    waiting.remove(clause)
+                    self._sequence(clause[1:])
+                self._skip([element for clause in waiting for element in clause])
+            case Custom(name, arguments):
+                if name not in DIRECTIVES:
+                    raise UndecidedError
+                DIRECTIVES[name](self, arguments)
+
+    def _skip(self, elements: Sequence[Element]) -> None:
+        for element in elements:
+            if isinstance(element, TypeOf):
+                self.skipped_types.add(element.name)
+            elif isinstance(element, Custom):
+                self._skip(element.arguments)
+
+    def _accept(self, element: Element) -> bool:
+        """Reads the first element of an optional group, if it is there."""
+        start = self.position
+        if isinstance(element, Literal):
+            return self.accept(element.text)
+        if isinstance(element, Variable):
+            self._variable(element.name, is_required=False)
+        elif isinstance(element, TypeOf):
+            if self.at_type():
+                self._types(element.name)
+        else:
+            raise UndecidedError
+        return self.position > start
+
+    def _variable(self, name: str, is_required: bool) -> None:
+        declaration = self.declaration
+        if name == ALL_OPERANDS or name in self.operands:
+            self._operands(name, is_required)
+        elif name in self.attributes:
+            self._attribute(self.attributes[name], is_required)
+        elif name == ALL_REGIONS or (region := next((r for r in declaration.regions if r.name == name), None)):
+            self._regions(name == ALL_REGIONS or bool(region and region.variadic), is_required)
+        elif name == ALL_SUCCESSORS or (block := next((s for s in declaration.successors if s.name == name), None)):
+            is_variadic = name == ALL_SUCCESSORS or bool(block and block.variadic)
+            if not self.accept_label() and is_required and not is_variadic:
+                raise self.expected("a block, such as `^bb1`")
+            while is_variadic and self.accept(",") and self.accept_label():
+                pass
+        else:
+            raise UndecidedError
+
+    def _operands(self, name: str, is_required: bool) -> None:
+        count = "variadic" if name == ALL_OPERANDS else self.operands[name].count
+        slots = self.written_slots.setdefault(name, [])
+        if count == "variadic-of-variadic":
+            while self.accept("("):
+                slots += self.names()
+                self.literal(")")
+                if not self.accept(","):
+                    break
+        elif count == "variadic":
+            slots += self.names()
+        elif self.at("%") or (count == "one" and is_required):
+            if not self.at("%"):
+                raise DepartureError(f"Expected the operand `{name}`", self.position)
+            slots.append(self.name())
+
+    def _types(self, name: str) -> None:
+        declared = self._value(name)
+        constraint = declared.constraint
+        types = self.written_types.setdefault(name, [])
+        if declared.count == "one":
+            types.append(self.type(constraint))
+        elif declared.count == "variadic-of-variadic":
+            while self.at("("):
+                types += self.result_types()
+                if not self.accept(","):
+                    break
+        elif declared.count == "optional":
+            types += [self.type(constraint)] if self.at_type(constraint) else []
+        elif self.at_type(constraint) or self.written_slots.get(name):
+            types += self.types(constraint)
+
+    def _value(self, name: str) -> ValueDeclaration:
+        if name in (ALL_OPERANDS, ALL_RESULTS):
+            return ValueDeclaration(name, "variadic")
+        if found := self.operands.get(name) or self.results.get(name):
+            return found
+        raise UndecidedError
+
+    def _attribute(self, declared: AttributeDeclaration, is_required: bool) -> None:
+        start = self.position
+        if declared.kind in _UNITS:
+            self.placed[declared.name] = AttributeSpan(start, start, start)
+        elif self.accept_attribute(declared, self._literals_take_types and not declared.value_type):
+            self.placed[declared.name] = AttributeSpan(start, start, self.end)
+        elif is_required and not declared.optional:
+            cases = declared.enum.cases if declared.enum else ()
+            listed = f": {', '.join(cases)}" if 0 < len(cases) <= _MOST_CASES_SHOWN else ""
+            raise self.expected(f"the attribute `{declared.name}`{listed}")
+
+    def _regions(self, is_variadic: bool, is_required: bool) -> None:
+        if not self.at("{"):
+            if is_required and not is_variadic:
+                raise self.expected("a region")
+            return
+        self.region()
+        while is_variadic and self.accept(","):
+            self.region()
+
+    def _dictionary(self, kind: str) -> None:
+        if kind == "prop-dict":
+            self.accept_group("<")
+        elif kind == "attr-dict" or self.accept("attributes"):
+            # The reader took it for a region. MLIR would not, but an empty one or a lone name looks like both.
+            self.is_unsure |= self.at_region()
+            if not self.accept_group("{") and kind != "attr-dict":
+                raise self.expected("`{`")

@@ -1,0 +1,111 @@
+"""What `parts_of` gives."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...attributes import Attribute, parse_attribute
+from ...definitions.assembly_format import ALL_OPERANDS, ALL_RESULTS
+from ...definitions.declarations import ValueDeclaration
+from ..form import AttributeSpan, Form, expand_aliases
+from ..type_clause import Types
+
+Group = Sequence[int] | None
+"""The numbers of the operands or results that go under one name. None where the text does not tell."""
+
+
+class Mismatch(NamedTuple):
+    """A way in which an op's text is not as its definition says."""
+
+    code: str
+    message: str
+    offset: int = -1
+    """Where in the form's text; -1 blames the op's name."""
+    is_declared: bool = True
+    """False if it rests on a dialect's file, and not on the op's declaration."""
+
+
+class Parts:
+    """One form's operands, results and attributes, by name. Operands are numbered as in `Op.operands`."""
+
+    def __init__(self, form: Form) -> None:
+        self.form = form
+        self.declaration = declaration = form.definition.declaration
+        self.operands: list[Group] = [None] * len(declaration.operands)
+        """One group for each declared operand."""
+        self.results: list[Group] = [None] * len(declaration.results)
+        known = form.is_known
+        self.operand_types: Types = list(form.operand_types) if known else [None] * len(form.operand_slots)
+        """Those that the text makes certain, and not those that conventions suggest."""
+        self.result_types: Types = list(form.result_types) if known else [None] * len(form.result_types)
+        """Where the results' number is known, these are there even if the op does not name its results."""
+        self.placed_attributes: dict[str, AttributeSpan] = {}
+        """Those that a format gives a place of their own."""
+        self.is_exact = False
+        """Whether all of the text has been accounted for, so that what was not found is not there."""
+        self.mismatch: Mismatch | None = None
+
+    def operand_group(self, name: str) -> Group:
+        """None also for a name that is no operand's."""
+        if name == ALL_OPERANDS:
+            return range(len(self.operand_types) - self.form.controls)
+        return _find(name, self.declaration.operands, self.operands)
+
+    def result_group(self, name: str) -> Group:
+        """None also for a name that is no result's."""
+        if name == ALL_RESULTS:
+            count = self.result_count
+            return None if count is None else range(count)
+        return _find(name, self.declaration.results, self.results)
+
+    @property
+    def result_count(self) -> int | None:
+        """How many results the op has, whether or not it names them. None where the text does not tell."""
+        if self.declaration.detail == "name" or None in self.results:
+            return None
+        return sum(len(group or ()) for group in self.results)
+
+    def types(self, name: str) -> list[str | None] | None:
+        """The type of each operand or result in a group. None if the group is not known."""
+        if (group := self.operand_group(name)) is not None:
+            return [self.operand_types[number] for number in group]
+        if (group := self.result_group(name)) is not None:
+            return [self.result_types[number] for number in group]
+        return None
+
+    def give_types(self, name: str, types: Sequence[str | None]) -> bool:
+        """Fills in those of a group's types that are not known yet. True if there was one."""
+        group, known = self.operand_group(name), self.operand_types
+        if group is None:
+            group, known = self.result_group(name), self.result_types
+        changed = False
+        if group is not None and len(group) == len(types):
+            for number, type in zip(group, types, strict=True):
+                if type and not known[number]:
+                    known[number], changed = type, True
+        return changed
+
+    def attribute_span(self, name: str) -> AttributeSpan | None:
+        """Where an attribute is written, in a dictionary or in a place of its own."""
+        return self.placed_attributes.get(name) or self.form.entries.get(name)
+
+    def attribute_text(self, name: str) -> str | None:
+        """With aliases expanded. Empty for a unit attribute."""
+        span = self.attribute_span(name)
+        return span and expand_aliases(self.form.text[span.value : span.end], self.form.aliases)
+
+    def attribute(self, name: str) -> Attribute | None:
+        """True for a unit attribute, None if it is absent or cannot be read."""
+        text = self.attribute_text(name)
+        return None if text is None else parse_attribute(text) if text else True
+
+
+def _find(name: str, declared: tuple[ValueDeclaration, ...], groups: list[Group]) -> Group:
+    for each, group in zip(declared, groups, strict=True):
+        if each.name == name:
+            return group
+    return None
+
+
+def counted(count: int, noun: str) -> str:
+    """`no results`, `1 result`, `2 results`."""
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
