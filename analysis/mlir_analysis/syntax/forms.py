@@ -31,6 +31,8 @@ _WRAPS = re.compile(r'\s*+(?:\([%,\s]*+\)|)?+\s*+wraps\s*+("_*+")')
 _REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL}|)*+)")
 # Two patterns, because `re` skips to a literal far sooner than to one of a set.
 _TYPE_ALIAS, _ATTRIBUTE_ALIAS = (re.compile(rf"{sigil}[\w$\-]++(?![.<])") for sigil in "!#")
+# What MLIR's printer writes for a value that is missing.
+_UNPRINTED = re.compile("<<(?:UNKNOWN SSA|NULL) VALUE>>")
 _UNSEEN = re.compile(r"[\x01-\x08\x0e-\x1f\xa0\u2000-\u200f\u2028-\u202f\u3000]")
 _SYMBOL = re.compile(SYMBOL)
 _NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0]|)*+"|)*+"')
@@ -111,6 +113,9 @@ def read_form(form: Form, uses: Collection[int] = ()) -> Form:
     form.fault = form.fault or fault
     if form.fault and (unseen := _UNSEEN.search(form.mask)):
         form.fault = Fault("syntax-op", _name_unseen(unseen[0]), unseen.start())
+    if "<<" in text and (mark := _UNPRINTED.search(text)) and form.mask[mark.start()] == "<":
+        message = f"MLIR printed `{mark[0]}` for a value that was erased while in use, or lies outside the printed op"
+        form.fault = Fault("value-unprinted", message, mark.start())
     if form.fault:
         form.result_types = (None,) * sum(form.groups)
         form.operand_types = (None,) * len(form.operand_slots)
