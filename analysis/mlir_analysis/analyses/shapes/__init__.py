@@ -6,6 +6,7 @@ show for each function. `liveness` says whose demands count. docs/shapes.md work
 """
 
 from collections.abc import Iterator
+from itertools import repeat
 from time import perf_counter
 
 from ...dialects.tf.types import is_resource
@@ -14,11 +15,13 @@ from ...ir import flow
 from ...ir.change import Change
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic
+from ...ir.functions import exits
 from ...ir.nodes import Value
 from .edits import note_change
 from .expressions import UNKNOWN, Dim, Symbol
 from .facts import Fact, conform, defined_type, own_fact, type_facts, with_symbols
 from .findings import Findings
+from .forcing import Forcing, forcings, resting_on
 from .naming import Naming
 from .semantics import semantics_of
 from .solver import Solver
@@ -26,6 +29,7 @@ from .store import Store
 from .views import Views
 
 _LONGEST_TRAIL = 100
+_MOST_SOURCES = 20_000
 
 
 class Shapes(Analysis):
@@ -39,10 +43,11 @@ class Shapes(Analysis):
         self._refresh: Iterator[None] | None = None
         self._naming: Naming | None = None
         self._findings: Findings | None = None
+        self._forcings: list[Forcing] | None = None
 
     def update(self, change: Change) -> None:
         """Notes what an edit has made stale. The work is left to `advance`."""
-        note_change(change, self._store, self.chunk.symbols)
+        note_change(change, self._store)
         self._store.calls_changed |= self._refresh is not None
 
     def advance(self, deadline: float) -> bool:
@@ -54,7 +59,7 @@ class Shapes(Analysis):
             if not self._refresh:
                 store.drop_unused()
                 if store.reports_changed:
-                    store.reports_changed, self._findings = False, None
+                    store.reports_changed, self._findings, self._forcings = False, None, None
                 return True
             if next(self._refresh, True):
                 self._refresh = None
@@ -64,17 +69,51 @@ class Shapes(Analysis):
 
     def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
         """The first `limit` warnings and hints, and how many there are in all."""
-        self._findings = self._findings or Findings(self.views, self.naming)
+        self._findings = self._findings or Findings(self.views, self.naming, self.forcings)
         return self._findings.first(limit)
 
     @property
     def naming(self) -> Naming:
         """Prints expressions in the model's own names."""
         if not self._naming:
-            self._naming = Naming(
-                self.chunk, (view.instance for view in self.views.by_body.values() if not view.callers)
-            )
+            self._naming = Naming(self.chunk, (view for view in self.views.by_body.values() if not view.callers))
         return self._naming
+
+    @property
+    def forcings(self) -> list[Forcing]:
+        """What ops demand of the entry functions' open dimensions."""
+        if self._forcings is None:
+            views = self.views.by_body.values()
+            self._forcings = [each for view in views for each in forcings(view.stages, self._store.liveness)]
+        return self._forcings
+
+    def forcings_behind(self, value: Value) -> list[Forcing]:
+        """Those that a value's contents, or the dimensions that its type leaves open, rest on."""
+        if not self.forcings:
+            return []
+        fact, written = self.fact(value), type_facts(value).fact.shape
+        pairs = zip(fact.shape or (), written or repeat(UNKNOWN), strict=False)
+        dims = [*(dim for dim, size in pairs if size is UNKNOWN), *(fact.contents or ())]
+        return list(resting_on(value, dims, self.forcings, self._sources(value)))
+
+    def _sources(self, value: Value) -> set[Value]:
+        """The nearest values whose shapes or contents it may be worked out from, and itself."""
+        found, pending = {value}, [value]
+        for each in pending:
+            op = each.op or each.region.op
+            view = None if each.op else self.views.by_body.get(each.region)
+            users = (
+                view.callers
+                if view
+                else [op, *(last for body in flow.bodies(op) or () for last in exits(body))]
+                if op
+                else []
+            )
+            for source in (operand for user in users for operand in user.operands):
+                if source and source not in found and not defined_type(source).is_closed and len(found) < _MOST_SOURCES:
+                    found.add(source)
+                    pending.append(source)
+        return found
 
     def fact(self, value: Value) -> Fact:
         """A value's shape and contents. Inside a callee, what holds for every call."""

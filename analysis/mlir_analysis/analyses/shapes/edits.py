@@ -3,14 +3,14 @@
 from functools import cache
 
 from ...ir.change import Change
-from ...ir.nodes import Alias, Formed, Label, Op, Region
-from ...ir.symbols import Symbols, resolve
+from ...ir.nodes import Formed, Label, Op, Region
+from ...ir.symbols import resolve
 from .instances import BodyInstance, enclosing_body
 from .semantics import semantics_of
 from .store import Store
 
 
-def note_change(change: Change, store: Store, symbols: Symbols) -> None:
+def note_change(change: Change, store: Store) -> None:
     """Marks the ops that must be evaluated again, and drops what was known of removed ones."""
 
     @cache
@@ -18,6 +18,7 @@ def note_change(change: Change, store: Store, symbols: Symbols) -> None:
         return store.instances_of(enclosing_body(region))
 
     if store.liveness.update(change):
+        store.reports_changed = True  # Another op may now be the first to demand something.
         for instances in store.instances.values():
             for instance in instances.values():
                 if instance.reports:
@@ -26,47 +27,37 @@ def note_change(change: Change, store: Store, symbols: Symbols) -> None:
     for waiting in store.pending:
         for instance in waiting:
             instance.queue = []
-    for op in change.removed:
-        if isinstance(op, Op):
-            for instance in instances_at(op.parent):
-                store.forget(instance, op)
-                instance.queue = []
-            _leave_regions(op, store)
+    for op in change.removed_ops:
+        for instance in instances_at(op.parent):
+            store.forget(instance, op)
+            instance.queue = []
+        _leave_regions(op, store)
     instances_at.cache_clear()
     for value in change.dead:
         for instance in instances_at(value.region):
             instance.pop(value, None)
-    edited = [*change.removed, *change.added]
-    for statement in edited:
-        store.calls_changed |= isinstance(statement, Alias)  # A location may name an argument.
+    store.calls_changed |= change.has_aliases or bool(change.stale_symbols)  # A location may name an argument.
+    for statement in change.edited:
         if not isinstance(statement, Formed):
             continue
         form, is_label = statement.form, isinstance(statement, Label)
         is_structural = is_label or bool(statement.regions)
-        store.calls_changed |= bool(form.symbol) or any(resolve(each, statement) for each in form.references)
+        store.calls_changed |= any(resolve(each, statement) for each in form.references)
         for instance in instances_at(statement.parent):
             instance.demands_are_stale |= is_structural
             has_blocks = instance.has_jumps or statement.parent is instance.region or len(statement.parent.labels) > 1
             jumps = isinstance(statement, Op) and semantics_of(statement).jumps
             if jumps or (is_label and has_blocks) or (is_structural and not instance.is_solved):
                 store.restart(instance)
-    for region in {statement.parent for statement in edited}:
+    for region in change.regions:
         _edit_region(region, store)
-    for op in [*change.added, *change.rebound]:
-        if isinstance(op, Op):
-            for instance in instances_at(op.parent):
-                store.mark(instance, op)
-            for region in op.regions:
-                _edit_region(region, store)
-    names = change.symbols | {
-        region.op.form.symbol.name
-        for region in {statement.parent for statement in change.added}
-        if region.op and region.op.form.symbol and len(region.items) <= len(change.added)  # It was a declaration.
-    }
-    for name in names:
-        store.calls_changed = True
-        for op in symbols.mentioning(name):
-            store.mark_everywhere(op)
+    for op in change.stale_ops:
+        for instance in instances_at(op.parent):
+            store.mark(instance, op)
+        for region in op.regions:
+            _edit_region(region, store)
+    for op in change.stale_references:
+        store.mark_everywhere(op)
 
 
 def _leave_regions(old: Op, store: Store) -> None:

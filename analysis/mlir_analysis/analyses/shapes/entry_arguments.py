@@ -1,10 +1,9 @@
 """The facts of an entry function's arguments: their own symbols, less those that the file ties to others."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ...attributes import Elements
-from ...ir.functions import argument_attribute
 from ...ir.nodes import Region, Value
+from . import keys
 from .arithmetic import rises_with, substitute
 from .expressions import (
     UNKNOWN,
@@ -19,7 +18,8 @@ from .expressions import (
     symbol,
     terms,
 )
-from .facts import MAX_RANK, Fact, own_fact
+from .facts import Fact, defined_type, own_fact
+from .interfaces import LabelsDimensions
 from .op_facts import Demand
 
 _MOST_DEMANDS = 200
@@ -43,37 +43,47 @@ def arguments(body: Region, given: Mapping[Value, Fact]) -> tuple[Fact, ...]:
 
 
 def dimension_labels(argument: Value) -> dict[int, int | str]:
-    """An argument's `rt.symbolic_shape` or `onnx.dim_params`, by axis. Dimensions with one label are equal."""
-    if not (function := argument.region.op):
+    """An argument's labels, by axis. Dimensions with one label are equal."""
+    if defined_type(argument).is_closed:
         return {}
-    form = function.form
-    if (has_any := form.cache.get(dimension_labels)) is None:
-        has_any = form.cache[dimension_labels] = "rt.symbolic_shape" in form.text or "onnx.dim_params" in form.text
-    if not has_any:
-        return {}
-    if isinstance(numbers := argument_attribute(argument, "rt.symbolic_shape"), Elements):
-        return {axis: number for axis, number in enumerate(numbers.integers(MAX_RANK) or ()) if number < -1}
-    names = argument_attribute(argument, "onnx.dim_params")
-    pairs = [pair.strip().partition(":") for pair in names.split(",")] if isinstance(names, str) else []
-    return {int(axis): name for axis, _, name in pairs if axis.isdecimal() and len(axis) < 4 and name}
+    found = keys.on_argument(argument, LabelsDimensions)
+    return {axis: label for interface, attribute in found for axis, label in interface.labels(attribute).items()}
 
 
 def refined(facts: tuple[Fact, ...], demands: Iterable[Demand]) -> tuple[Fact, ...]:
     """Builds the demands into the dimensions, as far as each can be solved for one of them."""
-    ordered = sorted(demands, key=lambda demand: (demand.dim.size, demand.dim.key))[:_MOST_DEMANDS]
-    named: dict[str, Expr] = {}
-    for name, dim in [demand for demand in ordered if demand.relation not in ("==", ">=")]:
-        if isinstance(difference := named.setdefault(name, dim) - dim, Expr):  # Two with one name are equal.
-            ordered.insert(0, Demand("==", difference))
     values: dict[Expr, Dim] = {}
-    for relation, solve in ("==", _equality), (">=", _least), ("==", _multiple):
-        for demand in ordered:
-            if demand.relation == relation and (found := next(solve(substitute(demand.dim, values)), None)):
-                solved = dict([found])
-                values = solved | {old: substitute(new, solved) for old, new in values.items()}
-    if not values or UNKNOWN in values.values():
+    if not list(solutions(simplest(demands), values)) or UNKNOWN in values.values():
         return facts
     return tuple(fact._replace(shape=fact.shape and tuple(substitute(d, values) for d in fact.shape)) for fact in facts)
+
+
+def simplest(demands: Iterable[Demand]) -> list[Demand]:
+    """As many as are worth solving, in an order that does not depend on how they were found."""
+    ordered = sorted(demands, key=lambda each: (not each.is_name, each.dim.size, each.dim.key, each.relation))
+    return ordered[:_MOST_DEMANDS]
+
+
+def solutions(
+    demands: Sequence[Demand], values: dict[Expr, Dim], allows_zero: bool = False
+) -> Iterator[tuple[Demand, Symbol, Dim]]:
+    """Each demand that can be solved for a dimension, given those before it. `values` gathers the solutions."""
+    named: dict[str, Expr] = {}
+    equal = [
+        (each, named.setdefault(each.relation, each.dim) - each.dim if each.is_name else each.dim)
+        for each in demands
+        if each.relation != ">="
+    ]
+    bounded = [(each, each.dim) for each in demands if each.relation == ">="]
+    for pairs, solve in (equal, _equality), (bounded, _least), (equal, _multiple):
+        for demand, dim in pairs:
+            for each, solution in solve(substitute(dim, values)):
+                # What holds only of empty tensors is more likely a mistake than a fact to build on.
+                if solution != 0 or allows_zero:
+                    values |= {old: substitute(new, {each: solution}) for old, new in values.items()}
+                    values.setdefault(each, solution)
+                    yield demand, each, solution
+                    break
 
 
 def _dimensions(dim: Dim) -> list[Symbol]:
@@ -82,17 +92,16 @@ def _dimensions(dim: Dim) -> list[Symbol]:
     return sorted(found, key=lambda each: (-each.value.index, -each.index))
 
 
-def _equality(zero: Dim) -> Iterator[tuple[Expr, Dim]]:
+def _equality(zero: Dim) -> Iterator[tuple[Symbol, Dim]]:
     """`x - y - 1 == 0` makes x `y + 1`."""
     for each in _dimensions(zero):
         if count := terms(zero).get((each,)):
             solution = exact_quotient(count * each - zero, count)
-            # What holds only of empty tensors is more likely a mistake than a fact to build on.
-            if solution is not None and solution != 0 and bounds(solution)[0] >= 0 and each not in atoms_in(solution):
+            if solution is not None and bounds(solution)[0] >= 0 and each not in atoms_in(solution):
                 yield each, solution
 
 
-def _least(natural: Dim) -> Iterator[tuple[Expr, Dim]]:
+def _least(natural: Dim) -> Iterator[tuple[Symbol, Dim]]:
     """`x // 2 - 3 >= 0` makes x a symbol that is at least 6, which is found by bisection."""
     for each in _dimensions(natural)[:1]:
         if not rises_with(natural, each) or bounds(natural)[0] >= 0:
@@ -105,7 +114,7 @@ def _least(natural: Dim) -> Iterator[tuple[Expr, Dim]]:
             yield each, symbol(each.value, each.index, 0, least=low)
 
 
-def _multiple(zero: Dim) -> Iterator[tuple[Expr, Dim]]:
+def _multiple(zero: Dim) -> Iterator[tuple[Symbol, Dim]]:
     """`x % 4 == 0` makes x `4 * (x // 4)`, which later divisions can cancel."""
     for each in _dimensions(zero)[:1]:
         for atom in atoms_in(zero):

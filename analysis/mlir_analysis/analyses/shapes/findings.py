@@ -1,4 +1,4 @@
-"""The diagnostics: proven mismatches, and the places where a new dimension is worked out."""
+"""The diagnostics: proven mismatches, forced dimensions, and the places where a new dimension is worked out."""
 
 import heapq
 
@@ -8,8 +8,9 @@ from ...ir.diagnostic import Diagnostic, Note, Severity
 from ...ir.nodes import Op, Region, Value, position_of
 from ..excerpts import shorten
 from .arithmetic import depends_on_data, less
-from .expressions import UNKNOWN, Dim, Expr, Symbol
+from .expressions import UNKNOWN, Dim, Expr, Symbol, atoms_in
 from .facts import Fact, truth
+from .forcing import Forcing
 from .instances import BodyInstance
 from .naming import Naming
 from .op_facts import Mismatch
@@ -25,7 +26,10 @@ class Findings:
     Good until a report changes: edits keep the order of the ops that they leave.
     """
 
-    def __init__(self, views: Views, naming: Naming) -> None:
+    def __init__(self, views: Views, naming: Naming, forcings: list[Forcing]) -> None:
+        self._forced = sorted(
+            (each for each in forcings if each.severity), key=lambda each: (each.severity, each.op.position)
+        )
         self._views, self._naming = views, naming
         self._mismatches: list[tuple[Op, BodyInstance, Mismatch]] = []
         first: dict[Expr, tuple[Op, BodyInstance, int]] = {}
@@ -51,7 +55,19 @@ class Findings:
         warnings = [self._warning(*each) for each in heapq.nsmallest(limit, real, key=lambda each: each[0].position)]
         if limit not in self._hints:
             self._hints[limit] = [self._hint(op) for op in heapq.nsmallest(limit, self._computed, key=position_of)]
-        return [*warnings, *self._hints[limit]][:limit], len(real) + len(self._computed)
+        forced = [self._forced_dimension(each) for each in self._forced[:limit]]
+        return [*warnings, *forced, *self._hints[limit]][:limit], len(real) + len(self._forced) + len(self._computed)
+
+    def _forced_dimension(self, forcing: Forcing) -> Diagnostic:
+        naming, symbols = (
+            self._naming,
+            [forcing.symbol, *(each for each in atoms_in(forcing.value) if isinstance(each, Symbol))],
+        )
+        message = f"This op works only if {naming.forcing_text(forcing)}, which the function's signature leaves open"
+        notes = [Note(f"{naming.plain_text(each)} is open here", each.value) for each in symbols]
+        return Diagnostic(
+            "shape-forced", forcing.severity or Severity.HINT, _shortened(message), forcing.op, tuple(notes)
+        )
 
     def _hint(self, op: Op) -> Diagnostic:
         instance, number = self._computed[op]

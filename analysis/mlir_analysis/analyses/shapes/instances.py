@@ -84,9 +84,13 @@ class BodyInstance(dict[Value | None, Fact]):
         return frozenset(
             demand
             for op, report in self.reports.items()
-            if report.demands and self._always_runs(op) and liveness.runs(op)
+            if report.demands and self.is_certain(op, liveness)
             for demand in report.demands
         )
+
+    def is_certain(self, op: Op, liveness: Liveness) -> bool:
+        """Whether an op runs whenever the body does."""
+        return self._always_runs(op) and liveness.runs(op)
 
     def may_jump_past(self, op: Op) -> bool:
         """Whether an op is in a later block, or in a graph that switches."""

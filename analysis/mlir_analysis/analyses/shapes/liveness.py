@@ -57,7 +57,7 @@ class Liveness:
         return True
 
     def _still_holds(self, change: Change) -> bool:
-        touched = [*change.removed, *change.added, *change.rebound]
+        touched = [*change.edited, *change.rebound]
         for region in {statement.parent for statement in touched}:
             if region in self._exits and self._exits[region] != exits(region):
                 touched += [*self._exits.pop(region), *exits(region)]
@@ -151,11 +151,11 @@ class Liveness:
 
 def _is_structural(change: Change) -> bool:
     """Whether an edit touches symbols, labels or the header of a region, or fills or empties a region."""
-    return bool(change.symbols) or any(
+    return bool(change.stale_symbols) or any(
         isinstance(each, Label)
         or (isinstance(each, Op) and each.regions)
         or len(each.parent.items) <= len(change.added)
-        for each in [*change.removed, *change.added]
+        for each in change.edited
     )
 
 

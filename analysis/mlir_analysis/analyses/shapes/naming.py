@@ -6,23 +6,22 @@ from collections.abc import Iterable, Iterator
 
 from ...dialects.tf.types import is_resource
 from ...ir.chunk import Chunk
-from ...ir.functions import argument_attribute, function_of, symbol_name
+from ...ir.functions import function_of, symbol_name
 from ...ir.locations import location_text
 from ...ir.nodes import Op, Region, Value
 from ..names import Names
-from . import entry_arguments
+from . import entry_arguments, keys
 from .arithmetic import substitute
 from .expressions import UNKNOWN, Dim, Expr, Symbol, atoms_in, bounds, terms
 from .facts import Shape, defined_type
+from .forcing import Forcing
 from .instances import BodyInstance
+from .interfaces import NamesArgument, NamesArguments
+from .op_facts import Demand
 from .printing import Printer
+from .views import View
 
 _NUMBERED = re.compile(r"%(?:arg)?\d+")
-_NAME_ATTRIBUTES = ("tf._user_specified_name", "onnx.name", "jax.arg_info", "jax.global_constant")
-# `tf.entry_function = {control_outputs = "", inputs = "x,y"`
-_ENTRY_INPUTS = re.compile(
-    r'tf\.entry_function\s*=\s*\{(?:\s*control_outputs\s*=\s*"[^"]*",)?\s*inputs\s*=\s*"([^"]*)"'
-)
 _LONGEST_NAME = 40
 
 
@@ -40,18 +39,20 @@ class Variable(Symbol):
 class Naming:
     """Prints expressions in the model's own names. Good until a header, a location or a demand changes."""
 
-    def __init__(self, chunk: Chunk, entries: Iterable[BodyInstance]) -> None:
+    def __init__(self, chunk: Chunk, entries: Iterable[View]) -> None:
         self._chunk = chunk
         self._arguments: dict[Region, dict[Value, str]] = {}
         self._variables: dict[Expr, Dim] = {}
         self._texts: dict[Dim, str] = {}
         self._printer = Printer(self.symbol_text)
-        for instance in entries:
-            for name, dim in sorted(
-                instance.demands, key=lambda demand: (demand.dim.size, demand.relation, demand.dim.key)
-            ):
-                if name not in ("==", ">="):
-                    self._add_variable(name, dim)
+        self._first_names: dict[tuple[Value, int], str] = {}
+        """The names of dimensions before any demand made one of two."""
+        for view in entries:
+            for demand in _names_in(view.instance):
+                self._add_variable(demand.relation, demand.dim)
+            for demand in _names_in(view.stages[0]) if view.stages else ():
+                if isinstance(demand.dim, Symbol):
+                    self._first_names.setdefault((demand.dim.value, demand.dim.index), demand.relation)
 
     def text(self, dim: Dim) -> str:
         """Such as `batch[0] + 1`."""
@@ -76,6 +77,16 @@ class Naming:
     def plain_text(self, dim: Dim) -> str:
         """In terms of values, without the model's names for dimensions."""
         return Printer(self._indexed).text(dim)
+
+    def forcing_text(self, forcing: Forcing) -> str:
+        """Such as `x[1] == 1`, `t == b` or `x[1] >= 3`, in the names that held before the op."""
+        symbol, value = forcing.symbol, forcing.value
+        printer = Printer(lambda each: self._first_names.get((each.value, each.index)) or self.symbol_text(each))
+        if forcing.is_narrowing and isinstance(value, Symbol):
+            return f"{printer.text(symbol)} >= {int(bounds(value)[0])}"
+        if printer.text(symbol) == printer.text(value):
+            printer = Printer(self._indexed)
+        return f"{printer.text(symbol)} == {printer.text(value)}"
 
     def value_name(self, value: Value) -> str:
         """The name that the model gives a value, or else its SSA name."""
@@ -115,19 +126,16 @@ class Naming:
 
     def _argument_names(self, function: Op, body: Region) -> dict[Value, str]:
         """Only arguments that can have symbols need a name, and it has to tell them apart."""
-        text = function.form.text
-        keys = [key for key in _NAME_ATTRIBUTES if key in text]
-        inputs = _ENTRY_INPUTS.search(text)
-        listed = inputs[1].split(",") if inputs else []
+        listed = [name for names, found in keys.on_op(function, NamesArguments) for name in names.names(found)]
 
         def candidates(value: Value) -> Iterator[object]:
             if not _NUMBERED.fullmatch(value.name):
                 yield value.name[1:]
-            yield from (argument_attribute(value, key) for key in keys)
+            yield from (name for _, name in keys.on_argument(value, NamesArgument))
             if location_text(value):
                 yield self._chunk.analysis(Names).location_name(value)
             if len(listed) == len(body.arguments):
-                yield listed[value.index].removesuffix(":0")
+                yield listed[value.index]
 
         names = {
             value: next((each for each in candidates(value) if isinstance(each, str) and _is_usable(each)), "")
@@ -136,6 +144,11 @@ class Naming:
         }
         counts = Counter(names.values())
         return {value: name if name and counts[name] == 1 else _bare(value) for value, name in names.items()}
+
+
+def _names_in(instance: BodyInstance) -> list[Demand]:
+    named = [demand for demand in instance.demands if demand.is_name]
+    return sorted(named, key=lambda demand: (demand.dim.size, demand.relation, demand.dim.key))
 
 
 def _is_usable(name: str) -> bool:

@@ -7,7 +7,7 @@ from ...attributes import Attribute, DialectAttribute, Keyword, SymbolRef, integ
 from ...syntax.form import Form
 from .arithmetic import differ
 from .clauses import attribute_of
-from .expressions import UNKNOWN, Dim, Expr, bounds
+from .expressions import UNKNOWN, Dim, Expr, Function, FunctionKind, Sum, bounds
 from .facts import MAX_RANK, Fact, Shape, TypeFacts, declared
 
 T = TypeVar("T")
@@ -42,6 +42,13 @@ class Demand(NamedTuple):
     relation: str
     """`==` or `>=`, with 0 on the right. Anything else is the model's own name for `dim`."""
     dim: Expr
+    is_stated: bool = False
+    """The op is there to declare it, as an assertion of the arguments' shapes is. So it is no surprise."""
+
+    @property
+    def is_name(self) -> bool:
+        """Whether it only names a dimension. Two with one name are equal."""
+        return self.relation not in ("==", ">=")
 
 
 class OpFacts:
@@ -144,6 +151,12 @@ class OpFacts:
                 best = dim
         return best
 
+    def state_equal(self, first: Dim, second: Dim, what: str = "Dimensions") -> None:
+        """As `same`, for an op that is there to declare that the two are equal."""
+        if differ(first, second):
+            raise MismatchError(f"{what} differ: {{}} and {{}}", first, second)
+        self.demand("==", first - second, is_stated=True)
+
     def same_shape(self, facts: Iterable[Fact]) -> Shape | None:
         """The shape of operands that the op demands to be alike. None if none has a known rank."""
         shapes = list(dict.fromkeys(fact.shape for fact in facts if fact.shape is not None))
@@ -152,12 +165,20 @@ class OpFacts:
         self.same(map(len, shapes), "Ranks")
         return tuple(map(self.same, zip(*shapes, strict=True)))
 
-    def demand(self, relation: str, dim: Dim) -> None:
+    def assert_true(self, condition: Dim, is_stated: bool = False) -> None:
+        """Demands what a comparison tests. Nothing is made of other truth values."""
+        test, is_negated = (1 - condition, True) if isinstance(condition, Sum) else (condition, False)
+        if isinstance(test, Function) and test.kind is FunctionKind.IS_NATURAL:
+            self.demand(">=", -1 - test.arguments[0] if is_negated else test.arguments[0], is_stated)
+        elif isinstance(test, Function) and test.kind is FunctionKind.IS_ZERO and not is_negated:
+            self.demand("==", test.arguments[0], is_stated)
+
+    def demand(self, relation: str, dim: Dim, is_stated: bool = False) -> None:
         """Notes that the op fails unless `dim == 0` or `dim >= 0`. See `Demand`."""
         if isinstance(dim, int) or dim is UNKNOWN or dim.depth:  # It is not about the entry function's arguments.
             return
         if relation != ">=" or bounds(dim)[0] < 0:
-            self.demands.append(Demand(relation, dim))
+            self.demands.append(Demand(relation, dim, is_stated))
 
 
 Rule: TypeAlias = Callable[[OpFacts], Fact | list[Fact]]

@@ -10,8 +10,9 @@ from ...ir.nodes import Op
 from ...syntax.per_form import PerForm
 from .expressions import UNKNOWN, Expr, Function, Sum
 from .facts import NOTHING, Fact, TypeFacts, conform, declared, defined_type, is_open
-from .interfaces import GIVES_LITERAL
+from .interfaces import GIVES_LITERAL, PassesShapes
 from .op_facts import Demand, Mismatch, MismatchError, OpFacts, Rule, UnknownError
+from .trait_rules import rule_by_traits
 
 _COMPOUND = (Sum, Function)
 
@@ -46,19 +47,23 @@ class FormSemantics:
         "is_static",
         "jumps",
         "operands",
+        "passing",
         "results",
         "rule",
     )
 
     def __init__(self, op: Op) -> None:
         form = self.form = op.form
-        self.rule: Rule | None = None if form.fault else form.definition.shape
         self.operands = [declared(type, form.registry) for type in form.operand_types[: len(flow.data_operands(op))]]
         self.results = [defined_type(result) for result in flow.data_results(op)]
+        self.rule: Rule | None = None if form.fault else form.definition.shape
+        self.passing = None if form.fault else form.definition.interface(PassesShapes)
         passes = flow.flow_of(op)
         if passes and passes.control is Control.FORWARD:
             first, passes = passes.first_operand, None
             self.rule = self.rule or (lambda op: list(op.facts[first:][: len(op.results)]))
+        if not (self.rule or passes or form.fault):
+            self.rule = rule_by_traits(form, self.results)
         self.control = passes.control if passes else None
         self.rule = None if passes or form.successors else self.rule
         self.is_loop = self.control in (Control.WHILE, Control.FOR)
@@ -66,11 +71,11 @@ class FormSemantics:
         """It passes values to a block, or round a graph."""
         self.has_inline_regions = bool(op.regions) and not self.is_loop and not is_function(op)
         """Its regions belong to the instance that it is in."""
-        self.has_only_rule = bool(self.rule) and not op.regions
+        self.has_only_rule = bool(self.rule) and not op.regions and not self.passing
         """Applying its rule is all there is to do."""
         is_closed = all(type.is_closed for type in [*self.operands, *self.results])
         is_closed = is_closed and not form.definition.has(GIVES_LITERAL)
-        self.is_static = not (passes or op.regions or self.jumps) and (
+        self.is_static = not (passes or op.regions or self.jumps or self.passing) and (
             not self.rule or (is_closed and not self.types_mismatch())
         )
         """Its types say all there is to say."""
@@ -80,12 +85,16 @@ class FormSemantics:
         report = self.apply([type.fact for type in self.operands]).report
         return bool(report and report.mismatch)
 
+    def op_facts(self, facts: Sequence[Fact]) -> OpFacts:
+        """What a rule is given for operands with these facts."""
+        if NOTHING in facts:  # The use may write a type that the definition does not.
+            facts = [type.fact if fact == NOTHING else fact for fact, type in zip(facts, self.operands, strict=True)]
+        return OpFacts(self.form, facts, self.results)
+
     def apply(self, facts: Sequence[Fact]) -> Outcome:
         """Runs the rule on the operands' facts, and checks what it gives against the results' types."""
         assert self.rule
-        if NOTHING in facts:  # The use may write a type that the definition does not.
-            facts = [type.fact if fact == NOTHING else fact for fact, type in zip(facts, self.operands, strict=True)]
-        op, mismatch = OpFacts(self.form, facts, self.results), None
+        op, mismatch = self.op_facts(facts), None
         try:
             found = self.rule(op)
             inferred = found if isinstance(found, list) else [found] * len(self.results)
@@ -101,7 +110,7 @@ class FormSemantics:
             (dim, number, result)
             for number, result in enumerate(results)
             for dim in result.shape or ()
-            if isinstance(dim, _COMPOUND) and not dim.depth and not any(dim in (fact.shape or ()) for fact in facts)
+            if isinstance(dim, _COMPOUND) and not dim.depth and not any(dim in (fact.shape or ()) for fact in op.facts)
         ]
         has_report = mismatch or computed or op.demands
         report = OpReport(mismatch, tuple(computed), frozenset(op.demands)) if has_report else None

@@ -7,9 +7,10 @@ from time import perf_counter
 
 from ...definitions.control_flow import Control
 from ...ir import flow
-from ...ir.functions import exits
+from ...ir.functions import body_of, exits
 from ...ir.nodes import Label, Op, Region, Statement, Value
 from ...syntax.form import Form
+from . import passing
 from .expressions import UNKNOWN, Dim
 from .facts import (
     NOTHING,
@@ -191,7 +192,7 @@ class Solver:
         instance.results_are_stale = True
 
     def _bind_regions(self, instance: BodyInstance, op: Op, semantics: FormSemantics) -> None:
-        arriving: dict[Value, list[Fact]] = {}
+        arriving = passing.into_body(op, op.regions[0], instance) if semantics.passing else {}
         for transfer in (semantics.control and flow.transfers(op)) or ():
             if transfer.op is op and transfer.targets and transfer.targets[0].region.op is op:
                 gather(arriving, transfer, instance)
@@ -216,6 +217,8 @@ class Solver:
 
     def _evaluate(self, instance: BodyInstance, op: Op, semantics: FormSemantics) -> bool:
         """Gives an op's results their facts. False if it must wait for a deeper instance."""
+        if semantics.passing and semantics.passing.callee:
+            self._launch(instance, op, semantics.passing.callee(op))
         if semantics.rule and not semantics.is_static:
             self._apply(
                 instance, op, semantics, (semantics, *[instance.seen(value, op) for value in flow.data_operands(op)])
@@ -232,7 +235,7 @@ class Solver:
                 return False
             demands = frozenset().union(*[each.demands for each in inner.values() if semantics.control is Control.CALL])
             self._store.note(instance, op, OpReport(demands=demands) if demands else None)
-        arriving: dict[Value, list[Fact]] = {}
+        arriving = passing.out_of_body(op, instance) if semantics.passing else {}
         for transfer in transfers:
             if transfer.targets[0].op is op:
                 gather(arriving, transfer, instance if transfer.op is op else inner.get(transfer.op.parent, instance))
@@ -240,6 +243,18 @@ class Solver:
             arriving = {value: choose(condition, *facts) for value, facts in arriving.items()}
         self._assign_all(instance, op.results, join_all(arriving, instance.depth, instance.depth))
         return True
+
+    def _launch(self, instance: BodyInstance, op: Op, callee: Op | None) -> None:
+        """Gives a launched function its instance. The op's results do not depend on it, so nothing waits for it."""
+        store, entered = self._store, []
+        if (body := callee and body_of(callee)) and store.may_enter(instance, op, [body]):
+            given = join_all(passing.into_body(op, body, instance), instance.depth, instance.depth + 1)
+            arguments = tuple([given.get(value, NOTHING) for value in body.arguments])
+            entered.append(store.instance(body, arguments, instance.depth + 1))
+            store.hold(instance, op, entered[0])
+        store.keep(instance, op, set(entered))
+        store.calls_changed |= instance.is_solved and instance.entered.get(op) != entered
+        instance.entered[op] = entered
 
     def _enter(
         self,

@@ -23,6 +23,8 @@ class View(NamedTuple):
     instance: BodyInstance
     callers: list[Op]
     """The calls in whose terms its facts are. Empty for an entry function."""
+    stages: tuple[BodyInstance, ...] = ()
+    """An entry function's instances, from that of its bare arguments to the one with all demands built in."""
 
 
 class Views:
@@ -64,7 +66,7 @@ class Views:
         callees: dict[Region, list[Region]] = {}
         for function in functions_in(top):
             if body := body_of(function):
-                callers[body] = [] if is_public(function) else self._users(function)
+                callers[body] = self._launches(function) or ([] if is_public(function) else self._users(function))
                 samples = {op.parent: op for op in callers[body]}.values()
                 around = {outer.regions[0] for op in samples if (outer := enclosing_function(op))}
                 waits_for[body] = len(around)
@@ -88,6 +90,17 @@ class Views:
         for instance in self._held - needed:
             self._store.release(instance, None)
         self._held, self._store.reports_changed = needed, True
+
+    def _launches(self, function: Op) -> list[Op]:
+        """A kernel is public so that it can be launched, and its launches are then its only callers."""
+        if not is_public(function):
+            return []
+        users = self._chunk.symbols.mentioning(symbol_name(function))
+        return [
+            op
+            for op in users
+            if (passing := semantics_of(op).passing) and passing.callee and passing.callee(op) is function
+        ]
 
     def _users(self, function: Op) -> list[Op]:
         """Ops of one form in one region mean the same by a name, so it is looked up once for them all."""
@@ -126,8 +139,11 @@ class Views:
 
     def _entry(self, body: Region, needed: set[BodyInstance]) -> Generator[None, None, View]:
         """Solved again whenever its ops demand something of its arguments, with that taken as given."""
-        instance = self._instance(body, entry_arguments.arguments(body, self.given), 1, needed)
+        stages = [self._instance(body, entry_arguments.arguments(body, self.given), 1, needed)]
         for _ in range(_REFINEMENTS):
             yield
-            instance = self._instance(body, entry_arguments.refined(instance.arguments, instance.demands), 1, needed)
-        return View(instance, [])
+            refined = entry_arguments.refined(stages[-1].arguments, stages[-1].demands)
+            if refined is stages[-1].arguments:
+                break
+            stages.append(self._instance(body, refined, 1, needed))
+        return View(stages[-1], [], tuple(stages))

@@ -2,7 +2,7 @@
 
 import re
 
-from ...analyses.shapes.expressions import TESTS, UNKNOWN, Function, FunctionKind, Sum
+from ...analyses.shapes.expressions import UNKNOWN
 from ...analyses.shapes.facts import NOTHING, Fact
 from ...analyses.shapes.op_facts import (
     MismatchError,
@@ -30,12 +30,7 @@ def _assertion(op: OpFacts) -> Fact:
         raise MismatchError(
             "The assertion fails: " + reason[:200].replace("{", "{{").replace("}", "}}"), UNKNOWN, UNKNOWN
         )
-    test, is_negated = (1 - condition, True) if isinstance(condition, Sum) else (condition, False)
-    if isinstance(test, Function) and test.kind in TESTS:
-        if test.kind is FunctionKind.IS_NATURAL:
-            op.demand(">=", -1 - test.arguments[0] if is_negated else test.arguments[0])
-        elif not is_negated:
-            op.demand("==", test.arguments[0])
+    op.assert_true(condition, is_stated=True)
     for name, operand in _VARIABLE.findall(op.word("error_message")):
         op.demand(name, op.scalar(int(operand) + 1))
     return NOTHING

@@ -47,6 +47,12 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     lines = [f"- {markdown.listing(names[:_MOST], len(names))}: {origin}" for origin, names in origins.items()]
     if len(lines) > _MOST:
         lines[_MOST:] = [f"- and {len(lines) - _MOST} more"]
+    forcings = shapes.forcings_behind(value)
+    lines += [
+        f"- {markdown.code(naming.forcing_text(each), _LONGEST)}: "
+        f"{'stated' if each.is_stated else 'demanded'} by {statement_link(each.op, file)}"
+        for each in sorted(forcings, key=lambda each: (each.severity is None, each.is_stated))[:_MOST]
+    ]
     return [*found, "\n".join(lines)] if lines else found
 
 

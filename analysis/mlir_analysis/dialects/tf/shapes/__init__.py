@@ -12,7 +12,7 @@ from ....analyses.shapes.op_facts import (
 from ....analyses.shapes.rules import contraction, elementwise, layout, slicing
 from ....analyses.shapes.rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, same
 from ....definitions.dialect import Dialect
-from . import images, lists, tensors
+from . import images, lists, names, tensors
 
 _UNARY = """Acos Acosh Angle Asin Asinh AsString Atan Atanh BesselI0e BesselI1e Ceil CheckNumerics ComplexAbs Conj Cos
     Cosh Digamma Elu Erf Erfc Erfinv Exp Expm1 Floor Imag Inv Invert IsFinite IsInf IsNan LeakyRelu Lgamma Log Log1p
@@ -42,6 +42,7 @@ def define_tensor_ops(dialect: Dialect) -> None:
     """Defines them all."""
     images.define_ops(dialect)
     lists.define_ops(dialect)
+    names.define_attributes(dialect)
     dialect.define(f"{_UNARY} {_LIKE_FIRST}", shape=like())
     dialect.define(_GRADIENTS, shape=same())
     dialect.define(_BINARY, shape=broadcasting())

@@ -1,0 +1,8 @@
+"""The attributes that JAX puts on a function's arguments."""
+
+from ..analyses.shapes.interfaces import NamesArgument
+from ..definitions.dialect import Dialect
+
+DIALECT = Dialect("jax")
+
+DIALECT.define_attribute("arg_info global_constant", NamesArgument())
