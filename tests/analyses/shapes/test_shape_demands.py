@@ -42,6 +42,10 @@ BODIES = {
     "unused": (False, f"%t = {TIE}\n{OTHER}"),
     "used by a dead op": (False, f"%t = {TIE}\n%u = stablehlo.abs %t : {V}\n{OTHER}"),
     "used for an effect": (True, f'%t = {TIE}\n"my.print"(%t) : ({V}) -> ()\n{OTHER}'),
+    "read in an op's region": (
+        True,
+        f"%t = {TIE}\n%r = tensor.generate %n {{\n^bb0(%i: index):\n%e = tensor.extract %t[%i] : {V}\ntensor.yield %e : f32\n}} : {V}",
+    ),
     "used for its shape": (False, f'%t = {TIE}\n%r = "tf.ZerosLike"(%t) : ({V}) -> {V}'),
     "used by a callee": (True, f"%t = {TIE}\n%r = call @first(%t, %x) : ({V}, {V}) -> {V}"),
     "ignored by a callee": (False, f"%t = {TIE}\n%r = call @first(%x, %t) : ({V}, {V}) -> {V}"),

@@ -141,6 +141,8 @@ class Liveness:
 
     def _region_runs(self, region: Region, calls: int) -> _Search:
         while (owner := region.op) and not is_function(owner):
+            if semantics_of(owner).rule and owner.results:  # Its region gives each element, and is kept with it.
+                return (yield from self._runs_whole(owner, calls))
             if semantics_of(owner).control is not Control.INLINE:
                 return False
             if owner.results:
