@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
@@ -66,6 +67,8 @@ class OpDefinition(Definition):
         """Whether the user's `.td` files give a format, which then overrules conventions."""
         self.flow = flow
         self.shape = shape
+        self.stands_for = ""
+        """The name of the op whose meaning it has taken, by `standing_for`."""
         self._reading_traits = frozenset(trait.name for trait in declaration.traits)
         self.default_dialect = declaration.default_dialect or ""
         # Binding asks for these on each use of a name.
@@ -99,6 +102,14 @@ class OpDefinition(Definition):
         completed = OpDefinition(self._own, syntax, self.flow, self.shape, self.interfaces, self.formats)
         completed._find = find
         return completed
+
+    def standing_for(self, name: str, other: OpDefinition) -> OpDefinition:
+        """This definition, with the meaning that a dialect's file gives to another op. It is read as before."""
+        merged = copy(self)
+        merged.stands_for, merged.interfaces = name, other.interfaces
+        merged.flow, merged.shape = other.flow, other.shape
+        merged._traits = self._traits | {trait.name for trait in other._own.traits}
+        return merged
 
     def read_as_declared(self) -> None:
         """Lets the user's declaration decide how the text is read, where it says more than conventions can.

@@ -13,6 +13,7 @@ from .form import Form, SymbolName, alias_names
 from .generic_form import read_generic
 from .scanner import Fault
 from .skipping import is_whole_op
+from .stands_for import StandsFor
 from .vocabulary import Vocabulary
 
 MAX_RESULTS = 100_000
@@ -123,6 +124,8 @@ def read_form(form: Form, uses: Collection[int] = ()) -> Form:
         form.result_types = (None,) * sum(form.groups)
     if len(form.operand_types) != len(form.operand_slots):
         form.operand_types = (None,) * len(form.operand_slots)
+    if (stands_for := form.definition.interface(StandsFor)) and (name := stands_for.name(form)):
+        form.definition = form.definition.standing_for(name, form.registry.op(name))
     if text.count("@") > (form.symbol is not None and not form.generic):
         own = form.symbol.start if form.symbol else -1
         form.references = tuple(each for each in symbol_references(text) if each[0].start != own)

@@ -17,6 +17,7 @@ from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic
 from ...ir.functions import exits
 from ...ir.nodes import Value
+from ...ir.resources import Resources
 from .edits import note_change
 from .expressions import UNKNOWN, Dim, Symbol
 from .facts import Fact, conform, defined_type, own_fact, type_facts, with_symbols
@@ -37,7 +38,7 @@ class Shapes(Analysis):
 
     def __init__(self, chunk: Chunk) -> None:
         super().__init__(chunk)
-        self._store = Store()
+        self._store = Store(Resources(chunk.body))
         self._solver = Solver(self._store)
         self.views = Views(chunk, self._store)
         self._refresh: Iterator[None] | None = None

@@ -58,6 +58,17 @@ def note_change(change: Change, store: Store) -> None:
             _edit_region(region, store)
     for op in change.stale_references:
         store.mark_everywhere(op)
+    _mark_context_readers(change, store)
+
+
+def _mark_context_readers(change: Change, store: Store) -> None:
+    """Those whose results gained or lost a use, and all of them if a blob changed. See `ReadsContext`."""
+    used = {value.op for op in [*change.removed_ops, *change.stale_ops] for value in op.operands if value}
+    if store.resources.update(change):
+        used.update(op for body in store.instances if not body.op for op in body.walk_ops())
+    for op in used:
+        if op and op.alive and semantics_of(op).context:
+            store.mark_everywhere(op)
 
 
 def _leave_regions(old: Op, store: Store) -> None:

@@ -1,11 +1,12 @@
 """What a dialect can tell the shape analysis, besides each op's rule. `facts.TypeMeaning` is the one for types."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...attributes import Attribute
 from ...definitions.declarations import Trait
 from ...ir.nodes import Op
+from ...ir.resources import Resources
 from .facts import Fact
 from .op_facts import OpFacts
 
@@ -13,6 +14,8 @@ READS_ONLY_SHAPE = Trait("ReadsOnlyShape")
 """The op may be folded without its operand ever being computed."""
 GIVES_LITERAL = Trait("GivesLiteral")
 """Its rule gives a `Fact.literal`, and so runs even where the op's types say all else."""
+CONDITION_IS_ELEMENT = Trait("ConditionIsElement")
+"""A branch that tests the only element of a tensor of any rank, and not whether that tensor is empty."""
 ACCEPTS_REFINED_TYPES = Trait("AcceptsRefinedTypes")
 """Its verifier asks only that shapes be compatible, so a `?` in any of its types may become the size that it is."""
 NEEDS_EXACT_TYPES = Trait("NeedsExactTypes")
@@ -54,3 +57,14 @@ class LabelsDimensions:
     """The interface of an argument's attribute that labels axes. Those with one label are equal. A string is shown."""
 
     labels: Callable[[Attribute], Mapping[int, int | str]]
+
+
+@dataclass(frozen=True)
+class ReadsContext:
+    """The interface of an op whose rule needs more than its form and its operands' facts, and gets it as `op.context`.
+
+    `look` may read the file's resources, whether an operand is an argument, and which ops use the results. It is asked
+    again when any of those changes.
+    """
+
+    look: Callable[[Op, Resources], Hashable]

@@ -1,6 +1,7 @@
 """What a rule sees of an op: its form and its operands' facts. So its outcome can be remembered by those."""
 
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Hashable, Iterable, Sequence, Sized
+from copy import copy
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from ...attributes import Attribute, DialectAttribute, Keyword, SymbolRef, integers_of, values_in
@@ -57,12 +58,22 @@ class OpFacts:
     Whatever is asked for and not known raises `UnknownError`.
     """
 
-    def __init__(self, form: Form, facts: Sequence[Fact], results: Sequence[TypeFacts]) -> None:
+    def __init__(
+        self, form: Form, facts: Sequence[Fact], results: Sequence[TypeFacts], context: Hashable = None
+    ) -> None:
         self.form, self.facts, self.results = form, facts, results
+        self.context = context
+        """What the op's `ReadsContext` found."""
         self.demands: list[Demand] = []
 
     def __getitem__(self, operand: int) -> Fact:
         return item(self.facts, operand)
+
+    def with_operands(self, facts: Sequence[Fact]) -> "OpFacts":
+        """For a rule that is to see only these, such as the members of a list. Its demands are this op's."""
+        other = copy(self)
+        other.facts = facts
+        return other
 
     @property
     def result(self) -> TypeFacts:

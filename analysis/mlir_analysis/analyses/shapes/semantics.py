@@ -1,6 +1,6 @@
 """What has to be done for the ops of one form, worked out once for the form."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from ...definitions.control_flow import Control
@@ -10,7 +10,7 @@ from ...ir.nodes import Op
 from ...syntax.per_form import PerForm
 from .expressions import UNKNOWN, Expr, Function, Sum
 from .facts import NOTHING, Fact, TypeFacts, conform, declared, defined_type, is_open
-from .interfaces import GIVES_LITERAL, PassesShapes
+from .interfaces import GIVES_LITERAL, PassesShapes, ReadsContext
 from .op_facts import Demand, Mismatch, MismatchError, OpFacts, Rule, UnknownError
 from .trait_rules import rule_by_traits
 
@@ -39,6 +39,7 @@ class FormSemantics:
     """How the solver treats the ops of one form. It holds no symbol, as it lives as long as the form."""
 
     __slots__ = (
+        "context",
         "control",
         "form",
         "has_inline_regions",
@@ -54,6 +55,7 @@ class FormSemantics:
 
     def __init__(self, op: Op) -> None:
         form = self.form = op.form
+        self.context = form.definition.interface(ReadsContext)
         self.operands = [declared(type, form.registry) for type in form.operand_types[: len(flow.data_operands(op))]]
         self.results = [defined_type(result) for result in flow.data_results(op)]
         self.rule: Rule | None = None if form.fault else form.definition.shape
@@ -85,16 +87,16 @@ class FormSemantics:
         report = self.apply([type.fact for type in self.operands]).report
         return bool(report and report.mismatch)
 
-    def op_facts(self, facts: Sequence[Fact]) -> OpFacts:
+    def op_facts(self, facts: Sequence[Fact], context: Hashable = None) -> OpFacts:
         """What a rule is given for operands with these facts."""
         if NOTHING in facts:  # The use may write a type that the definition does not.
             facts = [type.fact if fact == NOTHING else fact for fact, type in zip(facts, self.operands, strict=True)]
-        return OpFacts(self.form, facts, self.results)
+        return OpFacts(self.form, facts, self.results, context)
 
-    def apply(self, facts: Sequence[Fact]) -> Outcome:
+    def apply(self, facts: Sequence[Fact], context: Hashable = None) -> Outcome:
         """Runs the rule on the operands' facts, and checks what it gives against the results' types."""
         assert self.rule
-        op, mismatch = self.op_facts(facts), None
+        op, mismatch = self.op_facts(facts, context), None
         try:
             found = self.rule(op)
             inferred = found if isinstance(found, list) else [found] * len(self.results)

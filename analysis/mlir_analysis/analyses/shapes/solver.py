@@ -24,6 +24,7 @@ from .facts import (
     with_symbols,
 )
 from .instances import BodyInstance, enclosing_body
+from .interfaces import CONDITION_IS_ELEMENT
 from .jumps import Jumps, gather
 from .semantics import FormSemantics, OpReport, Outcome, semantics_of
 from .store import Store
@@ -201,10 +202,14 @@ class Solver:
             self._assign_all(instance, _parameters(instance, region), given)
 
     def _apply(self, instance: BodyInstance, op: Op, semantics: FormSemantics, key: tuple[object, ...]) -> None:
+        facts, context = key, None
+        if semantics.context:
+            context = semantics.context.look(op, self._store.resources)
+            key = (*key, context)
         if (outcome := self._outcomes.get(key)) is None:
             if len(self._outcomes) > _MOST_OUTCOMES:
                 self._outcomes.clear()
-            outcome = self._outcomes[key] = semantics.apply(key[1:])  # type: ignore[arg-type]
+            outcome = self._outcomes[key] = semantics.apply(facts[1:], context)  # type: ignore[arg-type]
         for value, fact in zip(op.results, outcome.facts):  # noqa: B905  (`strict` is slow)
             if outcome.is_open:
                 fact = with_symbols(fact, value, instance.depth)
@@ -300,7 +305,12 @@ class Solver:
 def _condition(instance: BodyInstance, op: Op, semantics: FormSemantics) -> Dim | None:
     """The truth value by which a branch picks one of two bodies, if each has one way out."""
     test = op.operands[0] if semantics.control is Control.BRANCH and op.operands else None
-    if not test or defined_type(test).bits != 1 or (condition := truth(instance.seen(test, op))) is UNKNOWN:
+    if not test or defined_type(test).bits != 1:
+        return None
+    tested = instance.seen(test, op)
+    if op.form.definition.has(CONDITION_IS_ELEMENT):
+        tested = Fact((), tested.contents if len(tested.contents or ()) == 1 else None)
+    if (condition := truth(tested)) is UNKNOWN:
         return None
     ways_out = [[len(last.operands) for last in exits(body)] for body in flow.bodies(op) or ()]
     return condition if ways_out == [[len(semantics.results)]] * 2 else None

@@ -3,6 +3,7 @@
 from heapq import heappush
 
 from ...ir.nodes import Op, Region
+from ...ir.resources import Resources
 from .facts import Fact
 from .instances import BodyInstance, enclosing_body
 from .liveness import Liveness
@@ -21,7 +22,8 @@ Key = tuple[tuple[Fact, ...], int, BodyInstance | None]
 class Store:
     """All the body instances of a chunk. One lives for as long as a call, a loop or a view holds it."""
 
-    def __init__(self) -> None:
+    def __init__(self, resources: Resources) -> None:
+        self.resources = resources
         self.instances: dict[Region, dict[Key, BodyInstance]] = {}
         self.pending: list[dict[BodyInstance, None]] = [{} for _ in range(MAX_DEPTH + 1)]
         """By depth. The deepest go first, so an instance that waits for another need only step aside."""

@@ -6,7 +6,7 @@ from functools import reduce as fold
 from ..expressions import Dim
 from ..facts import Fact, Shape
 from ..op_facts import MismatchError, OpFacts, axis_in, counted, item, ranked, require, same_length, unknowns
-from .elementwise import broadcast_shapes
+from .elementwise import broadcast_dims, broadcast_shapes
 
 _CONTRACTED = "The contracted dimensions"
 
@@ -50,8 +50,8 @@ def matmul(op: OpFacts, left: Shape, right: Shape, flips_left: bool = False, fli
     return Fact((*broadcast_shapes([left[:-2], right[:-2]]), rows, columns))
 
 
-def einsum(op: OpFacts, equation: str) -> Fact:
-    """Only what `...` stands for broadcasts."""
+def einsum(op: OpFacts, equation: str, broadcasts: bool = False) -> Fact:
+    """What `...` stands for always broadcasts. In PyTorch and ONNX, so do the dimensions that share a label."""
     inputs, arrow, output = "".join(equation.split()).replace("...", ".").partition("->")
     if not arrow:
         unrepeated = "".join(sorted(label for label in inputs if label.isalpha() and inputs.count(label) == 1))
@@ -71,6 +71,8 @@ def einsum(op: OpFacts, equation: str) -> Fact:
         for label, dim in zip(head + tail, shape[: len(head)] + shape[len(head) + extra :], strict=True):
             dims.setdefault(label, []).append(dim)
     sizes = {
-        label: (op.same(each, f"The dimensions labelled {label}"),) for label, each in dims.items() if label.isalpha()
+        label: (broadcast_dims(each) if broadcasts else op.same(each, f"The dimensions labelled {label}"),)
+        for label, each in dims.items()
+        if label.isalpha()
     }
     return Fact(tuple(dim for label in output for dim in (broadcast_shapes(spread) if label == "." else sizes[label])))
