@@ -10,8 +10,11 @@ from .definitions.registry import Registry
 from .dialects import standard_registry
 from .facts import ValueFacts, value_records
 from .ir.diagnostic import Diagnostic
+from .ir.diagnostic import Severity as Severity
 from .ir.document import Document
 from .ir.functions import functions_in, symbol_name
+from .syntax.buffer import Span as Span
+from .syntax.buffer import TextEdit as TextEdit
 
 _default_registry: Registry | None = None
 
@@ -50,7 +53,7 @@ def load_definitions(*folders: str | os.PathLike[str]) -> Registry:
         if not os.path.isdir(folder):
             raise NotADirectoryError(errno.ENOTDIR, "no such folder", os.fspath(folder))
     project = load_project(folders, find_llvm())
-    for problem in project.own.problems if project.own is not None else ():
+    for problem in project.problems:
         warnings.warn_explicit(problem.message, DefinitionsWarning, problem.location.file, problem.location.line + 1)
     return standard_registry().with_sources(*project.sources())
 

@@ -113,6 +113,10 @@ class Registry:
         known = self._bare_names.get(written, "")
         return known if known.startswith(f"{TOP_DIALECT}.") else f"{default_dialect}.{written}"
 
+    def has_bare_names(self, dialect: str) -> bool:
+        """Whether a text may use some op of a dialect, and never spell the dialect's name."""
+        return any(name.startswith(f"{dialect}.") for name in self._bare_names.values())
+
     def dialect_within(self, name: str, inherited: str) -> str:
         """The default dialect in the regions of an op. One of unknown syntax at the top may well set its own."""
         definition = self.op(name)

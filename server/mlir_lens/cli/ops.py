@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from mlir_analysis import default_registry
 from mlir_analysis.definitions.registry import Registry
+from mlir_analysis.definitions.sources import Origin
 from mlir_analysis.ide import catalogue
 from mlir_analysis.ide.reference import Reference, member_reference, op_reference
 
@@ -25,15 +26,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="an op, !type or #attribute to explain, or a dialect or the start of a name to list (default: every op)",
     )
     parser.add_argument("--format", choices=["text", "json"], default="text")
+    parser.add_argument("--all", action="store_true", help="with --definitions, list the shipped dialects too")
     parser.add_argument("--problems", action="store_true", help="tell all that could not be read in the .td files")
 
 
 def run(options: argparse.Namespace) -> int:
-    """A whole name is explained, and anything shorter gives a list."""
+    """A whole name is explained, and anything shorter gives a list. No name lists what `--definitions` defines."""
     registry, name = default_registry(), options.name
+    if options.definitions and not (name or options.all):
+        registry = Registry({}, {}, [source for source in registry.sources if source.origin is not Origin.SHIPPED])
     exact = _reference(registry, name)
     found = [exact] if exact else _listed(registry, name)
-    if not found:
+    if name and not found:
         near = difflib.get_close_matches(name, _near_candidates(registry, name), n=1, cutoff=0.75)
         raise InputError(f"nothing is known of {name!r}" + "".join(f"; did you mean {each!r}?" for each in near))
     if options.format == "json":
@@ -41,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
     elif exact:
         print(*map(_printable, _page(exact)), sep="\n")
     else:
-        width = min(40, max(len(each.name) for each in found))
+        width = min(40, max((len(each.name) for each in found), default=0))
         for each in found:
             print(_printable(f"{each.name:{width}}  {' '.join(each.summary.split())}".rstrip()))
     return 0

@@ -2,6 +2,8 @@
 
 import logging
 from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import accumulate
 
 from lsprotocol import types
@@ -25,6 +27,7 @@ class OpenFile:
         self.document = parse(text)
         self.external: list[Diagnostic] = []
         """What the user's own tool said of this version."""
+        self._recorded: list[TextEdit] | None = None
         self._wider_from = _WIDER_FROM[encoding]
         self._widened: tuple[str, list[int]] = "", []
 
@@ -34,12 +37,24 @@ class OpenFile:
             span = self.span(event.range)
         else:
             span = Span((0, 0), self.document.buffer.end)
+        edit = TextEdit(span, event.text)
+        if self._recorded is not None:
+            self._recorded.append(edit)
         try:
-            self.document.edit(TextEdit(span, event.text))
+            self.document.edit(edit)
         except Exception:  # The text is changed first, so it at least is right.
             logger.exception("Following an edit to %s failed", self.uri)
             self.document = parse(self.document.text)
         self.external = []
+
+    @contextmanager
+    def recording(self) -> Iterator[list[TextEdit]]:
+        """Gathers the edits that come meanwhile, for another document to catch up with."""
+        self._recorded = []
+        try:
+            yield self._recorded
+        finally:
+            self._recorded = None
 
     def position(self, position: types.Position) -> Position:
         """The editor's position as the document's. One past the text is moved to its end."""

@@ -21,6 +21,12 @@ class Progress:
         self._is_shown = self._is_over = False
         self._timer = asyncio.get_running_loop().call_later(_DELAY, self._create)
 
+    def report(self, message: str) -> None:
+        """Says how far the work has come."""
+        self._begin.message = message
+        if self._is_shown:
+            self._server.work_done_progress.report(self._token, types.WorkDoneProgressReport(message=message))
+
     def end(self) -> None:
         """Takes the indicator away, or keeps it from showing."""
         self._timer.cancel()

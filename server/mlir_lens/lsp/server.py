@@ -66,6 +66,10 @@ class LensServer(LanguageServer):
         self.collector = Collector()
         self.on_busy: list[Callable[[OpenFile, bool], None]] = []
         """Told when a file's analysis goes on in the background (True), and when that is over (False)."""
+        self.on_analysed: list[Callable[[], None]] = []
+        """Told each time that all is known of some file."""
+        self.on_settings: list[Callable[[], None]] = []
+        """Told when the settings have changed."""
         self._work: dict[OpenFile, asyncio.Task[None]] = {}
         self._busy: set[OpenFile] = set()
         self._new: set[OpenFile] = set()
@@ -108,6 +112,14 @@ class LensServer(LanguageServer):
         if is_new:
             self._new.add(file)
         self._work[file] = asyncio.create_task(self._refresh(file, is_new))
+
+    def refresh_decorations(self) -> None:
+        """Has the editor ask for hints and lenses again, as it would not unless the text had changed."""
+        workspace = self.client_capabilities.workspace
+        if workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
+            self.workspace_inlay_hint_refresh(None)
+        if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
+            self.workspace_code_lens_refresh(None)
 
     def close(self, uri: str) -> None:
         """Forgets a file, and drops the work that it had waiting."""
@@ -161,6 +173,8 @@ class LensServer(LanguageServer):
             self.collector.accept_growth()
         await _let_messages_in()
         self.collector.tidy()
+        for listener in self.on_analysed:
+            listener()
 
     def _set_busy(self, file: OpenFile, busy: bool) -> None:
         if busy == (file in self._busy):

@@ -28,6 +28,15 @@ class OptTool:
 
 
 @dataclass(frozen=True, slots=True)
+class DefinitionSources:
+    """Where `.td` files are looked for, besides the workspace."""
+
+    paths: tuple[str, ...] = ()
+    system: bool = True
+    """An LLVM beside the opt tool, or on the machine."""
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     """All that the server can be told, with the defaults."""
 
@@ -42,6 +51,7 @@ class Settings:
     run_lenses: bool = True
     dump_lenses: bool = True
     opt: OptTool = OptTool()
+    definitions: DefinitionSources = DefinitionSources()
 
 
 def flatten(data: object) -> dict[str, Any]:
@@ -90,6 +100,10 @@ def parse(given: Mapping[str, Any]) -> tuple[Settings, list[str]]:
         promote_lenses=flag("codeLens.promote", usual.promote_lenses),
         run_lenses=flag("codeLens.run", usual.run_lenses),
         dump_lenses=flag("codeLens.passDumps", usual.dump_lenses),
+        definitions=DefinitionSources(
+            tuple(get("definitions.paths", usual.definitions.paths, "a list of strings", _is_words)),
+            flag("definitions.system", usual.definitions.system),
+        ),
         opt=OptTool(
             get("opt.path", usual.opt.path, "a string", _is_word),
             tuple(get("opt.arguments", usual.opt.arguments, "a list of strings", _is_words)),

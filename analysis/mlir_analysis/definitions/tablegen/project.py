@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..declarations import Problem
 from ..sources import Origin, Source
 from .loading import Definitions, Library, Progress, load
 from .sources import has_mlir_files, read_folders
@@ -16,6 +17,16 @@ class Project(NamedTuple):
     """None if the folders hold no `.td` file."""
     system: Definitions | None
     """None if no LLVM was found, or the folders hold their own."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever any of the files does. It is empty if they define nothing."""
+        return "".join(definitions.fingerprint for definitions in (self.own, self.system) if definitions)
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What could not be read in the user's own files."""
+        return [] if self.own is None else self.own.problems
 
     def sources(self) -> list[Source]:
         """For `Registry.with_sources`, the nearest first."""

@@ -28,11 +28,9 @@ def register(server: LensServer) -> None:
             if new.opt != old.opt:
                 file.external = []
             server.refresh(file)
-        workspace = server.client_capabilities.workspace
-        if workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support:
-            server.workspace_inlay_hint_refresh(None)
-        if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
-            server.workspace_code_lens_refresh(None)
+        server.refresh_decorations()
+        for listener in server.on_settings:
+            listener()
 
     async def pull() -> None:
         workspace = server.client_capabilities.workspace

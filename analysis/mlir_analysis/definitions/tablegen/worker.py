@@ -1,0 +1,30 @@
+"""Loads a project for another process, which is then free to do other things.
+
+Standard input holds `[folders, llvm]` as JSON. Standard output gets a line of JSON, `[done, total, path]`, before each
+file that has to be read; then an empty line; then the pickled `Project`.
+"""
+
+import json
+import os
+import pickle
+import sys
+
+from .project import load_project
+
+_NICENESS = 10
+
+
+def main() -> None:
+    """Gives way to whatever else the machine is doing."""
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    folders, llvm = json.load(sys.stdin)
+    output = sys.stdout.buffer
+
+    def progress(done: int, total: int, path: str) -> None:
+        output.write(json.dumps([done, total, path]).encode() + b"\n")
+        output.flush()
+
+    project = load_project(folders, llvm, progress)
+    output.write(b"\n" + pickle.dumps(project))
+    output.flush()
