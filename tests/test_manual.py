@@ -15,7 +15,7 @@ SOURCE = "\n".join(
 
 
 def test_each_code_has_an_entry():
-    codes = set(re.findall(r'"((?:syntax|value|symbol|alias|shape|opt)-[a-z-]+)"', SOURCE))
+    codes = set(re.findall(r'"((?:syntax|value|symbol|alias|shape|check|opt)-[a-z-]+)"', SOURCE))
     codes |= {f"promote-{word}" for word in re.findall(r'(?:refusal|obstacles\.add)\(\s*"([a-z]+)"', SOURCE)}
     entries = set(re.findall(r"(?m)^### (\S+)$", (ROOT / "docs/diagnostics.md").read_text(encoding="utf-8")))
     assert len(codes) > 25

@@ -14,6 +14,7 @@ from .ir.chunk import Chunk
 from .ir.diagnostic import Diagnostic, Place, Severity
 from .ir.document import Document
 from .lit.expectations import by_line, expectations, is_expected
+from .lit.filecheck.index import warnings
 from .promotion import PromotionCheck
 from .syntax.buffer import Span
 
@@ -115,7 +116,8 @@ def diagnostics(
     """
     if document.refusal:
         return [document.refusal]
-    found = _as_shown([*extra, *document_errors(document)], document, options, document.chunks)
+    in_checks = warnings(document) if options.severities.get("check", True) else []
+    found = _as_shown([*extra, *document_errors(document), *in_checks], document, options, document.chunks)
     hidden, taken = 0, dict.fromkeys(Severity, 0)
     for chunk in () if only_errors else document.chunks:
         if (summary := chunk.analysis(_Summary)).options is not options:

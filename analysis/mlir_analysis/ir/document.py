@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 
 from ..definitions.registry import Registry
 from ..syntax.buffer import Buffer, LineEdit, Span, TextEdit
@@ -35,6 +36,10 @@ class Document:
         self.chunks: list[Chunk] = []
         self.refusal: Diagnostic | None = None
         """Why the text cannot be read at all. There are then no chunks."""
+        self.has_run_lines = "RUN:" in text
+        """False only if no line is a RUN line."""
+        self.observers: list[Callable[[LineEdit], None]] = []
+        """Each is told of every edit, once the lines have changed."""
         self._has_expectations: bool | None = None
         self._forms, self._split = Forms(registry), split
         self._splitting: Splitting
@@ -55,6 +60,10 @@ class Document:
             self._has_expectations = any("expected-" in line for line in self.lines)
         return self._has_expectations
 
+    def reread(self, text: str, split: bool | None = None) -> "Document":
+        """Another text, read with the same knowledge of ops."""
+        return Document(text, self.registry, split)
+
     def chunk_at(self, line: int) -> Chunk | None:
         index = bisect_right(self.chunks, line, key=lambda chunk: chunk.start)
         return self.chunks[index - 1] if index else None
@@ -68,6 +77,9 @@ class Document:
         new = self.lines[lines.first : lines.new_end]
         if not old and not new:
             return Change([], [])
+        for observer in self.observers:
+            observer(lines)
+        self.has_run_lines = self.has_run_lines or any("RUN:" in line for line in new)
         if any("expected-" in line for line in new):
             self._has_expectations = True
         if self.refusal or "\0" in edit.text or self._moves_separators(lines, old + new):

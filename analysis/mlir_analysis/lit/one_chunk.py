@@ -6,13 +6,40 @@ FileCheck knows nothing of chunks, so a chunk's CHECK lines may rest on another'
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from .filecheck import CheckLine, FileCheckCall, check_lines, filecheck_calls
+from ..ir.chunk import Chunk
+from ..ir.document import Document
+from ..ir.functions import functions_in, symbol_name
+from .filecheck.bindings import bindings
+from .filecheck.calls import FileCheckCall, filecheck_calls
+from .filecheck.directives import Directive, DirectiveReader
 from .run_lines import run_lines
 
+_Directives = list[tuple[int, Directive]]
 _FOLLOWS_A_MATCH = ("NEXT", "SAME", "EMPTY")
 # `@main`
 _SYMBOL = re.compile(r"@[\w$.]+")
+
+
+def chunk_tests(document: Document) -> list[Chunk]:
+    """The chunks that are tests of their own: those of a file that a RUN line splits. `split-file` needs all parts."""
+    commands = " ".join(run.command for run in run_lines(document.lines))
+    is_split = len(document.chunks) > 1 and "split-input-file" in commands and "split-file" not in commands
+    return [chunk for chunk in document.chunks if chunk.body.items] if is_split else []
+
+
+def chunk_name(chunk: Chunk) -> str:
+    """Its first function or other symbol, or else its first op."""
+    named = next(chain(functions_in(chunk.body), (op for op in chunk.body.walk_ops() if op.form.symbol)), None)
+    return f"@{symbol_name(named)}" if named else next((op.name for op in chunk.body.ops if op.name), "Chunk")
+
+
+def text_for_line(document: Document, line: int) -> str | None:
+    """The `chunk_text` of the chunk at a line."""
+    chunk, chunks = document.chunk_at(line), document.chunks
+    rows = [range(each.start, each.end) for each in chunks]
+    return chunk_text(document.lines, rows, chunks.index(chunk)) if chunk else None
 
 
 def chunk_text(lines: Sequence[str], chunks: Sequence[range], wanted: int) -> str:
@@ -37,11 +64,11 @@ def chunk_command(command: str, text: str) -> str:
 
 
 def _narrowed(call: FileCheckCall, written: str, lines: list[str]) -> str:
-    checks = list(check_lines(lines, call.prefixes)) if "%s" in call.arguments else []
+    checks = [each for _, each in DirectiveReader(call.prefixes).read_all(lines)] if call.reads_own_file else []
     # With the default prefix, `--implicit-check-not` is a check of its own.
     is_implicit = "implicit-check-not" in call.arguments and "check-prefix" not in call.arguments
     if not checks and not is_implicit:
-        return " " if call.is_piped else "true "
+        return " " if call.pipe else "true "
     used = sorted({check.prefix for check in checks})
     if used and used != sorted(call.prefixes):
         written = written.removesuffix(call.arguments) + call.arguments_for(used)
@@ -55,9 +82,9 @@ def _needed_chunks(lines: Sequence[str], chunks: Sequence[range], wanted: int) -
     starts = [rows.start for rows in chunks]
     calls = [call for run in run_lines(lines) for call in filecheck_calls(run.command)]
     needs: dict[int, set[int]] = {}
-    for prefixes in {tuple(call.prefixes) for call in calls}:
-        checks = list(check_lines(lines, list(prefixes)))
-        for line, other in [*_dependencies(checks), *_subjects(checks, lines, chunks)]:
+    for call in {tuple(call.prefixes): call for call in calls}.values():
+        directives = list(DirectiveReader(call.prefixes).read_all(lines))
+        for line, other in [*_dependencies(directives, call), *_subjects(directives, lines, chunks)]:
             needs.setdefault(bisect_right(starts, line) - 1, set()).add(bisect_right(starts, other) - 1)
     needed, pending = set[int](), [wanted]
     while pending:
@@ -67,34 +94,29 @@ def _needed_chunks(lines: Sequence[str], chunks: Sequence[range], wanted: int) -
     return needed
 
 
-def _dependencies(checks: list[CheckLine]) -> Iterator[tuple[int, int]]:
-    """Pairs of lines: a directive, and an earlier one that it cannot do without."""
-    definitions: dict[str, int] = {}
+def _dependencies(directives: _Directives, call: FileCheckCall) -> Iterator[tuple[int, int]]:
+    """Pairs of lines: a directive, and another that it cannot do without."""
     last_match = None
-    for check in checks:
-        if check.kind in _FOLLOWS_A_MATCH and last_match is not None:
-            yield check.line, last_match
-        if check.kind != "NOT":
-            last_match = check.line
-        for name, is_definition in check.variables():
-            if is_definition:
-                definitions[name] = check.line
-            elif name in definitions:
-                yield check.line, definitions[name]
+    for row, directive in directives:
+        if directive.kind in _FOLLOWS_A_MATCH and last_match is not None:
+            yield row, last_match
+        if directive.kind != "NOT":
+            last_match = row
+    yield from ((use.line, definition.line) for _, use, definition in bindings(directives, call) if definition)
 
 
-def _subjects(checks: list[CheckLine], lines: Sequence[str], chunks: Sequence[range]) -> Iterator[tuple[int, int]]:
+def _subjects(directives: _Directives, lines: Sequence[str], chunks: Sequence[range]) -> Iterator[tuple[int, int]]:
     """Pairs of lines: a directive that names a symbol which its own chunk lacks, and where that is next written."""
     rows_of: dict[str, list[int]] = {}
     for row, line in enumerate(lines):
         for symbol in _SYMBOL.findall(line.partition("//")[0]):
             rows_of.setdefault(symbol, []).append(row)
-    for check in checks:
-        own = chunks[bisect_right(chunks, check.line, key=lambda rows: rows.start) - 1]
-        symbol = _SYMBOL.search(check.pattern)
-        rows = rows_of.get(symbol[0]) if symbol and check.kind != "NOT" else None
+    for row, directive in directives:
+        own = chunks[bisect_right(chunks, row, key=lambda rows: rows.start) - 1]
+        symbol = _SYMBOL.search(lines[row], directive.pattern_start)
+        rows = rows_of.get(symbol[0]) if symbol and directive.kind != "NOT" else None
         if not rows:
             continue
         nearest = rows[min(bisect_left(rows, own.start), len(rows) - 1)]
         if nearest not in own:
-            yield check.line, nearest
+            yield row, nearest

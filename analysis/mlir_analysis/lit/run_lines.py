@@ -43,6 +43,11 @@ def run_lines(lines: Sequence[str]) -> Iterator[RunLine]:
                 defined[name.strip()] = value.strip()
 
 
+def is_lit_line(line: str) -> bool:
+    """Whether `run_lines` takes notice of a line."""
+    return _KEYWORD.search(line.partition("//")[2]) is not None
+
+
 def is_expected_to_fail(lines: Sequence[str]) -> bool:
     """Whether the test says `XFAIL: *`. Any other condition depends on a lit configuration."""
     return any("XFAIL:" in line and _ALWAYS_FAILS.search(line) for line in lines)

@@ -4,8 +4,9 @@ import re
 import shlex
 from collections.abc import Mapping, Sequence
 
+from .filecheck.calls import filecheck_calls, own_calls
 from .one_chunk import chunk_command
-from .run_lines import conditions, is_expected_to_fail, run_lines
+from .run_lines import RunLine, conditions, is_expected_to_fail, run_lines
 
 # No path is ever written into the script: a file's name may hold anything that a shell would act on.
 _VARIABLES = {"%s": "LIT_FILE", "%S": "LIT_FOLDER", "%p": "LIT_FOLDER", "%t": "LIT_TEMP_FILE", "%T": "LIT_TEMP_FOLDER"}
@@ -15,18 +16,17 @@ _PIECE = re.compile(r"""%[%sSptT]|\\.|["']""")
 _NOT_FOR_A_CHUNK = 'not() { [ "$1" = --crash ] && shift; "$@"; [ $? != 127 ]; }'
 
 
-def script(lines: Sequence[str], substitutions: Mapping[str, str], chunk: str | None = None) -> str:
+def script(
+    lines: Sequence[str], substitutions: Mapping[str, str], chunk: str | None = None, keeps_input: bool = False
+) -> str:
     """Runs every RUN line until one fails. The variables in `_VARIABLES` must be set.
 
-    `chunk` is the `chunk_text` that will be run, where that is not the whole file.
+    `chunk` is the `chunk_text` that will be run, where that is not the whole file. With `keeps_input`, what FileCheck
+    was last given through a pipe is left in `$LIT_OUTPUTS/last`.
     """
     runs = list(run_lines(lines))
-    if runs and not runs[-1].is_complete:
-        problem = f"the command at line {runs[-1].line + 1} ends in a backslash, and nothing continues it"
-        return f"echo 'FAIL ({problem})'; exit 1"
-    for run in runs:
-        if "%if " in run.command and "%{" in run.command:
-            return f"echo 'UNRESOLVED (only lit can decide the %if at line {run.line + 1})'; exit 1"
+    if verdict := why_not_runnable(runs):
+        return f"echo {shlex.quote(verdict)}; exit 1"
     on_failure, on_success = 'echo "FAIL (exit status $?)"; exit 1', "echo PASS"
     if written := conditions(lines):
         caveat = shlex.quote(f"The test may not be meant to pass here. It says {'; '.join(written)}")
@@ -40,9 +40,48 @@ def script(lines: Sequence[str], substitutions: Mapping[str, str], chunk: str | 
     for run in runs:
         command = run.command if chunk is None else chunk_command(run.command, chunk)
         steps.append("printf '%s\\n' " + shlex.quote(f"RUN at line {run.line + 1}: {command}"))
-        # The line is text to `eval`, so that an unclosed quote or a `#` in it ends with it.
-        steps.append(f"eval {shlex.quote(_substitute(command, substitutions))} || {{ {on_failure}; }}")
+        if keeps_input:
+            steps.append(': > "$LIT_OUTPUTS/last"')
+            for call in reversed([call for call in filecheck_calls(command) if call.pipe]):
+                rest = command[call.start :].removeprefix(call.pipe)
+                command = f'{command[: call.start]}{call.pipe} tee "$LIT_OUTPUTS/last" |{rest}'
+        steps.append(f"{_evaluation(command, substitutions)} || {{ {on_failure}; }}")
     return "\n".join([*steps, on_success])
+
+
+def capture_script(lines: Sequence[str], substitutions: Mapping[str, str]) -> str:
+    """Runs the RUN lines, but saves what each of `own_calls` would be given in `$LIT_OUTPUTS`, under its number.
+
+    A command that fails leaves its messages there too, under its row and `.failed`. FileCheck itself is not run.
+    """
+    runs = list(run_lines(lines))
+    numbers = {(run.line, call.start): number for number, (run, call) in enumerate(own_calls(runs))}
+    steps = ["set -o pipefail", _NOT_FOR_A_CHUNK]
+    for run in runs:
+        if all(line < run.line for line, _ in numbers):
+            break
+        command = run.command
+        for call in reversed(filecheck_calls(command)):
+            copy = f'cat {call.input_file} > "$LIT_OUTPUTS/{numbers.get((run.line, call.start), "other")}"'
+            command = f"{command[: call.start]}{call.pipe} {copy} {command[call.end :]}"
+        messages = f'"$LIT_OUTPUTS/{run.line}.failed"'
+        steps.append(f"{_evaluation(command, substitutions)} 2> {messages} && rm {messages}")
+    return "\n".join(steps)
+
+
+def why_not_runnable(runs: list[RunLine]) -> str | None:
+    """The verdict on a test whose commands we cannot run."""
+    if runs and not runs[-1].is_complete:
+        return f"FAIL (the command at line {runs[-1].line + 1} ends in a backslash, and nothing continues it)"
+    for run in runs:
+        if "%if " in run.command and "%{" in run.command:
+            return f"UNRESOLVED (only lit can decide the %if at line {run.line + 1})"
+    return None
+
+
+def _evaluation(command: str, substitutions: Mapping[str, str]) -> str:
+    """The line is text to `eval`, so that an unclosed quote or a `#` in it ends with it."""
+    return f"eval {shlex.quote(_substitute(command, substitutions))}"
 
 
 def _substitute(command: str, substitutions: Mapping[str, str]) -> str:

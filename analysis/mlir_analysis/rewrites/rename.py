@@ -33,6 +33,7 @@ from ..ir.diagnostic import Diagnostic, Located, Severity
 from ..ir.functions import symbol_name
 from ..ir.nodes import Alias, Label, Op, Region, Statement, Token, Value
 from ..lexical import IDENTIFIER, SUFFIX, quote, unquote
+from ..lit.filecheck.symbols import rename_in_checks
 from ..syntax.buffer import Span, TextEdit
 from .rewrite import Rewrite
 from .value_names import is_port, name_edit
@@ -177,7 +178,8 @@ def _rename_symbol(op: Op, written: str, chunk: Chunk) -> Rewrite:
         return _refuse(*obstacle)
     tokens = {token for op in ops for token in [name_token(op), *references.symbol_uses(op, chunk)]}
     reference, string = references.symbol_reference(new), written if written[0] == '"' else f'"{new}"'
-    return Rewrite([TextEdit(each.span, reference if Mention(each, op).text[0] == "@" else string) for each in tokens])
+    edits = [TextEdit(each.span, reference if Mention(each, op).text[0] == "@" else string) for each in tokens]
+    return Rewrite(edits + list(dict.fromkeys(edit for each in ops for edit in rename_in_checks(each, new, chunk))))
 
 
 def _tied_to(op: Op, chunk: Chunk) -> list[Op]:

@@ -1,0 +1,241 @@
+"""Writes or replaces a test's CHECK lines, given what its RUN lines printed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from ...ir.chunk import Chunk
+from ...ir.document import Document
+from ...ir.functions import is_function, symbol_name
+from ...ir.nodes import Op
+from ...lexical import comment_start
+from ...syntax.boundaries import indent_of
+from ...syntax.buffer import Span, TextEdit
+from ..expectations import expectations
+from ..run_lines import RunLine, is_lit_line, run_lines
+from .calls import DEFAULT_CALL, FileCheckCall, own_calls
+from .directives import DirectiveReader
+from .index import warnings
+from .patterns import Pattern, Section, sections
+
+# `[[X:.*]]` or `[[$MAP]]`
+_VARIABLE = re.compile(r"\[\[\$?\w+(?::.*?)?\]\]")
+_WIDEST_KIND = len("-LABEL:")
+
+
+class ChecksError(ValueError):
+    """No CHECK lines can be written, and nothing was changed. The message is for the user."""
+
+
+class Output(NamedTuple):
+    """What one run of FileCheck would have been given."""
+
+    line: int
+    """That of its RUN line."""
+    call: FileCheckCall
+    document: Document
+    failure: str
+    """What the command said, if it failed."""
+
+
+class _Part(NamedTuple):
+    """Chunks of the test that have one stretch of output: one chunk, unless the RUN line merges them all."""
+
+    chunks: list[Chunk]
+    sections: list[Section]
+
+
+def with_checks(document: Document, printed: str, line: int | None = None) -> str:
+    """A test's text with checks of what its first RUN line for FileCheck printed. Nothing is run.
+
+    With a line, only that line's chunk changes. Raises `ChecksError`.
+    """
+    run, call = next(iter(own_calls(run_lines(document.lines))), (RunLine(0, ""), DEFAULT_CALL))
+    edits = write_checks(document, [Output(run.line, call, document.reread(printed, split=True), "")], line)
+    return document.buffer.preview(edits).replace("\n", document.buffer.newline)
+
+
+def write_checks(document: Document, outputs: Sequence[Output], line: int | None = None) -> list[TextEdit]:
+    """Edits that give the chunk at a line, or all chunks, checks of their outputs. Raises `ChecksError`."""
+    if document.refusal:
+        raise ChecksError(document.refusal.message)
+    parts = [_parts(document, output) for output in outputs]
+    reader = DirectiveReader(prefix for output in outputs for prefix in output.call.prefixes)
+    chunk = None if line is None else document.chunk_at(line)
+    wanted = set(document.chunks) if chunk is None else _with_those_in_the_way(chunk, parts, reader)
+    written = [[part for part in own if part.chunks[0] in wanted] for own in parts]
+    for output, own in zip(outputs, written, strict=True):
+        _refuse_failure(output, own)
+    new: dict[int, list[str]] = {}
+    for prefix, own in _by_prefix(outputs, written).items():
+        for part in own:
+            for row, patterns in _placed(part):
+                margin = document.lines[row][: indent_of(document.lines[row])].lstrip("\ufeff")
+                new.setdefault(row, []).extend(margin + _comment(prefix, pattern) for pattern in patterns)
+    edits = [TextEdit(Span((row, 0), (row, 0)), "".join(f"{each}\n" for each in lines)) for row, lines in new.items()]
+    edits += [edit for each in wanted for edit in _removals(each, reader)]
+    _refuse_damage(document, edits)
+    return sorted(edits)
+
+
+def _parts(document: Document, output: Output) -> list[_Part]:
+    chunks, printed = document.chunks, output.document.chunks
+    if output.document.refusal:
+        raise ChecksError(f"The RUN line on line {output.line + 1} does not print text")
+    is_aligned = len(chunks) == len(printed)
+    if not is_aligned and output.failure:
+        raise _failure(output)
+    pairs = (
+        [([own], [theirs]) for own, theirs in zip(chunks, printed, strict=True)] if is_aligned else [(chunks, printed)]
+    )
+    whole_lines, found = output.call.has_flag("match-full-lines"), []
+    for own, theirs in pairs:
+        functions = {symbol_name(op): op for op in _symbols(own) if is_function(op)}
+        found.append(_Part(own, [section for each in theirs for section in sections(each, functions, whole_lines)]))
+    return found
+
+
+def _symbols(chunks: list[Chunk]) -> list[Op]:
+    """Those that begin a line, so that a comment can stand above them."""
+    ops = (op for chunk in chunks for op in chunk.body.walk_ops() if op.form.symbol)
+    return [op for op in ops if indent_of(chunks[0].lines[op.line]) == op.column]
+
+
+def _failure(output: Output) -> ChecksError:
+    return ChecksError(f"The RUN line on line {output.line + 1} failed: {output.failure}")
+
+
+def _refuse_failure(output: Output, parts: list[_Part]) -> None:
+    """A chunk that prints nothing may expect an error. A failure in a chunk that is not asked for does not count."""
+    silent = [part for part in parts if not part.sections]
+    if output.failure and (silent or len(output.document.chunks) == 1):
+        raise _failure(output)
+    if len(silent) == len(parts):
+        raise ChecksError(f"The RUN line on line {output.line + 1} prints nothing for this text")
+
+
+def _with_those_in_the_way(chunk: Chunk, parts: list[list[_Part]], reader: DirectiveReader) -> set[Chunk]:
+    """FileCheck knows no chunks. Where an earlier one without checks prints the same label, it needs checks too."""
+    wanted = {chunk}
+    for own in parts:
+        number = next(number for number, part in enumerate(own) if chunk in part.chunks)
+        wanted.update(own[number].chunks)
+        sought = set(_opening(own[number]))
+        for part in reversed(own[:number]):
+            earlier = part.chunks[0]
+            if any(reader.read_all(earlier.lines, range(earlier.start, earlier.end))):
+                break
+            texts = [_outline(pattern) for section in part.sections for pattern in section.patterns]
+            if any(text in printed for text in sought for printed in texts):
+                wanted.add(earlier)
+                sought.update(_opening(part))
+    return wanted
+
+
+def _opening(part: _Part) -> Iterator[str]:
+    """The patterns that nothing ties to their chunk: those up to the first label."""
+    for section in part.sections:
+        for pattern in section.patterns:
+            if pattern.kind != "NEXT":
+                yield _outline(pattern)
+            if pattern.kind == "LABEL":
+                return
+
+
+def _outline(pattern: Pattern) -> str:
+    return _VARIABLE.sub("", pattern.text).strip()
+
+
+def _by_prefix(outputs: Sequence[Output], parts: list[list[_Part]]) -> dict[str, list[_Part]]:
+    """Gives each run one prefix, shared with the runs that print the same where they have one in common."""
+    users: dict[str, list[int]] = {}
+    for number, output in enumerate(outputs):
+        for prefix in dict.fromkeys(output.call.prefixes):
+            users.setdefault(prefix, []).append(number)
+    chosen: dict[str, list[_Part]] = {}
+    left = set(range(len(outputs)))
+    for prefix, numbers in sorted(users.items(), key=lambda item: -len(item[1])):
+        if left.issuperset(numbers) and all(parts[number] == parts[numbers[0]] for number in numbers):
+            chosen[prefix] = parts[numbers[0]]
+            left.difference_update(numbers)
+    if left:
+        prefix = outputs[min(left)].call.prefixes[-1]
+        rows = " and ".join(str(outputs[number].line + 1) for number in users[prefix])
+        raise ChecksError(
+            f"The RUN lines on lines {rows} share the prefix {prefix}, but print different text. "
+            "Give each a prefix of its own with --check-prefix"
+        )
+    return chosen
+
+
+def _placed(part: _Part) -> Iterator[tuple[int, list[Pattern]]]:
+    """Each section goes above its symbol, as far as the output keeps their order. The others stay with a neighbour."""
+    symbols, first = _symbols(part.chunks), part.chunks[0]
+    names = [section.symbol for section in part.sections]
+    matcher = SequenceMatcher[str | None](None, names, [symbol_name(op) for op in symbols], autojunk=False)
+    rows = {
+        ours + step: symbols[theirs + step].line
+        for ours, theirs, size in matcher.get_matching_blocks()
+        for step in range(size)
+    }
+    items = [item for chunk in part.chunks for item in chunk.body.items]
+    first_row = next((item.line for item in items if isinstance(item, Op)), first.end - 1)
+    row = min(rows.values(), default=first_row)
+    for number, section in enumerate(part.sections):
+        row = rows.get(number, row)
+        yield _above_expectations(row, first.lines), section.patterns
+
+
+def _above_expectations(row: int, lines: list[str]) -> int:
+    """An `expected-remark @+1` must stay next to its op."""
+    above = row
+    while above and lines[above - 1].lstrip().startswith("//") and not lines[above - 1].lstrip().startswith("// ---"):
+        above -= 1
+        if "expected-" in lines[above]:
+            row = above
+    return row
+
+
+def _comment(prefix: str, pattern: Pattern) -> str:
+    directive = f"-{pattern.kind}:" if pattern.kind else ":"
+    return f"// {prefix}{directive.ljust(_WIDEST_KIND)} {pattern.text}"
+
+
+def _removals(chunk: Chunk, reader: DirectiveReader) -> Iterator[TextEdit]:
+    """Only a comment that is all directive goes. Of `return // CHECK: return`, the op stays."""
+    lines = chunk.lines
+    for row, directive in reader.read_all(lines, range(chunk.start, chunk.end)):
+        line = lines[row]
+        code = line[: comment_start(line)]
+        if is_lit_line(line) or directive.start < len(code):
+            continue
+        if line[len(code) : directive.start].strip("/ \t"):
+            kept = line[: directive.start].rstrip("/ \t")
+        elif not (kept := code.rstrip()).strip("\ufeff"):
+            yield TextEdit(Span((row, 0), (row + 1, 0)), "")
+            continue
+        yield TextEdit(Span((row, len(kept)), (row, len(line))), "")
+
+
+def _refuse_damage(document: Document, edits: list[TextEdit]) -> None:
+    after = document.reread(document.buffer.preview(edits))
+    undefined = {each.message for each in warnings(document)}
+    for warning in warnings(after):
+        if warning.code == "check-undefined" and warning.message not in undefined:
+            (row, start), (_, end) = warning.span
+            raise ChecksError(
+                f"Another chunk uses `{after.lines[row][start:end]}`, which the old checks of this one define. "
+                "Write the checks of the whole file"
+            )
+    for (row, old), (_, new) in zip(_expected_lines(document), _expected_lines(after), strict=False):
+        if old != new:
+            raise ChecksError(f"The `expected-` comment on line {row + 1} counts lines that would move. Use `@below`")
+
+
+def _expected_lines(document: Document) -> Iterator[tuple[int, str]]:
+    """The row of each `expected-` comment, and the code that it is about."""
+    lines = document.lines
+    for each in expectations(lines, 0, len(lines)) if document.has_expectations else ():
+        about = lines[each.line] if 0 <= each.line < len(lines) else ""
+        yield each.at[0], about[: comment_start(about)].rstrip()
