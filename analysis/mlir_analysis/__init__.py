@@ -16,34 +16,50 @@ if TYPE_CHECKING:
         values,
     )
     from .dialects import standard_registry
+    from .extraction import ExtractionError, extract, extract_slice
     from .facts import ValueFacts
     from .ir.diagnostic import Diagnostic, Severity
     from .ir.document import Document
+    from .lit.filecheck.writing import ChecksError, with_checks
+    from .reduction import ReductionError, reduce
     from .syntax.buffer import Span, TextEdit
 else:
+    # Most programs need none of these. All other names are those of `api`.
+    _MODULES = {
+        **dict.fromkeys(["ExtractionError", "extract", "extract_slice"], ".extraction"),
+        **dict.fromkeys(["ChecksError", "with_checks"], ".lit.filecheck.writing"),
+        **dict.fromkeys(["ReductionError", "reduce"], ".reduction"),
+    }
 
     def __getattr__(name):
         """The analyses are imported when first used, so that the process that reads `.td` files starts without them."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(".api", __name__), name)
+        return getattr(import_module(_MODULES.get(name, ".api"), __name__), name)
 
 
 __all__ = [
+    "ChecksError",
     "DefinitionsWarning",
     "Diagnostic",
     "Document",
+    "ExtractionError",
     "PromotionError",
+    "ReductionError",
     "Severity",
     "Span",
     "TextEdit",
     "ValueFacts",
     "default_registry",
     "diagnostics",
+    "extract",
+    "extract_slice",
     "load_definitions",
     "parse",
     "promote",
+    "reduce",
     "set_default_registry",
     "standard_registry",
     "values",
+    "with_checks",
 ]

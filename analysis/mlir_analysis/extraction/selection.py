@@ -1,0 +1,140 @@
+"""Which ops are extracted: those of a selection, or those that a value depends on."""
+
+from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from ..ir.chunk import Chunk
+from ..ir.cursor import items_in, region_at
+from ..ir.diagnostic import Diagnostic, Located, Place, Severity
+from ..ir.nodes import Op, Region, Value, position_of
+from ..syntax.buffer import Span
+from .known_ops import is_module, is_terminator, required_parent, required_producers
+from .values import inputs_of, with_nested
+
+
+class ExtractionError(ValueError):
+    """No valid file can be made of these ops."""
+
+    def __init__(self, message: str, at: Located) -> None:
+        super().__init__(message)
+        self.reason = Diagnostic("extract", Severity.ERROR, message, Place(at.span))
+        """The message, with the place that is in the way."""
+
+
+class Selection(NamedTuple):
+    """What goes into the new file."""
+
+    ops: list[Op]
+    """The new function's body, each op after those whose results it uses."""
+    results: list[Value]
+    """What it returns."""
+    symbols: list[Op]
+    """Functions, globals and modules that are taken as they are."""
+
+
+def select_ops(chunk: Chunk, span: Span) -> Selection:
+    """The ops that a span touches, in the innermost region that holds all of it."""
+    span = _without_blanks(span, chunk.lines)
+    region = _common_region(chunk, span)
+    touched = [each for each in items_in(region, span) if isinstance(each, Op)]
+    if not touched:
+        raise ExtractionError("No op is selected", Place(span))
+    if region.op and len({region.label_above(op) for op in touched}) > 1:
+        # Branches make sense only with all their blocks.
+        touched = [region.op]
+        region = region.op.parent
+    symbols = [op for op in touched if is_module(region) and _stands_alone(op)]
+    taken = set(symbols)
+    ops = [op for op in touched if op not in taken and not is_terminator(op)]
+    if not ops and not symbols:
+        raise ExtractionError(f"`{touched[0].name}` only ends its block. Select other ops with it", touched[0])
+    inside = {statement for op in ops for statement in with_nested(op)}
+    for op in ops:  # It grows as we go.
+        _refuse_if_bound(op)
+        for user in with_nested(op):
+            for producer in required_producers(user) if isinstance(user, Op) else ():
+                if producer not in inside:
+                    ops.append(producer)
+                    inside.update(with_nested(producer))
+    results = [
+        value for op in ops for value in _data_results(op) if not inside.issuperset(value.users) or not value.users
+    ]
+    return Selection(_in_order(ops), results, symbols)
+
+
+def select_slice(start: Value | Op) -> Selection:
+    """An op, or the one that gives a value, with all that it depends on as far as block arguments."""
+    root = start if isinstance(start, Op) else start.op
+    if root is None:
+        raise ExtractionError("This is an argument, so no op computes it", start)
+    if is_module(root.parent) and _stands_alone(root):
+        return Selection([], [], [root])
+    if is_terminator(root):
+        results = [value for value in root.operands if value and value.op and not required_parent(value.op)]
+        found = dict.fromkeys(value.op for value in results if value.op)
+        if not found:
+            raise ExtractionError(f"`{root.name}` only ends its block, and no op computes its operands", root)
+    else:
+        _refuse_if_bound(root)
+        results = [value for value in _data_results(root) if value is start] or _data_results(root)
+        found = {root: None}
+    pending = list(found)
+    while pending:
+        for value in inputs_of(pending.pop()):
+            if (op := value.op) and op not in found and not op.form.successors and not required_parent(op):
+                found[op] = None
+                pending.append(op)
+    return Selection(_in_order(found), results, [])
+
+
+def _stands_alone(op: Op) -> bool:
+    """Whether an op of a module is at home there, as a function or a global is."""
+    return not op.results and not op.operands and bool(op.form.symbol or op.regions or op.form.references)
+
+
+def _data_results(op: Op) -> list[Value]:
+    """Those that can be returned. A wrapper, and with it its control token, is left behind."""
+    return [value for value in (op.results[:-1] if op.form.wrapper else op.results) if value.is_written]
+
+
+def _refuse_if_bound(op: Op) -> None:
+    if parent := required_parent(op):
+        raise ExtractionError(
+            f"`{op.name}` may be valid only inside the `{parent.name}` on line {parent.line + 1}. Select that op", op
+        )
+
+
+def _in_order(ops: Iterable[Op]) -> list[Op]:
+    """In the order of the text, unless a graph region or a later block has a use before its definition."""
+    ordered = sorted(ops, key=position_of)
+    number = {op: index for index, op in enumerate(ordered)}
+    needs = {op: [value.op for value in inputs_of(op) if value.op in number] for op in ordered}
+    if all(number[need] < number[op] for op in ordered for need in needs[op] if need):
+        return ordered
+    try:
+        return [op for op in TopologicalSorter(needs).static_order() if op]
+    except CycleError as error:
+        op = error.args[1][0]
+        raise ExtractionError(f"`{op.name}` depends on its own result, which a function does not allow", op) from error
+
+
+def _common_region(chunk: Chunk, span: Span) -> Region:
+    around_start = [region_at(chunk, span.start)]
+    while op := around_start[-1].op:
+        around_start.append(op.parent)
+    region = region_at(chunk, span.end)
+    while region.op and region not in around_start:
+        region = region.op.parent
+    return region
+
+
+def _without_blanks(span: Span, lines: list[str]) -> Span:
+    """A selection of whole lines ends at the start of the next, and must not touch the op there."""
+    (first, start), (last, end) = span
+    while last > first and not lines[last][:end].strip():
+        last, end = last - 1, len(lines[last - 1])
+    while first < last and not lines[first][start:].strip():
+        first, start = first + 1, 0
+    start = max(start, len(lines[first]) - len(lines[first].lstrip()))
+    return Span((first, start), max((first, start), (last, end)))
