@@ -19,6 +19,9 @@ _COMMANDS = {
     "ops": "list the ops that are known, or explain one",
     "shapes": "print each value's shape and size for given inputs",
     "graph": "draw the slice around a value, or a variable's flow, as DOT",
+    "extract": "make a valid file of some ops, or of a value's backward slice",
+    "reduce": "shrink a file while a test still passes on it",
+    "checks": "write a lit test's CHECK lines from what its RUN lines print",
 }
 
 
@@ -62,7 +65,7 @@ def _serve(arguments: list[str]) -> int:
         "mlir-lens",
         usage="mlir-lens [--stdio] | mlir-lens COMMAND ...",
         description="With no command, runs the language server on standard input and output.",
-        epilog="commands:\n" + "\n".join(f"  {name:8}{summary}" for name, summary in _COMMANDS.items()),
+        epilog="commands:\n" + "\n".join(f"  {name:9}{summary}" for name, summary in _COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )

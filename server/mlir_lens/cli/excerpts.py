@@ -34,6 +34,11 @@ def report_errors(document: Document, path: str) -> bool:
     return bool(errors)
 
 
+def printable(text: str) -> str:
+    """A file's control characters must not drive the terminal."""
+    return _CONTROL.sub("?", text)
+
+
 def _entry(path: str, span: Span, headline: str, lines: list[str]) -> str:
     row, column = span.start
     line = lines[row]
@@ -43,8 +48,7 @@ def _entry(path: str, span: Span, headline: str, lines: list[str]) -> str:
     after = line[column : first + _WIDTH] + ("..." if len(line) > first + _WIDTH else "")
     padding = "".join("\t" if char == "\t" else " " * _cells(char) for char in before)
     marker = "^".ljust(sum(map(_cells, line[column:last])), "~")
-    # A file's control characters must not drive the terminal.
-    return _CONTROL.sub("?", f"{path}:{row + 1}:{column + 1}: {headline}\n  {before}{after}\n  {padding}{marker}\n")
+    return printable(f"{path}:{row + 1}:{column + 1}: {headline}\n  {before}{after}\n  {padding}{marker}\n")
 
 
 def _cells(char: str) -> int:

@@ -4,24 +4,19 @@ import argparse
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mlir_analysis import Document
-from mlir_analysis.analyses.slices import Item, item_at
 from mlir_analysis.ide.graph import Graph, Node, View, graph, is_handle
-from mlir_analysis.ir.chunk import Chunk
-from mlir_analysis.ir.functions import function_of, symbol_name
-from mlir_analysis.ir.nodes import Formed
 
 from . import excerpts
 from .files import InputError, load
+from .places import VALUE_HELP, find_item
 
 _COLOURS = {"read": "darkgreen", "write": "darkorange3"}
-_MOST_CHOICES = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declares the file, the value to start from, and the view."""
     parser.add_argument("path", metavar="FILE", help="a file, or - for standard input")
-    parser.add_argument("start", metavar="VALUE", help="%%name, @function:%%name, LINE or LINE:COLUMN, counted from 1")
+    parser.add_argument("start", metavar="VALUE", help=VALUE_HELP)
     parser.add_argument(
         "--view",
         choices=[view.value for view in View],
@@ -40,43 +35,11 @@ def run(options: argparse.Namespace) -> int:
     has_errors = excerpts.report_errors(document, options.path)
     if document.refusal:
         return 1
-    find = _at_position if options.start[:1].isdecimal() else _by_name
-    chunk, start = find(document, options.start)
+    chunk, start = find_item(document, options.start)
     if view is View.VARIABLE and not is_handle(start):
         raise InputError(f"{options.start} is not a resource handle, so it has no variable")
     print(*_dot(graph(chunk, start, view, options.max)), sep="\n")
     return int(has_errors)
-
-
-def _at_position(document: Document, written: str) -> tuple[Chunk, Item]:
-    line, _, column = written.partition(":")
-    if not (line + column).isdecimal() or len(written) > 20:
-        raise InputError(f"{written!r} is not LINE or LINE:COLUMN")
-    position = int(line) - 1, int(column or 1) - 1
-    chunk = document.chunk_at(position[0]) if position[0] < len(document.lines) else None
-    if not chunk or not (item := item_at(chunk, document.buffer.clamp(position))):
-        raise InputError(f"no value or op stands at {written}")
-    return chunk, item
-
-
-def _by_name(document: Document, written: str) -> tuple[Chunk, Item]:
-    function, _, name = written.rpartition(":")
-    name, function = "%" + name.removeprefix("%"), function.removeprefix("@")
-    found = {
-        value.span.start: (chunk, value)
-        for chunk in document.chunks
-        for statement in chunk.body.walk()
-        if isinstance(statement, Formed)
-        for value in statement.defined
-        if name in (value.name, f"{value.name}#0")
-        if not function or ((owner := function_of(value)) and symbol_name(owner) == function)
-    }
-    if not found:
-        raise InputError(f"no value is called {written}")
-    if len(found) > 1:
-        places = ", ".join(f"{line + 1}:{column + 1}" for line, column in list(found)[:_MOST_CHOICES])
-        raise InputError(f"{len(found):,} values are called {written}; give a position, such as {places}")
-    return found.popitem()[1]
 
 
 def _dot(graph: Graph) -> Iterator[str]:

@@ -18,13 +18,29 @@ def write_file(path: str, text: str) -> None:
     """Replaces a file whole or not at all. A link stays a link, and a device or a pipe is written to as it is."""
     data = text.encode(errors="surrogateescape")
     try:
-        if _DESCRIPTOR.fullmatch(os.path.abspath(path)) or (os.path.exists(path) and not os.path.isfile(path)):
+        if is_stream(path):
             with open(path, "ab") as stream:
                 stream.write(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+
+
+def is_stream(path: str) -> bool:
+    """Whether what is written to a path adds to what was written before, as with a pipe or a terminal."""
+    return bool(_DESCRIPTOR.fullmatch(os.path.abspath(path))) or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def refuse_to_overwrite(source: str, output: str) -> None:
+    """For a command that makes a small file of a large one, which would be lost."""
+    if (
+        "-" not in (source, output)
+        and os.path.isfile(source)
+        and os.path.exists(output)
+        and os.path.samefile(source, output)
+    ):
+        raise InputError(f"{output} is the input. Give -o another file")
 
 
 def _replace(target: Path, data: bytes) -> None:
