@@ -37,7 +37,8 @@ async def test_an_action_and_its_flag_agree(editor, cli, title, flag):
 
 async def test_only_what_applies_to_a_line_is_offered(editor):
     await editor.open(MODEL.replace("¦", "").replace("%417 =", "¦%417 =").replace("return", "¦return"))
-    assert list(await editor.actions()) == ["Name values from their locations", "Strip locations"]
+    rewrites = [title for title in await editor.actions() if not title.startswith("Extract")]
+    assert rewrites == ["Name values from their locations", "Strip locations"]
     assert not await editor.actions(mark=1)
 
 

@@ -6,7 +6,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { command, documentOf } from "./commands";
 import { Server } from "./server";
-import { program, requireTrust, resolvePath, setting } from "./settings";
+import { quote, requireTrust, searchPath, setting } from "./settings";
 import { Terminals } from "./terminals";
 
 type Script = { script: string; text: string | null };
@@ -53,14 +53,4 @@ export function registerRun(server: Server): vscode.Disposable[] {
   }
 
   return [command("run", run), { dispose: () => temporary && rmSync(temporary, { recursive: true, force: true }) }];
-}
-
-function searchPath(): string {
-  const tool = program("opt.path");
-  const folders = [...setting("run.path", []).map(resolvePath), ...(path.isAbsolute(tool) ? [path.dirname(tool)] : [])];
-  return [...folders, process.env.PATH].join(path.delimiter);
-}
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -12,7 +12,8 @@ export const BYTECODE_SCHEME = "mlir-lens-bytecode";
 
 // Not the sides of diffs, whose diagnostics would double those of the real file.
 const DOCUMENTS = ["file", "untitled", "vscode-vfs", BYTECODE_SCHEME].map((scheme) => ({ scheme, language: "mlir" }));
-const LENS_COMMANDS = ["mlirLens.promote", "mlirLens.run", "mlirLens.compareDumps"];
+// Those that the server may put in lenses and code actions.
+const COMMANDS = ["promote", "run", "compareDumps", "extract", "writeChecks"].map((name) => `${SECTION}.${name}`);
 const SECONDS_TO_ANSWER = 30;
 
 export type Status = { state: "starting" | "running" | "stopped"; detail: string };
@@ -20,7 +21,7 @@ export type Status = { state: "starting" | "running" | "stopped"; detail: string
 class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { commands: { commands: LENS_COMMANDS } };
+    params.capabilities.experimental = { commands: { commands: COMMANDS } };
   }
 
   /** Only a server that has once answered is started again when it ends. */
@@ -91,14 +92,35 @@ export class Server implements vscode.Disposable {
   }
 
   /** Runs one of the server's commands. An error's message is fit for the user. */
-  async execute<T>(command: string, ...args: unknown[]): Promise<T> {
+  execute<T>(command: string, ...args: unknown[]): Promise<T> {
+    return this.send(command, args);
+  }
+
+  /** Likewise, but gives nothing once `token` is cancelled, and has the server end what it started. */
+  executeUnlessCancelled<T>(
+    token: vscode.CancellationToken,
+    command: string,
+    ...args: unknown[]
+  ): Promise<T | undefined> {
+    return this.send<T>(command, args, token).catch((error) =>
+      token.isCancellationRequested ? undefined : Promise.reject(error),
+    );
+  }
+
+  /** Waits until the server runs. */
+  async running(): Promise<lsp.LanguageClient> {
     const client = await this.client;
     if (!client?.isRunning()) throw new Error("The MLIR Lens server is not running. Its log says why.");
-    return client.sendRequest(lsp.ExecuteCommandRequest.type, { command: `mlir-lens.${command}`, arguments: args });
+    return client;
   }
 
   dispose(): void {
     for (const each of [...this.listeners, this.statuses, this.log]) each.dispose();
+  }
+
+  private async send<T>(command: string, args: unknown[], token?: vscode.CancellationToken): Promise<T> {
+    const params = { command: `mlir-lens.${command}`, arguments: args };
+    return (await this.running()).sendRequest(lsp.ExecuteCommandRequest.type, params, token);
   }
 
   private async sendSettings(): Promise<void> {

@@ -27,10 +27,32 @@ export function program(name: string): string {
   return leadsIntoWorkspace && !vscode.workspace.isTrusted ? "" : resolvePath(written);
 }
 
+/** The folders in which RUN lines look for tools first. */
+function toolFolders(): string[] {
+  const tool = program("opt.path");
+  return [...setting("run.path", []).map(resolvePath), ...(path.isAbsolute(tool) ? [path.dirname(tool)] : [])];
+}
+
+/** The PATH for what the user asks to run. */
+export function searchPath(): string {
+  return [...toolFolders(), process.env.PATH].join(path.delimiter);
+}
+
+/** A text as one word of a shell's command. */
+export function quote(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 /** The settings as the server may see them. */
 export function serverSettings(): object {
   const all = JSON.parse(JSON.stringify(vscode.workspace.getConfiguration().get(SECTION)));
-  return { ...all, opt: { ...all.opt, path: vscode.workspace.isTrusted ? program("opt.path") : "" } };
+  const { isTrusted } = vscode.workspace;
+  return {
+    ...all,
+    opt: { ...all.opt, path: isTrusted ? program("opt.path") : "" },
+    run: { ...all.run, path: toolFolders(), substitutions: setting("run.substitutions", {}) },
+    workspace: { isTrusted },
+  };
 }
 
 /** True in a trusted workspace. Otherwise tells the user what needs trust. */

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import accumulate
+from typing import Any
 
 from lsprotocol import types
 
@@ -91,6 +92,12 @@ class OpenFile:
         newline = self.document.buffer.newline
         ordered = sorted(edits, key=lambda edit: edit.span)
         return [types.TextEdit(self.range(span), text.replace("\n", newline)) for span, text in ordered]
+
+    def preview(self, edits: list[TextEdit]) -> dict[str, Any]:
+        """What an editor needs to show edits as a diff, and to apply them later. The text is None if there are none."""
+        buffer = self.document.buffer
+        text = buffer.preview(edits).replace("\n", buffer.newline) if edits else None
+        return {"version": self.version, "edits": self.text_edits(edits), "text": text}
 
     def condensed(self, edits: list[TextEdit]) -> list[TextEdit]:
         """One edit in place of very many, which would be slow to send and slower to apply."""

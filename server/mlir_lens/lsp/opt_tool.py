@@ -3,10 +3,10 @@
 import asyncio
 import os
 import signal
-from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
 
+from ..processes import kill_group
 from .opt_messages import LONGEST_MESSAGE
 from .settings import OptTool
 
@@ -42,12 +42,7 @@ async def run(tool: OptTool, arguments: list[str], data: bytes, folder: str | No
     try:
         output, messages = await asyncio.wait_for(process.communicate(data), tool.timeout)
     except (TimeoutError, asyncio.CancelledError) as error:
-        with suppress(ProcessLookupError):
-            # The tool is often a script around the real one, which must end too.
-            if os.name == "nt":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
+        kill_group(process.pid)
         if isinstance(error, asyncio.CancelledError):
             raise
         raise ToolError(

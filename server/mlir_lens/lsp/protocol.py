@@ -7,7 +7,8 @@ requests before `initialize`. Here each request gets one reply, with the code th
 import json
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from concurrent.futures import Future
 from typing import Any, BinaryIO, TypeVar, cast
 
 from cattrs import transform_error
@@ -27,6 +28,13 @@ from pygls.protocol import JsonRPCProtocol, LanguageServerProtocol
 T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
+
+
+class RequestFailed(JsonRpcException):
+    """A request that was understood, but cannot be met. The message is for the user."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, types.LSPErrorCodes.RequestFailed)
 
 
 class LensProtocol(LanguageServerProtocol):
@@ -136,6 +144,15 @@ class LensProtocol(LanguageServerProtocol):
         logger.info("Sending data: %s", body)
         if self.writer:
             self.writer.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
+
+    def _run_generator(
+        self, future: Future[Any] | None, *, gen: Generator[Any, Any, Any], result_future: Future[Any]
+    ) -> None:
+        """pygls runs a command as a step of its own, which would go on after its request was cancelled."""
+        before = set(self._request_futures)
+        super()._run_generator(future, gen=gen, result_future=result_future)
+        steps = [step for key, step in self._request_futures.items() if key not in before]
+        result_future.add_done_callback(lambda _: [step.cancel() for step in steps])
 
     def _forget_finished_handlers(self) -> None:
         """pygls would keep those of notifications and commands for ever, and their results with them."""

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from lsprotocol import types
@@ -80,6 +80,11 @@ class LensServer(LanguageServer):
         """The units that the editor counts columns in."""
         return types.PositionEncodingKind(self.workspace.position_encoding).value
 
+    @property
+    def editor_commands(self) -> Sequence[str]:
+        """Those that the editor says it has, in its capability `experimental.commands.commands`."""
+        return ((self.client_capabilities.experimental or {}).get("commands") or {}).get("commands") or ()
+
     def report_server_error(self, error: Exception, source: Any) -> None:
         """A fault in one feature goes to the log. pygls would show it in a box on each key."""
         logger.error("%s %s", error, getattr(error, "data", None) or "")
@@ -97,13 +102,22 @@ class LensServer(LanguageServer):
         mention = mention_at(cursor.chunk, cursor.position)
         return Named(cursor.file, cursor.chunk, mention, mention.target) if mention and mention.target else None
 
-    def workspace_edit(self, file: OpenFile, edits: list[TextEdit]) -> types.WorkspaceEdit:
-        """Names the version where the editor lets us, so that it is never applied to a later text."""
-        workspace = self.client_capabilities.workspace
-        if workspace and workspace.workspace_edit and workspace.workspace_edit.document_changes:
-            document = types.OptionalVersionedTextDocumentIdentifier(uri=file.uri, version=file.version)
-            return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, file.text_edits(edits))])
-        return types.WorkspaceEdit(changes={file.uri: file.text_edits(edits)})
+    def workspace_edit(self, file: OpenFile, edits: list[TextEdit], confirmation: str = "") -> types.WorkspaceEdit:
+        """Names the version where the editor lets us, so that it is never applied to a later text.
+
+        With a `confirmation`, an editor that can show the edits under that label asks before it makes them.
+        """
+        workspace, plain = self.client_capabilities.workspace, file.text_edits(edits)
+        if not workspace or not (support := workspace.workspace_edit) or not support.document_changes:
+            return types.WorkspaceEdit(changes={file.uri: plain})
+        document = types.OptionalVersionedTextDocumentIdentifier(uri=file.uri, version=file.version)
+        if not confirmation or not support.change_annotation_support:
+            return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, plain)])
+        annotated = [types.AnnotatedTextEdit(confirmation, each.range, each.new_text) for each in plain]
+        return types.WorkspaceEdit(
+            document_changes=[types.TextDocumentEdit(document, annotated)],
+            change_annotations={confirmation: types.ChangeAnnotation(confirmation, needs_confirmation=True)},
+        )
 
     def refresh(self, file: OpenFile, is_new: bool = False) -> None:
         """Publishes a file's diagnostics, once the messages that have already arrived are handled."""

@@ -8,12 +8,15 @@ from typing import Any, TypeVar
 from mlir_analysis.ir.diagnostic import Severity
 from mlir_analysis.report import ReportOptions
 
+from ..lit_runs import LitOptions
+
 T = TypeVar("T")
 
 SECTION = "mlirLens"
 
-_KINDS = "syntax", "value", "symbol", "alias", "shape", "promote", "opt"
+_KINDS = "syntax", "value", "symbol", "alias", "shape", "promote", "check", "opt"
 _SEVERITIES: dict[str, Severity | None] = {**{each.name.lower(): each for each in Severity}, "off": None}
+_SUBSTITUTIONS = "run.substitutions."
 _BY_CODE = re.compile(r"diagnostics\.byCode\.([\w-]+)")
 
 
@@ -52,6 +55,9 @@ class Settings:
     dump_lenses: bool = True
     opt: OptTool = OptTool()
     definitions: DefinitionSources = DefinitionSources()
+    lit: LitOptions = field(default_factory=LitOptions)
+    is_trusted: bool = True
+    """False while the editor says that the workspace may not run anything."""
 
 
 def flatten(data: object) -> dict[str, Any]:
@@ -107,12 +113,24 @@ def parse(given: Mapping[str, Any]) -> tuple[Settings, list[str]]:
         opt=OptTool(
             get("opt.path", usual.opt.path, "a string", _is_word),
             tuple(get("opt.arguments", usual.opt.arguments, "a list of strings", _is_words)),
-            get(
-                "opt.timeout", usual.opt.timeout, "seconds, above 0", lambda n: type(n) in (int, float) and 0 < n < 1e9
-            ),
+            get("opt.timeout", usual.opt.timeout, "seconds, above 0", _is_duration),
         ),
+        lit=LitOptions(
+            {
+                name.removeprefix(_SUBSTITUTIONS): get(name, "", "a string", _is_word)
+                for name in given
+                if name.startswith(_SUBSTITUTIONS)
+            },
+            get("run.path", usual.lit.folders, "a list of strings", _is_words),
+            get("run.timeout", usual.lit.timeout, "seconds, above 0", _is_duration),
+        ),
+        is_trusted=flag("workspace.isTrusted", usual.is_trusted),
     )
     return settings, complaints
+
+
+def _is_duration(value: Any) -> bool:
+    return type(value) in (int, float) and 0 < value < 1e9
 
 
 def _is_word(value: object) -> bool:

@@ -31,3 +31,13 @@ class Offer(NamedTuple):
     """Called only once the user has picked it, if the editor can wait that long."""
     fixes: tuple[types.Diagnostic, ...] = ()
     is_preferred: bool = False
+
+
+class CommandOffer(NamedTuple):
+    """An action that does more than edit the text, such as running a tool or making a file."""
+
+    title: str
+    kind: types.CodeActionKind
+    command: str
+    """The editor's `mlirLens.COMMAND` if it has that, and else the server's `mlir-lens.COMMAND`."""
+    arguments: list[object]

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcContentModified, JsonRpcException
+from pygls.exceptions import JsonRpcContentModified
 
 from .. import actions
-from ..actions import ActionRequest, Offer
+from ..actions import ActionRequest, CommandOffer, Offer
 from ..open_file import OpenFile
+from ..protocol import RequestFailed
 from ..server import SMALL_FILE, LensServer
 
 logger = logging.getLogger(__name__)
 
-_KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite]
+_KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite, types.CodeActionKind.RefactorExtract]
 
 
 @dataclass
@@ -34,7 +35,7 @@ def register(server: LensServer) -> None:
         importlib.import_module(f"{actions.__name__}.{each.name}") for each in pkgutil.iter_modules(actions.__path__)
     ]
 
-    def offers(file: OpenFile, params: types.CodeActionParams) -> Iterator[Offer]:
+    def offers(file: OpenFile, params: types.CodeActionParams) -> Iterator[Offer | CommandOffer]:
         chunk = file.document.chunk_at(params.range.start.line)
         if not chunk:
             return
@@ -53,6 +54,9 @@ def register(server: LensServer) -> None:
             return []
         for offer in offers(file, params):
             if only and not any(f"{offer.kind.value}.".startswith(f"{getattr(kind, 'value', kind)}.") for kind in only):
+                continue
+            if isinstance(offer, CommandOffer):
+                found.append(types.CodeAction(offer.title, offer.kind, command=_command(offer, server)))
                 continue
             action = types.CodeAction(offer.title, offer.kind, list(offer.fixes) or None, offer.is_preferred or None)
             if _can_resolve(server):
@@ -77,16 +81,20 @@ def register(server: LensServer) -> None:
         file = server.files.get(params.text_document.uri)
         current = offers(file, params) if file and file.version == offered.version else ()
         offer = next((each for each in current if each.title == offered.title), None)
-        if not file or not offer:
+        if not file or not isinstance(offer, Offer):
             raise JsonRpcContentModified("The text has changed since this action was offered")
         rewrite = offer.rewrite()
         if rewrite.refusals:
             first = rewrite.refusals[0]
-            raise JsonRpcException(
-                f"Line {first.span.start[0] + 1}: {first.message}", types.LSPErrorCodes.RequestFailed
-            )
+            raise RequestFailed(f"Line {first.span.start[0] + 1}: {first.message}")
         action.edit = server.workspace_edit(file, rewrite.edits)
         return action
+
+
+def _command(offer: CommandOffer, server: LensServer) -> types.Command:
+    own = f"mlirLens.{offer.command}"
+    name = own if own in server.editor_commands else f"mlir-lens.{offer.command}"
+    return types.Command(offer.title, name, arguments=offer.arguments)
 
 
 def _support(server: LensServer) -> types.CodeActionClientCapabilities:

@@ -12,7 +12,7 @@ from lsprotocol import types
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.ir.functions import functions_in, is_function, symbol_name
 from mlir_analysis.ir.nodes import Op
-from mlir_analysis.lit.one_chunk import chunk_text
+from mlir_analysis.lit.one_chunk import chunk_tests, text_for_line
 from mlir_analysis.lit.run_lines import run_lines
 from mlir_analysis.lit.script import script
 from mlir_analysis.logs.dumps import dumps
@@ -31,13 +31,12 @@ def register(server: LensServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     async def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
         uri, settings = params.text_document.uri, server.settings
-        known = ((server.client_capabilities.experimental or {}).get("commands") or {}).get("commands") or ()
         kinds = [
             (_RUN, settings.run_lenses, _run_lenses),
             (_COMPARE, settings.dump_lenses, _dump_lenses),
             (_PROMOTE, settings.promote_lenses, _promote_lenses),
         ]
-        makers = [make for command, is_on, make in kinds if is_on and command in known]
+        makers = [make for command, is_on, make in kinds if is_on and command in server.editor_commands]
         file = await until_read(server, uri) if makers else None
         return [lens for make in makers for lens in make(file)] if file else []
 
@@ -51,12 +50,10 @@ def register(server: LensServer) -> None:
         function = next((op for op in around if isinstance(op, Op) and is_function(op)), None)
         if not file or not chunk or not function:
             return None
-        rewrite, buffer = promote(chunk, function), file.document.buffer
+        rewrite = promote(chunk, function)
         return {
             "function": symbol_name(function),
-            "version": file.version,
-            "edits": file.text_edits(rewrite.edits),
-            "text": buffer.preview(rewrite.edits).replace("\n", buffer.newline) if rewrite.edits else None,
+            **file.preview(rewrite.edits),
             "refusals": [{"range": file.range(each.span), "message": each.message} for each in rewrite.refusals],
         }
 
@@ -65,10 +62,7 @@ def register(server: LensServer) -> None:
         """The script for a file's RUN lines. With a line, also the text of that line's chunk, to run it on."""
         if not (file := server.files.get(uri)) or not any(run_lines(lines := file.document.lines)):
             return None
-        chunk = None if line is None else file.document.chunk_at(line)
-        chunks = file.document.chunks
-        rows = [range(each.start, each.end) for each in chunks]
-        text = chunk_text(lines, rows, chunks.index(chunk)) if chunk else None
+        text = None if line is None else text_for_line(file.document, line)
         return {"script": script(lines, substitutions, text), "text": text}
 
 
@@ -84,16 +78,12 @@ def _promote_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
 
 
 def _run_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
-    chunks = file.document.chunks
-    if not chunks or not (runs := list(run_lines(file.document.lines))):
+    if file.document.refusal or not file.document.has_run_lines or not (runs := list(run_lines(file.document.lines))):
         return
     yield _lens(file, runs[0].line, "Run this file", _RUN)
-    # Only where a RUN line splits the file are its chunks tests of their own. `split-file` needs all its parts.
-    commands = " ".join(run.command for run in runs)
-    if len(chunks) > 1 and "split-input-file" in commands and "split-file" not in commands:
-        for chunk in chunks:
-            if items := chunk.body.items:
-                yield _lens(file, items[0].line, "Run this chunk", _RUN, items[0].line)
+    for chunk in chunk_tests(file.document):
+        line = chunk.body.items[0].line
+        yield _lens(file, line, "Run this chunk", _RUN, line)
 
 
 def _dump_lenses(file: OpenFile) -> Iterator[types.CodeLens]:

@@ -1,4 +1,4 @@
-"""Completion of values, symbols, blocks, aliases and op names."""
+"""Completion of values, symbols, blocks, aliases, op names and FileCheck's variables."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ from mlir_analysis.ir.types import type_of
 from mlir_analysis.lexical import STRING, SYMBOL, comment_start, unquote
 from mlir_analysis.syntax.buffer import Position, Span
 
+from .. import check_variables
 from ..server import LensServer
 
 _MOST = 100
@@ -55,10 +56,13 @@ class _Choice(NamedTuple):
 def register(server: LensServer) -> None:
     """Answers `textDocument/completion`."""
 
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*"%@^!#."]))
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*"%@^!#.["]))
     def completion(params: types.CompletionParams) -> types.CompletionList | None:
         if not (cursor := server.cursor(params)):
             return None
+        in_check = check_variables.completion(cursor)
+        if in_check or (params.context and params.context.trigger_character == "["):
+            return in_check
         file, chunk, position = cursor
         row, column = position
         line = chunk.lines[row]

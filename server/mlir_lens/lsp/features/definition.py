@@ -8,7 +8,7 @@ from mlir_analysis.ir.locations import location_at
 from mlir_analysis.ir.nodes import Alias
 from mlir_analysis.logs.dumps import in_earlier_dump
 
-from .. import sources
+from .. import check_variables, sources
 from ..server import LensServer
 
 
@@ -20,6 +20,8 @@ def register(server: LensServer) -> None:
         if not (cursor := server.cursor(params)):
             return None
         file, chunk, position = cursor
+        if check := check_variables.at(cursor):
+            return [file.location(each.span) for each in check[1].definitions()]
         mention, statement = mention_at(chunk, position), chunk.statement_at(position)
         target = mention.target if mention else None
         # From a location alias's own name, the way leads on to the source.

@@ -8,7 +8,7 @@ from mlir_analysis.ir.locations import is_on_name, location_at
 from mlir_analysis.ir.nodes import Alias, Op, Value
 from mlir_analysis.syntax.buffer import Position, Span
 
-from .. import markdown, sources
+from .. import check_variables, markdown, sources
 from ..hover import definitions, links, ops, values
 from ..open_file import OpenFile
 from ..server import LensServer
@@ -47,7 +47,10 @@ def register(server: LensServer) -> None:
         if not (cursor := server.cursor(params)):
             return None
         file, chunk, position = cursor
-        paragraphs, span = describe(position, chunk, file)
+        check = check_variables.at(cursor)
+        paragraphs, span = (
+            (check_variables.paragraphs(*check), check[1].here.span) if check else describe(position, chunk, file)
+        )
         return types.Hover(_content("\n\n".join(paragraphs), server), span and file.range(span)) if paragraphs else None
 
 

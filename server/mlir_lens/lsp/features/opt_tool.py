@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
 
 from mlir_analysis.analyses.verification import document_errors
@@ -15,6 +14,7 @@ from .. import opt_input, opt_messages, opt_tool
 from ..open_file import OpenFile
 from ..opt_tool import Finished, ToolError
 from ..progress import Progress
+from ..protocol import RequestFailed
 from ..server import LensServer
 
 
@@ -81,5 +81,5 @@ def register(server: LensServer) -> None:
             if finished.status:
                 raise ToolError(opt_tool.failure(server.settings.opt, finished))
         except (ToolError, OSError) as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from error
+            raise RequestFailed(str(error)) from error
         return finished.output

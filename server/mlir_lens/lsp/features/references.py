@@ -11,6 +11,7 @@ from mlir_analysis.ir.nodes import Value
 from mlir_analysis.ir.types import type_of
 from mlir_analysis.syntax.buffer import Span
 
+from .. import check_variables
 from ..server import LensServer
 
 
@@ -19,6 +20,14 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[types.Location] | None:
+        if check := check_variables.at(server.cursor(params)):
+            file, variable = check
+            wanted = (
+                each
+                for each in variable.occurrences()
+                if params.context.include_declaration or not each.variable.definition
+            )
+            return [file.location(each.span) for each in wanted]
         if not (named := server.named(params)):
             return None
         file, chunk, mention, target = named
@@ -30,6 +39,13 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     def highlights(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:
+        if check := check_variables.at(server.cursor(params)):
+            file, variable = check
+            kinds = types.DocumentHighlightKind
+            return [
+                types.DocumentHighlight(file.range(each.span), kinds.Write if each.variable.definition else kinds.Read)
+                for each in variable.occurrences()
+            ]
         if not (named := server.named(params)):
             return None
         file, chunk, mention, target = named

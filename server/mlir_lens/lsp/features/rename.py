@@ -1,10 +1,12 @@
 """Rename."""
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
+from mlir_analysis.lit.filecheck.variables import RenameError
 from mlir_analysis.rewrites.rename import current_name, rename
 
+from .. import check_variables
+from ..protocol import RequestFailed
 from ..server import LensServer
 
 
@@ -13,6 +15,9 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def prepare_rename(params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
+        if check := check_variables.at(server.cursor(params)):
+            file, variable = check
+            return types.PrepareRenamePlaceholder(file.range(variable.here.span), variable.name)
         if not (named := server.named(params)):
             return None
         span, name = current_name(named.mention)
@@ -20,9 +25,15 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     def rename_at(params: types.RenameParams) -> types.WorkspaceEdit | None:
+        if check := check_variables.at(server.cursor(params)):
+            file, variable = check
+            try:
+                return server.workspace_edit(file, variable.rename(params.new_name.strip()))
+            except RenameError as error:
+                raise RequestFailed(str(error)) from error
         if not (named := server.named(params)):
             return None
         rewrite = rename(named.target, params.new_name, named.chunk)
         if rewrite.refusals:
-            raise JsonRpcException(rewrite.refusals[0].message, types.LSPErrorCodes.RequestFailed)
+            raise RequestFailed(rewrite.refusals[0].message)
         return server.workspace_edit(named.file, rewrite.edits)
