@@ -8,6 +8,7 @@ from .analyses.shapes.records import shape_fields
 from .ir.chunk import Chunk
 from .ir.diagnostic import Diagnostic
 from .ir.functions import is_output
+from .ir.long_logs import LogChunk
 from .ir.nodes import Formed, Value
 from .ir.types import type_of
 from .syntax.buffer import Position
@@ -29,6 +30,7 @@ class ValueFacts(TypedDict):
     contents: NotRequired[list[int | str] | None]
     origins: NotRequired[list[Position] | None]
     alias: NotRequired[str]
+    before: NotRequired[Position]
 
 
 def diagnostic_record(diagnostic: Diagnostic) -> Record:
@@ -55,6 +57,14 @@ def value_records(chunk: Chunk) -> list[ValueFacts]:
                     records[value] = record
                 else:
                     first["uses"] += record["uses"]
+    if isinstance(chunk, LogChunk):
+        from .logs.history import Predecessors  # Other files need not wait for these.
+        from .logs.loading import log_of
+
+        predecessors = Predecessors(log_of(chunk.document).complete().dump_of[chunk])
+        for record in records.values():
+            if before := predecessors.of(record["at"]):
+                record["before"] = before
     return cast(list[ValueFacts], list(records.values()))
 
 

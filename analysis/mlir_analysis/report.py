@@ -1,5 +1,6 @@
 """A document's diagnostics, as the editor and `mlir-lens check` show them."""
 
+import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,14 +8,15 @@ from dataclasses import dataclass, field, replace
 from .analyses.aliases import Aliases, AliasRemarks
 from .analyses.names import Names
 from .analyses.shapes import Shapes
-from .analyses.verification import document_errors
+from .analyses.verification import chunk_errors
 from .incremental.analysis import Analysis
 from .ir.change import Change
 from .ir.chunk import Chunk
-from .ir.diagnostic import Diagnostic, Place, Severity
+from .ir.diagnostic import Diagnostic, Note, Place, Severity
 from .ir.document import Document
 from .lit.expectations import by_line, expectations, is_expected
 from .lit.filecheck.index import warnings
+from .logs.failures import as_in_log, failures
 from .promotion import PromotionCheck
 from .syntax.buffer import Span
 
@@ -51,6 +53,9 @@ class ReportOptions:
         return replace(diagnostic, severity=severity) if severity else None
 
 
+UNCAPPED = ReportOptions(cap=sys.maxsize - 1)
+
+
 class _Summary(Analysis):
     """What a chunk's analyses found, kept until the chunk is edited. A pass log has hundreds of chunks."""
 
@@ -78,7 +83,9 @@ class _Summary(Analysis):
 
 def reading(document: Document) -> Iterator[None]:
     """Reads the chunks, so that all errors are known. Like the next two, it yields after each short step."""
-    for chunk in document.chunks:
+    if document.is_long_log:
+        document.shelf.trim()
+    for chunk in document.chunks_in_use:
         if not chunk.is_read:
             chunk.read()
             yield
@@ -86,7 +93,7 @@ def reading(document: Document) -> Iterator[None]:
 
 def analysing(document: Document, options: ReportOptions) -> Iterator[None]:
     """Works out all diagnostics. After an edit, start it anew: the work done so far is kept."""
-    for chunk in document.chunks:
+    for chunk in document.chunks_in_use:
         if (summary := chunk.analysis(_Summary)).options is not options:
             yield from _solving(chunk, options.analyses)
             summary.gather(document, options)
@@ -94,7 +101,7 @@ def analysing(document: Document, options: ReportOptions) -> Iterator[None]:
 
 def preparing_hovers(document: Document) -> Iterator[None]:
     """Works out the facts that no diagnostic needs."""
-    for chunk in document.chunks:
+    for chunk in document.chunks_in_use:
         if not (summary := chunk.analysis(_Summary)).is_ready_for_hovers:
             yield from _solving(chunk, [Names, Aliases, Shapes])
             summary.is_ready_for_hovers = True
@@ -116,10 +123,43 @@ def diagnostics(
     """
     if document.refusal:
         return [document.refusal]
-    in_checks = warnings(document) if options.severities.get("check", True) else []
-    found = _as_shown([*extra, *document_errors(document), *in_checks], document, options, document.chunks)
+    if document.is_long_log and not document.shelf.on_add:
+        every = replace(options, cap=UNCAPPED.cap)
+        return capped([each for _, found in by_chunk(document, every) for each in found], options.cap)
+    return _of_chunks(document.chunks_in_use, document, options, only_errors, [*extra, *_of_whole(document, options)])
+
+
+def by_chunk(document: Document, options: ReportOptions = UNCAPPED) -> Iterator[tuple[Chunk, list[Diagnostic]]]:
+    """Each chunk and its diagnostics. Of a long log only the latest stay read, so use each before taking the next."""
+    whole: dict[Chunk | None, list[Diagnostic]] = {}
+    for each in _of_whole(document, options):
+        whole.setdefault(document.chunk_at(each.span.start[0]), []).append(each)
+    for chunk in document.chunks:
+        found = _of_chunks([chunk], document, options, False, whole.get(chunk, []))
+        yield chunk, list(map(_detached, found)) if document.is_long_log else found
+        document.shelf.trim()
+
+
+def _of_whole(document: Document, options: ReportOptions) -> list[Diagnostic]:
+    """Those that come from no one chunk: the compiler's errors in a log, or the slips in a test's CHECK lines."""
+    if document.has_dumps:
+        return failures(document)
+    return warnings(document) if options.severities.get("check", True) else []
+
+
+def _detached(diagnostic: Diagnostic) -> Diagnostic:
+    """The same, but it keeps no tree alive."""
+    notes = tuple(Note(message, Place(at.span)) for message, at in diagnostic.notes)
+    return replace(diagnostic, at=Place(diagnostic.span), notes=notes)
+
+
+def _of_chunks(
+    chunks: list[Chunk], document: Document, options: ReportOptions, only_errors: bool, extra: list[Diagnostic]
+) -> list[Diagnostic]:
+    errors = [as_in_log(error) if document.has_dumps else error for chunk in chunks for error in chunk_errors(chunk)]
+    found = _as_shown([*extra, *errors], document, options, chunks)
     hidden, taken = 0, dict.fromkeys(Severity, 0)
-    for chunk in () if only_errors else document.chunks:
+    for chunk in () if only_errors else chunks:
         if (summary := chunk.analysis(_Summary)).options is not options:
             summary.gather(document, options)
         hidden += summary.hidden

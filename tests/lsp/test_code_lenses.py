@@ -74,8 +74,8 @@ async def test_chunks_have_lenses_only_where_the_run_line_splits(able):
 
 
 async def test_a_dump_is_compared_with_the_last_of_its_function(able):
-    found = [(line, *(tuple(side.values()) for side in sides)) for line, _, *sides in await lenses(able, PASS_LOG)]
-    assert found == [(4, ("One", 1, 2), ("Two", 5, 6)), (10, ("Three", 8, 9), ("Four", 11, 13))]
+    found = [(line, number) for line, command, number in await lenses(able, PASS_LOG) if command]
+    assert found == [(4, 3), (6, 4), (10, 5)]
 
 
 async def test_a_chunk_is_run_on_its_own_lines(editor):

@@ -85,6 +85,6 @@ def test_the_extension_the_server_and_the_manual_agree():
     assert parse(flatten({name: each["default"] for name, each in declared.items()})) == (Settings(), [])
     # The server complains of nonsense in each setting that it reads.
     unread = {name for name in declared if not parse({name: 0.5j})[1]}
-    assert unread == {"diagnostics.byCode", "run.substitutions", "python.path", "server.path"}
+    assert unread == {"diagnostics.byCode", "run.substitutions", "python.path", "server.path", "logs.detect"}
     manual = (root / "docs/editors.md").read_text("utf-8")
     assert [name for name in declared if f"`{name}`" not in manual] == []

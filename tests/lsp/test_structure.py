@@ -75,22 +75,24 @@ async def test_a_pass_log_names_its_passes_and_marks_those_that_changed_nothing(
         ("After Lower Failed (lower)", module(("f", "my.a"))),
         ("After CSE (cse) ('func.func' operation: @f)", module(("f", "my.a")) + "\n" + module(("f", "my.a"))),
     ]  # fmt: skip
-    assert await editor.open("".join(f"// -----// IR Dump {title} //----- //\n{text}\n" for title, text in dumps)) == []
-    found = await outline(editor)
+    [warning] = await editor.open("".join(f"// -----// IR Dump {title} //----- //\n{text}\n" for title, text in dumps))
+    assert warning.code == "log-compiler-error"
+    found = (await outline(editor))[:-1]  # The last is the tool's output.
     assert [(each.name, each.detail) for each in found] == [
         ("Before Inliner (inline)", "builtin.module"),
-        ("CSE (cse)", "@f"),
+        ("CSE (cse) −1 my.b", "@f"),
         ("CSE (cse) (unchanged)", "@g"),
         ("Canonicalizer (canonicalize) (unchanged)", "@f"),
         ("Inliner (inline) (unchanged)", "builtin.module"),
-        ("SymbolDCE (symbol-dce)", "builtin.module"),
-        ("Lower Failed (lower)", "builtin.module"),
-        ("CSE (cse) (unchanged)", "builtin.module"),
+        ("SymbolDCE (symbol-dce) −1 func.func −1 func.return −1 my.c", "builtin.module"),
+        ("Lower (lower) (failed)", "builtin.module"),
+        ("CSE (cse) (unchanged)", "@f"),
     ]
     assert tree(found[1].children) == ["@f"]
     row = found[3].range.start.line + 2
     await editor.replace((row, 3), (row, 4), "z")
-    assert [each.name for each in await outline(editor)][3:5] == ["Canonicalizer (canonicalize)", "Inliner (inline)"]
+    names = [each.name for each in await outline(editor)][3:5]
+    assert names == ["Canonicalizer (canonicalize) +1 my.z −1 my.a", "Inliner (inline) +1 my.a −1 my.z"]
     folds = await editor.request("textDocument/foldingRange")
     assert sum(each.kind == "region" for each in folds) == len(dumps)
 

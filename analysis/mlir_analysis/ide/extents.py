@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
+from types import MappingProxyType
 from typing import Literal
 
 from ..analyses.census import Census
@@ -28,9 +29,16 @@ Fold = tuple[int, int, FoldKind]
 """Its first line and its last."""
 
 
-def folds(chunks: list[Chunk], limit: int | None) -> list[Fold]:
-    """Those of the editor's `limit` that are longest. A region's `}` stays in sight."""
-    lists = [(chunk.start, _folds(chunk)) for chunk in chunks]
+def folds(
+    chunks: list[Chunk], limit: int | None, unread: Mapping[Chunk, list[range]] = MappingProxyType({})
+) -> list[Fold]:
+    """Those of the editor's `limit` that are longest. A region's `}` stays in sight.
+
+    The dumps of a long log that are `unread` stay so. They fold whole, and at the rows given for their functions.
+    """
+    lists = [
+        (chunk.start, _outer_folds(chunk, unread[chunk]) if chunk in unread else _folds(chunk)) for chunk in chunks
+    ]
     lengths = sorted([fold[0] for _, own in lists for fold in own])
     shortest = lengths[-limit] if limit and limit < len(lengths) else 0
     room = (limit or len(lengths)) - (len(lengths) - bisect_right(lengths, shortest))
@@ -41,6 +49,12 @@ def folds(chunks: list[Chunk], limit: int | None) -> list[Fold]:
                 break
             found.append((start + first, start + first + length, kind))
     return found
+
+
+def _outer_folds(chunk: Chunk, ops: list[range]) -> list[tuple[int, int, FoldKind]]:
+    found: list[tuple[int, int, FoldKind]] = [(len(rows) - 2, rows.start - chunk.start, None) for rows in ops]
+    found += [(last_line(chunk) - chunk.start, 0, "region")] if chunk.dump is not None else []
+    return sorted([fold for fold in found if fold[0] > 0], key=itemgetter(0), reverse=True)
 
 
 @remembered

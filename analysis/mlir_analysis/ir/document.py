@@ -7,10 +7,12 @@ from collections.abc import Callable
 from ..definitions.registry import Registry
 from ..syntax.buffer import Buffer, LineEdit, Span, TextEdit
 from ..syntax.forms import Forms
-from ..syntax.separators import NO_SPLITTING, Separator, Splitting, is_command, splitting_of
+from ..syntax.log_text import LogText, is_log
+from ..syntax.separators import DUMP_WORDS, NO_SPLITTING, Separator, Splitting, is_command, splitting_of
 from .change import Change
 from .chunk import Chunk
 from .diagnostic import Diagnostic, Place, Severity
+from .long_logs import FEWEST_DUMPS, MOST_LINES, LogChunk, Shelf
 
 MAX_BYTES = 1 << 30
 
@@ -28,12 +30,19 @@ class Document:
     """A text that follows edits, and what was read from it.
 
     Its RUN lines say where it falls into chunks, unless `split` does, as `mlir-opt`'s `--split-input-file` would.
+    In a pass log each dump is a chunk.
     """
 
     def __init__(self, text: str, registry: Registry, split: bool | None = None) -> None:
         self.buffer = Buffer(text)
         self.registry = registry
+        self.edits = 0
+        """How many edits it has had."""
         self.chunks: list[Chunk] = []
+        """Their `lines` are the document's, but in a pass log with blanks for all that is not IR."""
+        self.shelf = Shelf()
+        self.history: object = None
+        """Where `logs.loading.log_of` keeps what it has worked out."""
         self.refusal: Diagnostic | None = None
         """Why the text cannot be read at all. There are then no chunks."""
         self.has_run_lines = "RUN:" in text
@@ -43,6 +52,7 @@ class Document:
         self._has_expectations: bool | None = None
         self._forms, self._split = Forms(registry), split
         self._splitting: Splitting
+        self._log: LogText | None = None
         self._start_over(text)
 
     @property
@@ -52,6 +62,28 @@ class Document:
     @property
     def lines(self) -> list[str]:
         return self.buffer.lines
+
+    @property
+    def is_long_log(self) -> bool:
+        """Whether it has too many dumps to keep them all read."""
+        return self.has_dumps and len(self.lines) > MOST_LINES and len(self.chunks) > FEWEST_DUMPS + 1
+
+    @property
+    def chunks_in_use(self) -> list[Chunk]:
+        """All of them; but of a long log in an editor, only those that something has needed lately."""
+        if not (self.shelf.on_add and self.is_long_log):
+            return self.chunks
+        return [chunk for chunk in self.chunks if chunk in self.shelf.chunks]
+
+    @property
+    def has_dumps(self) -> bool:
+        """Whether it is a pass log."""
+        return self._log is not None
+
+    @property
+    def compiler_errors(self) -> list[int]:
+        """The rows of a pass log on which the compiler reports an error."""
+        return self._log.errors if self._log else []
 
     @property
     def has_expectations(self) -> bool:
@@ -80,6 +112,7 @@ class Document:
         for observer in self.observers:
             observer(lines)
         self.has_run_lines = self.has_run_lines or any("RUN:" in line for line in new)
+        self.edits += 1
         if any("expected-" in line for line in new):
             self._has_expectations = True
         if self.refusal or "\0" in edit.text or self._moves_separators(lines, old + new):
@@ -90,13 +123,24 @@ class Document:
         last = max(first + 1, bisect_left(starts, lines.old_end))
         for chunk in self.chunks[last:] if lines.new_end != lines.old_end else ():
             chunk.move(lines.new_end - lines.old_end)
-        if last - first > 1 or any(self._splitting.separators(self.lines, lines.first, lines.new_end)):
+        if self._log:
+            is_local = self._log.follow(lines, old) and last - first == 1
+            if not is_local and not self._sift_again(self._log, first, last, lines):
+                return None
+            self.shelf.add(self.chunks[first])
+        elif last - first > 1 or any(self._splitting.separators(self.lines, lines.first, lines.new_end)):
             self._split_again(first, last, lines)
             return None
         return self.chunks[first].apply(lines, _balance(old) == _balance(new))
 
     def _start_over(self, text: str) -> None:
         self.refusal = _why_unreadable(text)
+        self._log = None
+        self.shelf.chunks.clear()
+        if not self.refusal and self._split is not False and DUMP_WORDS in text and is_log(self.lines):
+            self._splitting, self._log = Splitting(), LogText(self.lines)
+            self.chunks = self._chunks(self._log.sift(0, len(self.lines)), len(self.lines))
+            return
         if self._split is None:
             self._splitting = splitting_of(self.lines if "RUN:" in text or "DEFINE:" in text else ())
         else:
@@ -107,8 +151,33 @@ class Document:
         end = self.chunks[last - 1].end + edit.new_end - edit.old_end
         self.chunks[first:last] = self._cut(self.chunks[first].start, end, is_first=first == 0)
 
+    def _sift_again(self, log: LogText, first: int, last: int, edit: LineEdit) -> bool:
+        """Tells IR from the rest in the dumps around an edit. True if that changes nothing outside the edit."""
+        chunks, is_in_one = self.chunks, last - first == 1
+        while first and chunks[first].dump is None:
+            first -= 1
+        while last < len(chunks) and chunks[last].dump is None:
+            last += 1
+        first = first if chunks[first].start else 0
+        start, end = chunks[first].start, chunks[last].start if last < len(chunks) else len(self.lines)
+        around = log.lines[start : edit.first], log.lines[edit.new_end : end]
+        heads = log.sift(start, end)
+        is_same = around == (log.lines[start : edit.first], log.lines[edit.new_end : end])
+        if is_same and is_in_one and heads == [Separator(each.start, each.dump) for each in chunks[first:last]]:
+            return True
+        for chunk in chunks[first:last]:
+            self.shelf.chunks.pop(chunk, None)
+        chunks[first:last] = self._chunks(heads, end)
+        self.shelf.add(self.chunk_at(edit.first) or chunks[first])
+        return False
+
     def _moves_separators(self, edit: LineEdit, changed: list[str]) -> bool:
         """Whether an edit may change what separates chunks outside its own lines."""
+        may_tip = self._split is not False and any(DUMP_WORDS in line or is_command(line) for line in changed)
+        if may_tip and is_log(self.lines) != self.has_dumps:
+            return True
+        if self._log:
+            return False
         if self._split is None and any(map(is_command, changed)) and splitting_of(self.lines) != self._splitting:
             return True
         above = self.lines[max(0, edit.first - 1) : edit.first]
@@ -116,11 +185,21 @@ class Document:
 
     def _cut(self, start: int, end: int, is_first: bool) -> list[Chunk]:
         heads = [Separator(start)] * is_first + list(self._splitting.separators(self.lines, start, end))
+        return self._chunks(heads, end)
+
+    def _chunks(self, heads: list[Separator], end: int) -> list[Chunk]:
         ends = [head.row for head in heads[1:]] + [end]
+        if self._log:
+            return [self._log_chunk(self._log, head, stop) for head, stop in zip(heads, ends, strict=True)]
         spans_markers = self._split is None and not self._splitting.marker
         return [
             Chunk(self.lines, head, stop, self._forms, spans_markers) for head, stop in zip(heads, ends, strict=True)
         ]
+
+    def _log_chunk(self, log: LogText, head: Separator, end: int) -> Chunk:
+        chunk = LogChunk(log.lines, head, end, self._forms, spans_markers=False)
+        chunk.document = self
+        return chunk
 
 
 def _balance(lines: list[str]) -> int:

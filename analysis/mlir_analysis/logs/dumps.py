@@ -1,101 +1,212 @@
-"""The dumps of a pass log, and which of them show nothing new.
+"""A dump, and its parts: the ops in it that a pass can run on, such as modules and functions."""
 
-A log prints one function after a function's pass and the whole module after a module's, so each
-op is compared with how it last looked in any dump.
-"""
+from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain
+from operator import attrgetter
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..analyses.references import definers
-from ..incremental.memo import remembered
+from ..definitions.registry import Registry
+from ..definitions.traits import SYMBOL_TABLE
 from ..ir.chunk import Chunk
-from ..ir.cursor import Mention
-from ..ir.functions import is_function, symbol_name
-from ..ir.nodes import Op, position_of
-from ..lexical import unquote
-from ..syntax.form import expand_aliases
+from ..lexical import MAX_NESTING
+from .headers import Header, parse_header
+from .patterns import ALIAS_DEFINITION, BLANK_LINE, Pattern, Patterns
 
-_HEADER = re.compile(r"(Before|After)?\s*(.*?)\s*(\(\s*'.*)?$")
+if TYPE_CHECKING:
+    from .passes import Lineage, Step
+
+_IS_LOCATION = re.compile(r"\s*#[\w$.\-]+ *= *loc\(").match
+_DEEPEST = MAX_NESTING // 10
 
 Key = tuple[str, str]
-"""An op's name and its symbol's."""
+"""An op's name and its symbol's, which is empty if it has none."""
 
 
-class Dump(NamedTuple):
-    """What the outline says of one dump."""
+class Dump:
+    """One printing of an op. It is good until its document is edited."""
 
-    title: str
-    """Such as `CSE (cse)`, or `Before CSE (cse)`."""
-    subject: str
-    """What was printed: `@main`, or an op's name."""
-    is_unchanged: bool
+    def __init__(self, chunk: Chunk, path: Path | None = None, header: Header | None = None, place: str = "") -> None:
+        self.chunk = chunk
+        self.path = path
+        """Which file it is in, where a log is several files."""
+        self.place = place
+        """The folder that stands for its op, in a tree of dumps."""
+        self.header = header or (Header("", "") if chunk.dump is None else parse_header(chunk.dump))
+        self.top: Part | None = None
+        """The op that was printed. None until `cut`, and if there is none or the log ends within it."""
+        self.definitions: tuple[str, ...] = ()
+        """The lines that define its aliases, but for those of locations."""
+        self.aliases: Mapping[str, str] = {}
+        """What each of those stands for."""
 
+    def cut(self, patterns: Patterns) -> None:
+        """Finds its parts."""
+        lines, start, end = self.chunk.lines, self.chunk.start, self.chunk.end
+        definitions = []
+        while start < end and (text := lines[start].lstrip())[:1] in "#!/":
+            if ALIAS_DEFINITION.match(text) and not _IS_LOCATION(text):
+                definitions.append(text)
+            start += 1
+        while start < end and (_IS_LOCATION(lines[end - 1]) or not lines[end - 1].strip()):
+            end -= 1
+        self.definitions = tuple(definitions)
+        known = patterns.under(self.definitions)
+        self.aliases = known.aliases
+        found = list(map(known.__getitem__, lines[start:end]))
+        if found and found[0].op:
+            self.top = _Cutter(self, found, start, patterns).part(0, "builtin", 0)
 
-@remembered
-def _hashes(chunk: Chunk) -> list[tuple[Key, int]]:
-    """Of the text of the op that was dumped, and of each function and module within it."""
-    hashes = []
-    # What follows the first op is the tool's other output.
-    ops = chunk.body.ops[:1]
-    for op in ops:
-        nested = [] if is_function(op) else [each for region in op.regions for each in region.ops if each.regions]
-        nested = [each for each in nested if each.form.symbol or each.name == "builtin.module"]
-        hashes.append((_key(op), _hash(op, nested, chunk)))
-        ops += nested
-    return hashes
+    def parts(self) -> Iterator[Part]:
+        """All of them, outer ones first."""
+        return self.top.walk() if self.top else iter(())
 
-
-def _hash(op: Op, nested: list[Op], chunk: Chunk) -> int:
-    """Of its own lines, with no more than the names of the nested ops."""
-    row, own = op.line, list[str]()
-    for each in nested:
-        own += [*chunk.lines[row : each.line], *_key(each)]
-        row = each.end[0] + 1
-    text = "\n".join(map(str.strip, own + chunk.lines[row : op.end[0] + 1]))
-    # A module is printed with aliases, and a function alone without.
-    return hash(expand_aliases(text, chunk.aliases.expansions))
-
-
-def _key(op: Op) -> Key:
-    return op.name, symbol_name(op)
-
-
-def dumps(chunks: list[Chunk]) -> dict[Chunk, Dump]:
-    found: dict[Chunk, Dump] = {}
-    latest: dict[Key, int] = {}
-    ambiguous: set[Key] = set()
-    latest_whole: list[tuple[Key, int]] = []
-    for chunk in chunks:
-        if chunk.dump is None or not (header := _HEADER.match(chunk.dump)):
-            continue
-        hashes = _hashes(chunk)
-        seen: set[Key] = set()
-        for key, _ in hashes:
-            (ambiguous if key in seen else seen).add(key)
-        # Where two modules each have an `@f`, a dump of `@f` alone could be either.
-        is_same = all(key not in ambiguous and latest.get(key) == digest for key, digest in hashes)
-        is_same = bool(hashes) and (is_same or (len(hashes) > 1 and hashes == latest_whole))
-        latest.update(hashes)
-        latest_whole = hashes
-        when, name, _ = header.groups()
-        op, symbol = hashes[0][0] if hashes else ("", "")
-        is_unchanged = is_same and when == "After" and "Failed" not in name
-        title = f"Before {name}" if when == "Before" else name
-        found[chunk] = Dump(title or "IR Dump", f"@{symbol}" if symbol else op, is_unchanged)
-    return found
+    @cached_property
+    def location_aliases(self) -> dict[str, str]:
+        """What stands in the `loc(...)` of each `#loc1`."""
+        lines = filter(_IS_LOCATION, self.chunk.lines[self.chunk.start : self.chunk.end])
+        return {name.strip(): value.strip()[4:-1] for name, _, value in (line.partition("=") for line in lines)}
 
 
-def in_earlier_dump(mention: Mention, chunk: Chunk, chunks: list[Chunk]) -> Op | None:
-    """A function that is dumped alone calls others that are not there. This is how such a one last looked."""
-    if chunk.dump is None or not mention.text.startswith("@"):
-        return None
-    name = unquote(mention.text[1:])
-    return next(
-        (
-            min(ops, key=position_of)
-            for each in reversed(chunks[: chunks.index(chunk)])
-            if (ops := definers(name, each))
-        ),
-        None,
-    )
+class PartKind(NamedTuple):
+    """What the definitions say of a part's op."""
+
+    name: str
+    is_function: bool
+    """A function has no parts within it."""
+    is_module: bool
+    dialect: str
+    """The default within it."""
+    registry: Registry
+
+    def full_name(self, written: str) -> str:
+        """Of an op within it."""
+        return self.registry.full_name(written, self.dialect)
+
+
+@lru_cache(maxsize=256)
+def _kind(registry: Registry, written: str, dialect: str) -> PartKind:
+    name = registry.full_name(written, dialect)
+    definition = registry.op(name)
+    is_function = definition.is_function or name.endswith((".func", ".function"))
+    return PartKind(name, is_function, definition.has(SYMBOL_TABLE), registry.dialect_within(name, dialect), registry)
+
+
+class Part:
+    """A module, a function or the like, as one dump shows it. Its own lines are those outside its children."""
+
+    def __init__(
+        self, dump: Dump, key: Key, kind: PartKind, rows: range, children: list[Part], own: list[Pattern]
+    ) -> None:
+        self.dump, self.key, self.rows, self.children = dump, key, rows, children
+        self.patterns = own
+        """Those of its own lines, blank ones left out."""
+        self.kind = kind
+        self.lineage: Lineage
+        self.came_by: Step | None = None
+        """The step from how it last looked, unless this is the first that the log shows of it."""
+        self.went_by: Step | None = None
+        """The step to how it looks next."""
+
+    def walk(self) -> Iterator[Part]:
+        """Itself and all the parts within it."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def own_ranges(self) -> list[range]:
+        """The stretches of its own lines: one before each child, and one after the last."""
+        starts = [self.rows.start, *(child.rows.stop for child in self.children)]
+        return list(map(range, starts, [*(child.rows.start for child in self.children), self.rows.stop]))
+
+    def own_rows(self) -> list[int]:
+        """The row of each of its patterns."""
+        rows, lines = list(chain.from_iterable(self.own_ranges())), self.dump.chunk.lines
+        if len(rows) == len(self.patterns):
+            return rows
+        return [row for row in rows if lines[row].strip() and not lines[row].lstrip().startswith("//")]
+
+    def own_lines(self) -> list[str]:
+        """The line of each of its patterns."""
+        lines = self.dump.chunk.lines
+        if len(self.rows) == len(self.patterns):
+            return lines[self.rows.start : self.rows.stop]
+        return [lines[row] for row in self.own_rows()]
+
+    def op_name(self, pattern: Pattern) -> str:
+        """The full name of the op on one of its lines."""
+        return pattern.op if "." in pattern.op or not pattern.op else self.kind.full_name(pattern.op)
+
+    def op_counts(self) -> Counter[str]:
+        """How many ops of each name its own lines hold, itself among them."""
+        counts = Counter(map(attrgetter("op"), self.patterns))
+        del counts[""]
+        for written in [op for op in counts if "." not in op]:
+            counts[self.kind.full_name(written)] += counts.pop(written)
+        return counts
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        """Those of the parts within it, which outlast a lowering better than its lines do."""
+        return frozenset(part.key[1] for child in self.children for part in child.walk() if part.key[1])
+
+    @cached_property
+    def features(self) -> frozenset[Hashable]:
+        """What it is compared by, to tell it from others of its name: its lines, and its children's names and lines."""
+        found: set[Hashable] = {part.key for part in self.walk()}
+        for part in self.walk():
+            found.update(map(attrgetter("key"), part.patterns))
+        return frozenset(found - {"}", self.key})
+
+    def holding(self, row: int) -> Part:
+        """The innermost part that a row lies in."""
+        return next((child.holding(row) for child in self.children if row in child.rows), self)
+
+
+class _Cutter:
+    """Cuts a dump into parts, going by its braces. Indexes count from the first line of its op."""
+
+    def __init__(self, dump: Dump, found: list[Pattern], first_row: int, patterns: Patterns) -> None:
+        self._dump, self._found, self._first_row, self._patterns = dump, found, first_row, patterns
+        self._depths = list(accumulate(map(attrgetter("balance"), found)))
+        """After each line."""
+
+    def part(self, start: int, dialect: str, level: int) -> Part | None:
+        """The part whose op begins at an index. None if it never ends."""
+        found, depths = self._found, self._depths
+        first = found[start]
+        try:
+            end = depths.index(depths[start] - first.balance, start) + 1
+        except ValueError:
+            return None
+        kind = _kind(self._patterns.registry, first.op, dialect)
+        name = kind.name
+        children, own, done, index = [], [], start, start + 1
+        while index < end - 1 and not kind.is_function and level < _DEEPEST:
+            is_part = depths[index - 1] == depths[start] and self._begins_part(found[index], kind.dialect)
+            if is_part and (child := self.part(index, kind.dialect, level + 1)):
+                children.append(child)
+                own += found[done:index]
+                done = index = index + len(child.rows)
+            else:
+                index += 1
+        own += found[done:end]
+        if name != first.op:  # Whether `module` is written `builtin.module` depends on what is printed around it.
+            own[0] = self._patterns.of_text(first.text.replace(first.op, name, 1))
+        if BLANK_LINE in own:
+            own = [pattern for pattern in own if pattern is not BLANK_LINE]
+        rows = range(self._first_row + start, self._first_row + end)
+        return Part(self._dump, (name, first.symbol or found[end - 1].symbol), kind, rows, children, own)
+
+    def _begins_part(self, pattern: Pattern, dialect: str) -> bool:
+        """A function, or an op with a region that has a symbol or else names no value, as a nested module."""
+        if pattern.results or not pattern.op:
+            return False
+        if pattern.balance > 0:
+            return bool(pattern.symbol) or "%" not in pattern.text
+        return bool(pattern.symbol) and _kind(self._patterns.registry, pattern.op, dialect).is_function

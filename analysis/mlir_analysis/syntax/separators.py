@@ -8,8 +8,13 @@ from ..lexical import BLANK, comment_start
 
 MARKER = "// -----"
 
+DUMP_WORDS = "IR Dump"
+"""Every dump's header has them."""
+
 # // -----// IR Dump After CSE (cse) //----- //
-_DUMP = re.compile(r"// (?:-----// |\*\*\* )IR Dump (.*?)(?: //-----.*| \*\*\*.*)?$")
+_DUMP = re.compile(r"// (?:-----// |\*\*\* )IR Dump ?(.*?)(?: ?//-----.*| \*\*\*.*)?$")
+# What shows that a header is only quoted, by a comment or in a string.
+_QUOTING = re.compile(r'(?<!:)//|^[^"]*+(?:"[^"]*+"[^"]*+|)*+"')
 # //--- left.mlir
 _PART = re.compile(r"//--- (.+)")
 # The name of a part such as `script.py`.
@@ -27,6 +32,22 @@ class Separator(NamedTuple):
     """What a pass log's header says of the chunk."""
     is_mlir: bool = True
     """False for a part that `split-file` writes in another language."""
+
+
+class DumpHeader(NamedTuple):
+    """The line above a dump."""
+
+    prefix: str
+    """What a logger has put before it, such as the time."""
+    title: str
+
+
+def dump_header(line: str) -> DumpHeader | None:
+    """None for any other line."""
+    found = _DUMP.search(line) if DUMP_WORDS in line else None
+    if not found or _QUOTING.search(line, 0, found.start()):
+        return None
+    return DumpHeader(line[: found.start()], found[1])
 
 
 class Splitting(NamedTuple):
@@ -56,16 +77,17 @@ class Splitting(NamedTuple):
         """Whether a line is like `} // -----`."""
         if not self.marker or self.marker not in line or line.lstrip(BLANK).startswith("//"):
             return False
-        return self._is_marker(line[comment_start(line) :])
+        return self.is_marker(line[comment_start(line) :])
 
     def _separator(self, text: str, row: int) -> Separator | None:
         if self.at_dumps and (dump := _DUMP.match(text)):
             return Separator(row, dump[1])
         if self.at_parts and (part := _PART.match(text)):
             return Separator(row, is_mlir=not _OTHER_LANGUAGE.search(part[1]))
-        return Separator(row) if self.marker and self._is_marker(text) else None
+        return Separator(row) if self.marker and self.is_marker(text) else None
 
-    def _is_marker(self, comment: str) -> bool:
+    def is_marker(self, comment: str) -> bool:
+        """Whether a comment is the `// -----` that separates chunks."""
         return comment.startswith(self.marker) and not comment.startswith("-", len(self.marker))
 
 

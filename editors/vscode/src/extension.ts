@@ -6,6 +6,8 @@ import { registerExplanations } from "./explain";
 import { registerExtract } from "./extract";
 import { registerGraph } from "./graph";
 import { registerLinks } from "./links";
+import { registerLogFiles } from "./logFiles";
+import { registerPasses } from "./passes";
 import { registerPromotion } from "./promotion";
 import { registerReduce } from "./reduce";
 import { registerRun } from "./run";
@@ -31,10 +33,15 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerReduce(server, context.workspaceState),
     ...registerChecks(server),
     ...registerTesting(server),
-    ...registerDumps(),
+    ...registerDumps(server),
+    ...registerPasses(server, context.globalState),
+    ...registerLogFiles(),
     ...registerBytecode(server),
   );
-  server.restart();
+  // Any text file activates the extension, since it may be a pass log. The server waits for MLIR.
+  const serve = (document: vscode.TextDocument) => document.languageId === "mlir" && server?.ensureStarted();
+  vscode.workspace.textDocuments.forEach(serve);
+  context.subscriptions.push(vscode.workspace.onDidOpenTextDocument(serve));
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -61,6 +61,7 @@ export class Server implements vscode.Disposable {
   private readonly statuses = new vscode.EventEmitter<Status>();
   readonly onStatus = this.statuses.event;
   private client: Promise<Client | undefined> = Promise.resolve(undefined);
+  private isWanted = false;
   private process?: ChildProcess;
   /** Gives up on the latest start, if that is still under way. */
   private starting = new AbortController();
@@ -68,8 +69,9 @@ export class Server implements vscode.Disposable {
 
   constructor(private readonly extension: string) {
     this.listeners = [
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.isWanted && this.restart()),
       vscode.workspace.onDidChangeConfiguration((event) => {
+        if (!this.isWanted) return;
         const affects = (name: string) => event.affectsConfiguration(`${SECTION}.${name}`);
         if (affects("server") || affects("python")) this.restart();
         else if (event.affectsConfiguration(SECTION)) void this.sendSettings();
@@ -77,8 +79,13 @@ export class Server implements vscode.Disposable {
     ];
   }
 
+  ensureStarted(): void {
+    if (!this.isWanted) this.restart();
+  }
+
   /** Restarts queue up, so that two servers never run at once. */
   restart(): void {
+    this.isWanted = true;
     const stopped = this.stop();
     const { signal } = (this.starting = new AbortController());
     this.client = stopped.then(() => this.start(signal));
@@ -119,6 +126,7 @@ export class Server implements vscode.Disposable {
   }
 
   private async send<T>(command: string, args: unknown[], token?: vscode.CancellationToken): Promise<T> {
+    this.ensureStarted();
     const params = { command: `mlir-lens.${command}`, arguments: args };
     return (await this.running()).sendRequest(lsp.ExecuteCommandRequest.type, params, token);
   }

@@ -22,7 +22,9 @@ _COMMANDS = {
     "extract": "make a valid file of some ops, or of a value's backward slice",
     "reduce": "shrink a file while a test still passes on it",
     "checks": "write a lit test's CHECK lines from what its RUN lines print",
+    "passes": "list what each pass of a log did, or print one pass's diff",
 }
+_MODULES = {"passes": "pass_table"}
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -31,7 +33,7 @@ def main(arguments: list[str] | None = None) -> int:
     if not arguments or arguments[0] not in _COMMANDS:
         return _serve(arguments)
     name = arguments[0]
-    command = importlib.import_module(f"{__name__}.{name}")
+    command = importlib.import_module(f"{__name__}.{_MODULES.get(name, name)}")
     parser = argparse.ArgumentParser(f"mlir-lens {name}", description=command.__doc__, allow_abbrev=False)
     command.add_arguments(parser)
     definitions.add_argument(parser)

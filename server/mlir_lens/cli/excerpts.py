@@ -9,6 +9,7 @@ from mlir_analysis import Document
 from mlir_analysis.analyses.verification import document_errors
 from mlir_analysis.ir.diagnostic import Diagnostic
 from mlir_analysis.syntax.buffer import Span
+from mlir_analysis.syntax.log_text import blank_colour
 
 _WIDTH = 160
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -41,7 +42,7 @@ def printable(text: str) -> str:
 
 def _entry(path: str, span: Span, headline: str, lines: list[str]) -> str:
     row, column = span.start
-    line = lines[row]
+    line = blank_colour(lines[row])
     first = max(0, column - _WIDTH // 2) if column > _WIDTH * 3 // 4 else 0
     last = min(first + _WIDTH, span.end[1] if span.end[0] == row else len(line))
     before = ("..." if first else "") + line[first:column]

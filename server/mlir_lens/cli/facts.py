@@ -2,9 +2,8 @@
 
 import argparse
 
-from mlir_analysis import api
-from mlir_analysis.facts import Record, diagnostic_record, value_records
-from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis import report
+from mlir_analysis.facts import diagnostic_record, value_records
 
 from .files import expand, load, print_json
 
@@ -18,9 +17,10 @@ def run(options: argparse.Namespace) -> int:
     """Succeeds whatever the files hold, since their errors are facts too."""
     for path in expand(options.paths):
         document = load(path)
-        by_chunk: dict[Chunk | None, list[Record]] = {chunk: [] for chunk in document.chunks} or {None: []}
-        for diagnostic in api.diagnostics(document):
-            by_chunk[document.chunk_at(diagnostic.span.start[0])].append(diagnostic_record(diagnostic))
-        for chunk, diagnostics in by_chunk.items():
-            print_json({"file": path, "values": value_records(chunk) if chunk else [], "diagnostics": diagnostics})
+        if document.refusal:
+            print_json({"file": path, "values": [], "diagnostics": [diagnostic_record(document.refusal)]})
+        for chunk, found in report.by_chunk(document):
+            print_json(
+                {"file": path, "values": value_records(chunk), "diagnostics": list(map(diagnostic_record, found))}
+            )
     return 0

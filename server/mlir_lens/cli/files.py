@@ -9,7 +9,7 @@ from pathlib import Path
 from mlir_analysis import Document, parse
 from mlir_analysis.ir.document import MAX_BYTES
 
-SUFFIXES = (".mlir", ".ttir", ".ttgir")
+SUFFIXES = (".mlir", ".ttir", ".ttgir", ".fir", ".cir")
 BOM = "\ufeff"
 
 
@@ -19,7 +19,12 @@ class InputError(Exception):
 
 def load(path: str) -> Document:
     """A file as a document."""
-    return parse(read_text(path).removeprefix(BOM))
+    return parse(read_source(path).removeprefix(BOM))
+
+
+def read_source(path: str) -> str:
+    """As `read_text`, but `.gz` and `.xz` are unpacked. Not for a file that will be written back."""
+    return _unpacked(path).decode("utf-8", "surrogateescape") if is_packed(path) else read_text(path)
 
 
 def read_text(path: str) -> str:
@@ -31,6 +36,23 @@ def read_text(path: str) -> str:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     return data.decode("utf-8", "surrogateescape")
+
+
+def is_packed(path: str) -> bool:
+    """Whether `read_source` unpacks it."""
+    return path.endswith((".gz", ".xz"))
+
+
+def _unpacked(path: str) -> bytes:
+    import gzip  # Other files need not wait for these.
+    import lzma
+    import zlib
+
+    try:
+        with gzip.open(path) if path.endswith(".gz") else lzma.open(path) as stream:
+            return stream.read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
 
 
 def print_json(data: object, indent: int | None = None) -> None:

@@ -13,7 +13,7 @@ from mlir_analysis.lit.expectations import KINDS, compare, expectations
 from mlir_analysis.syntax.buffer import Span, split_lines
 
 from . import excerpts
-from .files import BOM, InputError, read_text
+from .files import BOM, InputError, is_packed, read_source
 from .output import write_file
 from .passes import PASSES
 from .pipeline import ChunkResult, PassCall, has_error, lines_with_ends, run_passes
@@ -72,7 +72,9 @@ def run(options: argparse.Namespace) -> int:
     """Runs the passes on each chunk. A file is written only if none failed, since it may be the input."""
     if options.in_place and options.path == "-":
         raise InputError("-i needs a file to edit")
-    source = read_text(options.path)
+    if options.in_place and is_packed(options.path):
+        raise InputError(f"{options.path}: -i cannot edit a compressed file")
+    source = read_source(options.path)
     bom = BOM if source.startswith(BOM) else ""
     # An edit in place takes the file as the editor does, which goes by its RUN lines.
     split = None if options.in_place and not options.split_input_file else options.split_input_file
@@ -107,7 +109,7 @@ def _as_mlir_opt_prints(document: Document, results: list[ChunkResult]) -> str:
     pieces = []
     for chunk, result in zip(document.chunks, results, strict=True):
         if chunk is not document.chunks[0]:
-            pieces.append(f"{document.lines[chunk.start].strip()}\n" if chunk.dump else "// -----\n")
+            pieces.append(f"{chunk.lines[chunk.start].strip()}\n" if chunk.dump else "// -----\n")
         pieces += [result.printed, _only_code(result.text or "")]
     return "".join(pieces).replace("\n", document.buffer.newline)
 

@@ -146,7 +146,7 @@ class LensServer(LanguageServer):
 
     async def read(self, file: OpenFile) -> None:
         """Waits until every chunk of the file is read, though not analysed."""
-        while not all(chunk.is_read for chunk in file.document.chunks):  # An edit may make new ones meanwhile.
+        while not all(chunk.is_read for chunk in file.document.chunks_in_use):  # An edit may make new ones meanwhile.
             await _in_steps(report.reading(file.document))
 
     async def analysed(self, file: OpenFile) -> None:

@@ -15,9 +15,9 @@ from mlir_analysis.ir.nodes import Op
 from mlir_analysis.lit.one_chunk import chunk_tests, text_for_line
 from mlir_analysis.lit.run_lines import run_lines
 from mlir_analysis.lit.script import script
-from mlir_analysis.logs.dumps import dumps
 from mlir_analysis.promotion import can_offer, promote
 
+from ..logs import OpenLog, open_log
 from ..open_file import OpenFile
 from ..server import LensServer
 from ..waiting import until_read, until_solvable
@@ -33,12 +33,14 @@ def register(server: LensServer) -> None:
         uri, settings = params.text_document.uri, server.settings
         kinds = [
             (_RUN, settings.run_lenses, _run_lenses),
-            (_COMPARE, settings.dump_lenses, _dump_lenses),
             (_PROMOTE, settings.promote_lenses, _promote_lenses),
         ]
         makers = [make for command, is_on, make in kinds if is_on and command in server.editor_commands]
-        file = await until_read(server, uri) if makers else None
-        return [lens for make in makers for lens in make(file)] if file else []
+        wants_passes = settings.dump_lenses and _COMPARE in server.editor_commands
+        if not (makers or wants_passes) or not (file := await until_read(server, uri)):
+            return []
+        opened = await open_log(server, file) if wants_passes else None
+        return [*(_pass_lenses(opened) if opened else ()), *(lens for make in makers for lens in make(file))]
 
     @server.command("mlir-lens.promotion")
     async def promotion(uri: str, position: types.Position) -> dict[str, Any] | None:
@@ -72,12 +74,14 @@ def _lens(file: OpenFile, line: int, title: str, command: str, *arguments: objec
 
 
 def _promote_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
-    for chunk in file.document.chunks:
+    for chunk in file.document.chunks_in_use:
         for function in filter(can_offer, functions_in(chunk.body)):
             yield _lens(file, function.line, "Promote resources…", _PROMOTE, file.lsp_position(function.position))
 
 
 def _run_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
+    if file.document.has_dumps:
+        return
     if file.document.refusal or not file.document.has_run_lines or not (runs := list(run_lines(file.document.lines))):
         return
     yield _lens(file, runs[0].line, "Run this file", _RUN)
@@ -86,15 +90,9 @@ def _run_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
         yield _lens(file, line, "Run this chunk", _RUN, line)
 
 
-def _dump_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
-    """A log prints a function after a function's pass, so what came before it may be a part of a module's dump."""
-    latest: dict[str, dict[str, Any]] = {}
-    for chunk, dump in dumps(file.document.chunks).items():
-        title = shorten(dump.title, 80)
-        whole = {"title": title, "start": chunk.start + 1, "end": chunk.end}
-        if before := latest.get(dump.subject):
-            label = "Compare with the dump before" + (" (no change)" if dump.is_unchanged else "")
-            yield _lens(file, chunk.start, label, _COMPARE, before, whole)
-        for function in functions_in(chunk.body):
-            latest[f"@{symbol_name(function)}"] = {"title": title, "start": function.line, "end": function.end[0] + 1}
-        latest[dump.subject] = whole
+def _pass_lenses(opened: OpenLog) -> Iterator[types.CodeLens]:
+    """What each pass did. A click opens the diff, where there is one."""
+    for run in opened.log.passes:
+        if opened.file_of(run.dump) is opened.file:
+            title, command = shorten(run.summary(most=6), 200), _COMPARE if run.has_diff else ""
+            yield _lens(opened.file, run.dump.chunk.start, title, command, run.number)

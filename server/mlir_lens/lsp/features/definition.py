@@ -6,7 +6,7 @@ from mlir_analysis.analyses.references import definition
 from mlir_analysis.ir.cursor import mention_at, offset_at
 from mlir_analysis.ir.locations import location_at
 from mlir_analysis.ir.nodes import Alias
-from mlir_analysis.logs.dumps import in_earlier_dump
+from mlir_analysis.logs.callees import in_earlier_dump
 
 from .. import check_variables, sources
 from ..server import LensServer

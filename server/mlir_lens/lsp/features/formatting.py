@@ -17,8 +17,13 @@ def register(server: LensServer) -> None:
             return None
         unit = " " * max(1, min(options.tab_size, _WIDEST)) if options.insert_spaces else "\t"
         chunks = [
-            each for each in file.document.chunks if not rows or (each.start < rows.stop and rows.start < each.end)
+            each
+            for each in file.document.chunks_in_use
+            if not rows or (each.start < rows.stop and rows.start < each.end)
         ]
+        # In a log, what looks like indentation to the reader may be a prefix, or other text.
+        lines = file.document.lines
+        chunks = [c for c in chunks if c.lines is lines or c.lines[c.start : c.end] == lines[c.start : c.end]]
         return file.text_edits(file.condensed([edit for chunk in chunks for edit in indent(chunk, unit, rows).edits]))
 
     @server.feature(types.TEXT_DOCUMENT_FORMATTING)

@@ -1,5 +1,8 @@
 """Hover."""
 
+from collections.abc import Generator
+from typing import Any
+
 from lsprotocol import types
 
 from mlir_analysis.ir.chunk import Chunk
@@ -9,7 +12,8 @@ from mlir_analysis.ir.nodes import Alias, Op, Value
 from mlir_analysis.syntax.buffer import Position, Span
 
 from .. import check_variables, markdown, sources
-from ..hover import definitions, links, ops, values
+from ..hover import definitions, history, links, ops, values
+from ..logs import may_have_log
 from ..open_file import OpenFile
 from ..server import LensServer
 
@@ -43,7 +47,8 @@ def register(server: LensServer) -> None:
         return found or ops.constant_at(statement, offset), None
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
-    def hover(params: types.HoverParams) -> types.Hover | None:
+    def hover(params: types.HoverParams) -> Generator[Any, list[str], types.Hover | None]:
+        """A generator, so that it answers at once unless it yields work for pygls to wait for, as in a pass log."""
         if not (cursor := server.cursor(params)):
             return None
         file, chunk, position = cursor
@@ -51,7 +56,14 @@ def register(server: LensServer) -> None:
         paragraphs, span = (
             (check_variables.paragraphs(*check), check[1].here.span) if check else describe(position, chunk, file)
         )
-        return types.Hover(_content("\n\n".join(paragraphs), server), span and file.range(span)) if paragraphs else None
+        extent = span and file.range(span)
+        op = chunk.statement_at(position) if may_have_log(file) else None
+        if isinstance(op, Op) and is_on_name(op.form, offset_at(op, position)):
+            version = file.version
+            paragraphs[1:1] = yield history.paragraphs, (op.line, chunk, file, server), None
+            if file.version != version:
+                return None
+        return types.Hover(_content("\n\n".join(paragraphs), server), extent) if paragraphs else None
 
 
 def _content(text: str, server: LensServer) -> types.MarkupContent:

@@ -1,44 +1,59 @@
 """The outline. In a pass log, each dump is an entry named for its pass."""
 
+from typing import Any
+
 from lsprotocol import types
 
-from mlir_analysis.ide.extents import last_line
 from mlir_analysis.ide.outline import OutlineItem, kind_of, outline
-from mlir_analysis.ir.chunk import Chunk
-from mlir_analysis.logs.dumps import Dump, dumps
-from mlir_analysis.syntax.buffer import Span
 
+from ..logs import OpenLog, open_log
 from ..open_file import OpenFile
+from ..pass_symbols import Symbol, dump_symbols, flat, part_symbol
 from ..server import LensServer
 from ..symbols import KINDS, listed
+
+_MOST_DUMPS = 2_000
+"""A log with more lists only its passes."""
 
 
 def register(server: LensServer) -> None:
     """Answers with a tree of symbols, or a list for an editor that shows none."""
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-    async def document_symbols(
-        params: types.DocumentSymbolParams,
-    ) -> list[types.DocumentSymbol] | list[types.SymbolInformation] | None:
+    async def document_symbols(params: types.DocumentSymbolParams) -> list[Any] | None:
         if not (file := server.files.get(params.text_document.uri)):
             return None
         await server.read(file)
-        passes = dumps(file.document.chunks)
+        opened = await open_log(server, file) if file.document.has_dumps else None
         document = server.client_capabilities.text_document
         if document and document.document_symbol and document.document_symbol.hierarchical_document_symbol_support:
-            return _tree(file, passes)
-        heads = [_dump(file, chunk, dump, []) for chunk, dump in passes.items()]
-        flat = [
-            types.SymbolInformation(name=h.name, kind=h.kind, location=types.Location(file.uri, h.range)) for h in heads
-        ]
-        return sorted([*flat, *listed(file)], key=lambda each: each.location.range.start.line)
+            return _tree(file, opened)
+        if not opened:
+            return list(listed(file))
+        is_long = file.document.is_long_log
+        found = [each for symbol in _passes(opened).values() for each in flat(file, symbol)]
+        found += () if is_long else map(server.protocol.to_json, listed(file))
+        return sorted(found, key=lambda each: each["location"]["range"]["start"]["line"])
 
 
-def _tree(file: OpenFile, passes: dict[Chunk, Dump]) -> list[types.DocumentSymbol]:
-    found = []
+def _passes(opened: OpenLog) -> dict[int, Symbol]:
+    """By the row of each dump. A long log is not read for this, and has only modules and functions as children."""
+    symbols = dump_symbols(opened)
+    for dump, symbol in symbols.items() if opened.file.document.is_long_log and len(symbols) <= _MOST_DUMPS else ():
+        if dump.top:
+            symbol["children"] = [part_symbol(opened.file, dump.top)]
+    return {dump.chunk.start: symbol for dump, symbol in symbols.items()}
+
+
+def _tree(file: OpenFile, opened: OpenLog | None) -> list[Symbol | types.DocumentSymbol]:
+    found: list[Symbol | types.DocumentSymbol] = []
+    passes, is_long = _passes(opened) if opened else {}, file.document.is_long_log
     for chunk in file.document.chunks:
-        symbols = [_symbol(file, entry) for entry in outline(chunk)]
-        found += [_dump(file, chunk, passes[chunk], symbols)] if chunk in passes else symbols
+        symbols = [] if is_long else [_symbol(file, entry) for entry in outline(chunk)]
+        if chunk.dump is not None and (symbol := passes.get(chunk.start)):
+            found.append(symbol | {"children": symbols} if symbols else symbol)
+        else:
+            found += symbols
     return found
 
 
@@ -50,18 +65,4 @@ def _symbol(file: OpenFile, entry: OutlineItem) -> types.DocumentSymbol:
         range=file.range(entry.statement.extent),
         selection_range=file.range(entry.span),
         children=[_symbol(file, child) for child in entry.children] or None,
-    )
-
-
-def _dump(file: OpenFile, chunk: Chunk, dump: Dump, children: list[types.DocumentSymbol]) -> types.DocumentSymbol:
-    def through(row: int) -> types.Range:
-        return file.range(Span((chunk.start, 0), (row, len(chunk.lines[row]))))
-
-    return types.DocumentSymbol(
-        name=f"{dump.title} (unchanged)" if dump.is_unchanged else dump.title,
-        detail=dump.subject or None,
-        kind=types.SymbolKind.Null if dump.is_unchanged else types.SymbolKind.Event,
-        range=through(last_line(chunk)),
-        selection_range=through(chunk.start),
-        children=children or None,
     )

@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from ..logs import forget_log
 from ..open_file import OpenFile
 from ..server import LensServer
 
@@ -14,6 +15,7 @@ def register(server: LensServer) -> None:
         item = params.text_document
         server.close(item.uri)
         file = server.files[item.uri] = OpenFile(item.uri, item.text, item.version, server.encoding)
+        _read_on_demand(server, file)
         server.refresh(file, is_new=True)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
@@ -22,9 +24,21 @@ def register(server: LensServer) -> None:
             file.version = params.text_document.version
             for change in params.content_changes:
                 file.change(change)
+            _read_on_demand(server, file)
             server.refresh(file)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         server.close(params.text_document.uri)
+        forget_log(params.text_document.uri)
         server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
+
+
+def _read_on_demand(server: LensServer, file: OpenFile) -> None:
+    """A dump of a long log gets its diagnostics once a request has needed it."""
+
+    def on_add() -> None:
+        if file.document.is_long_log and server.files.get(file.uri) is file:
+            server.refresh(file)
+
+    file.document.shelf.on_add = on_add

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from ...cli.files import SUFFIXES
+from ..logs import open_log
 from ..open_file import OpenFile
+from ..pass_symbols import found_in_log
 from ..server import LensServer
 from ..sources import uri_of, workspace_folders
 from ..symbols import listed
@@ -26,12 +29,15 @@ def register(server: LensServer) -> None:
     """Answers a search for symbols by name."""
 
     @server.feature(types.WORKSPACE_SYMBOL)
-    async def workspace_symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
-        query, found = params.query.strip(), list[types.SymbolInformation]()
+    async def workspace_symbols(params: types.WorkspaceSymbolParams) -> list[Any]:
+        query, found = params.query.strip(), list[Any]()
         files = list(server.files.values())
         for file in files:
             await server.read(file)
-            found += islice(listed(file, query), _MOST - len(found))
+            if file.document.has_dumps and (log := await open_log(server, file)):
+                found += islice(found_in_log(log, query), _MOST - len(found))
+            if not file.document.is_long_log:
+                found += islice(listed(file, query), _MOST - len(found))
         if not (word := query.lstrip("@!#^")):
             return found
         opened = {to_fs_path(file.uri) for file in files}

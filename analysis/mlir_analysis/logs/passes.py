@@ -1,0 +1,238 @@
+"""What a log tells of: passes, and the steps by which they took each function or module from one look to the next."""
+
+from __future__ import annotations
+
+from collections import Counter
+from enum import Enum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..analyses.references import symbol_reference
+from .dataflow import Node, locations_of, nodes_of, wiring
+from .dumps import Dump, Key, Part
+from .headers import Header
+from .matching import match
+from .patterns import Pattern, names_in
+
+_MINUS = "\N{MINUS SIGN}"
+
+
+class Lineage:
+    """One function or module through the whole log."""
+
+    def __init__(self, first: Part) -> None:
+        self.first = self.latest = first
+        self.parent: Lineage | None = None
+        """None for the outermost op, and for one that the log has only shown alone."""
+        self.first_parent: Lineage | None = None
+        self.running: Pass | None = None
+        """The pass that has begun on it, and whose result has not been printed yet."""
+        self.passes: list[str] = []
+        """The names of the passes that ran on it since the op around it was printed."""
+
+    def path(self) -> str:
+        """Such as `@a::@f`, or `builtin.module in @a`. It goes by where the log first shows each op."""
+        symbols: list[str] = []
+        lineage: Lineage | None = self
+        while lineage:
+            if symbol := lineage.first.key[1]:
+                symbols.insert(0, symbol_reference(symbol))
+            lineage = lineage.first_parent
+        name, symbol = self.first.key
+        return "::".join(symbols) if symbol else f"{name} in {'::'.join(symbols)}" if symbols else name
+
+
+class Unpaired(NamedTuple):
+    """An op that was found on one side of a step only."""
+
+    line: int
+    name: str
+    location: str
+
+
+class Pairs(NamedTuple):
+    """Which lines of two parts belong to the same op. A line is an index into its part's patterns."""
+
+    forward: dict[int, int]
+    backward: dict[int, int]
+    changed: set[int]
+    """The first lines of the new ops whose text or operands differ from the old."""
+    only_old: list[Unpaired]
+    only_new: list[Unpaired]
+
+
+class Step:
+    """From one printing of a part to the next. `old` is None for a part that was added, `new` for one removed."""
+
+    def __init__(self, old: Part | None, new: Part | None, by: Pass | None) -> None:
+        self.old, self.new = old, new
+        self.by = by
+        """None where the log does not say which pass ran."""
+        self.keeps_lines = bool(old and new and _is_same(old, new))
+        """Whether the part's own lines stay as they were, but for names and locations."""
+        self.is_change = not (self.keeps_lines and old and new and _child_keys(old) == _child_keys(new))
+        if old:
+            old.went_by = self
+        if new:
+            new.came_by = self
+        if by:
+            by.steps.append(self)
+
+    def matched_nodes(self) -> list[tuple[list[Node], list[str]]]:
+        """The nodes of the old part and their locations, then those of the new. Each knows its partner."""
+        sides = []
+        for part in self.old, self.new:
+            nodes = nodes_of(part) if part else []
+            sides.append((nodes, locations_of(part, nodes) if part else []))
+        (old, old_locations), (new, new_locations) = sides
+        if self.keeps_lines:
+            for ours, theirs in zip(old, new, strict=True):
+                ours.partner, theirs.partner = theirs, ours
+        elif old and new:
+            match(old, new, old_locations, new_locations)
+        return sides
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Worked out when first asked for, which takes a few times as long as reading both parts."""
+        sides = self.matched_nodes()
+        only_old, only_new = (
+            [Unpaired(node.lines[0], node.name, at) for node, at in zip(*side, strict=True) if not node.partner]
+            for side in sides
+        )
+        forward, changed = {}, set()
+        for node in sides[1][0]:
+            if was := node.partner:
+                forward[was.lines[0]] = node.lines[0]
+                if len(was.lines) == len(node.lines) > 1:
+                    forward.update(zip(was.lines, node.lines, strict=True))
+                if _has_changed(was, node):
+                    changed.add(node.lines[0])
+        return Pairs(forward, {new: old for old, new in forward.items()}, changed, only_old, only_new)
+
+    def later(self, line: int) -> int | None:
+        """The new part's line for an op of the old part."""
+        return line if self.keeps_lines else self.pairs.forward.get(line)
+
+    def earlier(self, line: int) -> int | None:
+        """The old part's line for an op of the new part."""
+        return line if self.keeps_lines else self.pairs.backward.get(line)
+
+
+def _has_changed(old: Node, new: Node) -> bool:
+    """An op stays as it was if all that happened is that a new op took the place of one that it uses."""
+    if old.text != new.text or len(old.operands) != len(new.operands):
+        return True
+    return any(
+        (ours.partner or theirs.partner) and (ours.partner, our_place) != (theirs, their_place)
+        for (ours, our_place), (theirs, their_place) in zip(old.operands, new.operands, strict=True)
+    )
+
+
+def _child_keys(part: Part) -> list[Key]:
+    return [child.key for child in part.children]
+
+
+def _is_same(old: Part, new: Part) -> bool:
+    if len(old.patterns) != len(new.patterns):
+        return False
+    if old.patterns != new.patterns and not all(map(Pattern.is_like, old.patterns, new.patterns)):
+        return False
+    ours, theirs = old.own_lines(), new.own_lines()
+    if ours == theirs:
+        return True
+    differing = (
+        pair for pair in zip(map(str.lstrip, ours), map(str.lstrip, theirs), strict=True) if pair[0] != pair[1]
+    )
+    if all(names_in(one) == names_in(other) for one, other in differing):
+        return True
+    return wiring(nodes_of(old)) == wiring(nodes_of(new))
+
+
+class Outcome(Enum):
+    """What the log shows of a pass."""
+
+    CHANGED = "changed"
+    UNCHANGED = "unchanged"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+    """Its op was not printed both before and after."""
+
+
+class Pass:
+    """One run of a pass on one op."""
+
+    def __init__(self, number: int, dump: Dump) -> None:
+        self.number = number
+        """From 1, in the order of the log."""
+        self.dump = dump
+        """Its `After` dump, or else its `Before` dump."""
+        self.subject = ""
+        """What it ran on, such as `@a::@f`."""
+        self.steps: list[Step] = []
+        self.is_complete = False
+        """Whether all of its op was printed both before and after it."""
+
+    @property
+    def has_diff(self) -> bool:
+        """Whether there is a change to show."""
+        return bool(self.changes) and self.dump.top is not None
+
+    @property
+    def header(self) -> Header:
+        """That of its dump."""
+        return self.dump.header
+
+    @cached_property
+    def changes(self) -> list[Step]:
+        """The steps that changed something. Like the counts, it is right only once the log is complete."""
+        return [step for step in self.steps if step.is_change]
+
+    @property
+    def outcome(self) -> Outcome:
+        """Whether it changed anything."""
+        if self.header.has_failed:
+            return Outcome.FAILED
+        if self.changes:
+            return Outcome.CHANGED
+        return Outcome.UNCHANGED if self.is_complete else Outcome.UNKNOWN
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """By how many each op's count went up or down: gains first, and the larger before the smaller."""
+        counts = Counter[str]()
+        for step in self.changes:
+            if step.old and step.new and _is_generic(step.old) != _is_generic(step.new):
+                return {}  # Invalid IR is printed in generic form, which shows ops that the custom form implies.
+            if step.new:
+                counts.update(step.new.op_counts())
+            if step.old:
+                counts.subtract(step.old.op_counts())
+        return dict(sorted(((op, n) for op, n in counts.items() if n), key=lambda c: (c[1] < 0, -abs(c[1]), c[0])))
+
+    def record(self) -> dict[str, Any]:
+        """As JSON data. `docs/logs.md` explains each field."""
+        names = {"number": self.number, "name": self.header.name, "options": self.header.options, "on": self.subject}
+        return names | {"outcome": self.outcome.value, "counts": self.counts}
+
+    def summary(self, most: int = 4, first: str = "") -> str:
+        """Such as `+3 vector.fma -1 linalg.matmul`, with the `most` largest gains and losses, and the op `first`."""
+        counts = self.counts
+        gains, losses = [op for op in counts if counts[op] > 0], [op for op in counts if counts[op] < 0]
+        shown = gains[: max(most - most // 2, most - len(losses))]
+        shown += losses[: most - len(shown)]
+        if first in counts:
+            shown = [first, *(op for op in shown if op != first)][:most]
+        words = [f"{'+' if counts[op] > 0 else _MINUS}{abs(counts[op])} {op}" for op in shown]
+        if len(counts) > len(shown):
+            words.append(f"and {len(counts) - len(shown)} more")
+        if self.outcome is Outcome.FAILED:
+            return f"failed: {' '.join(words)}" if words else "failed"
+        if self.outcome is Outcome.UNKNOWN:
+            when = "afterwards" if self.header.when == "Before" else "beforehand"
+            return f"no change in what was printed {when}" if self.steps else f"unknown: not printed {when}"
+        return " ".join(words) or self.outcome.value
+
+
+def _is_generic(part: Part) -> bool:
+    return part.patterns[0].text.startswith('"')

@@ -1,0 +1,126 @@
+"""The log that an open file is, or is a part of, and its places in the protocol's terms."""
+
+import asyncio
+import math
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types
+from pygls.uris import from_fs_path, to_fs_path
+
+from mlir_analysis.logs.dumps import Dump
+from mlir_analysis.logs.linked import linked_files, may_be_linked
+from mlir_analysis.logs.loading import log_of, log_of_files
+from mlir_analysis.logs.log import Log
+from mlir_analysis.syntax.buffer import Position
+
+from ..cli.files import BOM, InputError, read_text
+from .open_file import OpenFile
+from .server import LensServer
+
+_STEP = 0.005
+"""In seconds."""
+
+
+class OpenLog(NamedTuple):
+    """A log whose work is done, good until the next `await`."""
+
+    log: Log
+    file: OpenFile
+    linked: dict[Path, OpenFile]
+    """Where it is several files, those. Only some may be open in the editor."""
+
+    def file_of(self, dump: Dump) -> OpenFile:
+        """The file that holds a dump."""
+        return self.linked[dump.path] if dump.path else self.file
+
+    def location(self, dump: Dump, position: Position) -> types.Location:
+        """A place in a dump."""
+        file = self.file_of(dump)
+        at = file.lsp_position(position)
+        return types.Location(file.uri, types.Range(at, at))
+
+
+class _Linked(NamedTuple):
+    """The log of some files, and what tells whether they are still as they were."""
+
+    stamps: list[object]
+    files: dict[Path, OpenFile]
+    log: Log
+
+
+_linked: dict[str, _Linked] = {}
+"""By the URI of each open file that has asked."""
+
+
+def may_have_log(file: OpenFile) -> bool:
+    """False for an ordinary file, at no cost."""
+    return file.document.has_dumps or may_be_linked(file.uri.rpartition("/")[2])
+
+
+def forget_log(uri: str) -> None:
+    """For a file that has been closed."""
+    _linked.pop(uri, None)
+
+
+async def open_log(server: LensServer, file: OpenFile) -> OpenLog | None:
+    """Waits until it is known what each pass did. None for an ordinary file, and for one that is closed meanwhile."""
+    while may_have_log(file) and server.files.get(file.uri) is file:
+        linked = _linked_log(server, file)
+        if not linked and not file.document.has_dumps:
+            return None
+        log = linked.log if linked else log_of(file.document)
+        if await in_steps(log.steps(), log):
+            return OpenLog(log, file, linked.files if linked else {})
+    return None
+
+
+async def in_steps(work: Iterator[object], log: Log, until: float = math.inf) -> bool:
+    """Does work on a log, and lets other messages in meanwhile. False if an edit spoils it, or time runs out."""
+    pause = time.perf_counter() + _STEP
+    for _ in work:
+        if (now := time.perf_counter()) > until:
+            return False
+        if now > pause:
+            await asyncio.sleep(0)
+            if log.is_stale:
+                return False
+            pause = time.perf_counter() + _STEP
+    return True
+
+
+def _linked_log(server: LensServer, file: OpenFile) -> _Linked | None:
+    name = to_fs_path(file.uri) if file.uri.startswith("file:") else None
+    if not name or not may_be_linked(os.path.basename(name)):
+        return None
+    paths = linked_files(Path(name), file.document.has_dumps)
+    if len(paths) < 2 or Path(name) not in paths:
+        return None
+    opened = {Path(to_fs_path(uri) or ""): each for uri, each in server.files.items() if uri.startswith("file:")}
+    stamps: list[object] = [(path, _stamp(path, opened.get(path))) for path in paths]
+    known = next((each for each in _linked.values() if each.stamps == stamps), None)
+    if not known:
+        files = {path: opened.get(path) or _from_disk(path, server) for path in paths}
+        known = _Linked(stamps, files, log_of_files([(path, each.document) for path, each in files.items()]))
+    _linked[file.uri] = known
+    return known
+
+
+def _stamp(path: Path, opened: OpenFile | None) -> object:
+    if opened:
+        return opened.document, opened.document.edits
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size
+    return None
+
+
+def _from_disk(path: Path, server: LensServer) -> OpenFile:
+    text = ""
+    with suppress(InputError):  # It then stands for no stage.
+        text = read_text(str(path)).removeprefix(BOM)
+    return OpenFile(from_fs_path(str(path)) or "", text, 0, server.encoding)

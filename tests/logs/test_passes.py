@@ -1,0 +1,187 @@
+"""Each dump is compared with what its op was just before that pass."""
+
+import pytest
+from pass_logs import FIRST, FOLDED, FOLDS, OTHER, PIPELINE, SUM, function, log, module, nest, read, table
+
+from mlir_analysis import parse
+from mlir_analysis.logs.diff import sides
+from mlir_analysis.logs.headers import Header, parse_header
+from mlir_analysis.logs.loading import log_of
+
+G = function("my.a", name="g")
+
+
+def summaries(*dumps):
+    return [summary for _, _, summary in table(*dumps)]
+
+
+def changed_lines(*texts):
+    before, after = sides(read(*(("After P", text) for text in texts)).passes[-1])
+    return [line.strip() for line in before if line not in after], [
+        line.strip() for line in after if line not in before
+    ]
+
+
+@pytest.mark.parametrize(
+    ("title", "header"),
+    [
+        ("After CSE (cse)", Header("After", "CSE (cse)")),
+        ("Before a::b::P: p{x={y}   z=1 } ('tt.func' operation: @f)", Header("Before", "P (p)", "x={y} z=1", False, ("tt.func", "f"))),
+        ("After P Failed (p) ('builtin.module' operation)", Header("After", "P (p)", "", True, ("builtin.module", ""))),
+        ("After (anonymous namespace)::P ()", Header("After", "P")),
+        ("my label", Header("", "my label")),
+    ],
+)  # fmt: skip
+def test_headers(title, header):
+    assert parse_header(title) == header
+
+
+def test_function_and_module_passes_mix():
+    assert table(*PIPELINE) == [
+        ("Inliner (inline)", "builtin.module", FIRST),
+        ("CSE (cse)", "@f", "unchanged"),
+        ("Canonicalizer (canonicalize)", "@f", FOLDS),
+        ("SymbolDCE (symbol-dce)", "builtin.module", "unchanged"),
+    ]
+
+
+def test_a_modules_first_dump_is_compared_with_the_functions_printed_before():
+    dumps = ("After CSE", SUM), ("After CSE", G), ("After Bufferize", module(FOLDED))
+    assert summaries(*dumps)[2] == FOLDS + " -1 func.func -1 my.a"
+    before, after = sides(read(*dumps).passes[2])
+    assert "    my.a" in before and "    my.a" not in after
+    assert summaries(("After CSE", SUM), ("After DCE", module(SUM)))[1] == "no change in what was printed beforehand"
+
+
+def two(first, second):
+    return module(module(first, name="a"), module(second, name="b"))
+
+
+@pytest.mark.parametrize("starts_whole", [True, False])
+def test_functions_of_one_name_are_told_apart(starts_whole):
+    nested = [("After CSE", SUM), ("After Fold", FOLDED), ("After CSE", OTHER), ("After Fold", OTHER)]
+    found = table(*[("After In", two(SUM, OTHER))] * starts_whole, *nested, ("After Out", two(FOLDED, OTHER)))[-5:]
+    first = "unchanged" if starts_whole else FIRST
+    assert [row[1:] for row in found[:4]] == [
+        ("@a::@f", first),
+        ("@a::@f", FOLDS),
+        ("@b::@f", first),
+        ("@b::@f", "unchanged"),
+    ]
+
+
+def test_twins_each_go_through_the_pipeline():
+    nested = [("After Fold", FOLDED), ("After CSE", FOLDED)] * 2
+    found = table(("After In", two(SUM, SUM)), *nested, ("After Out", two(FOLDED, FOLDED)))
+    assert [row[1:] for row in found[1:5]] == [
+        ("@a::@f", FOLDS),
+        ("@a::@f", "unchanged"),
+        ("@b::@f", FOLDS),
+        ("@b::@f", "unchanged"),
+    ]
+    assert found[5][2] == "unchanged"
+
+
+def test_before_dumps_get_the_same_marks():
+    dumps = [("Before In", module(SUM, G)), ("Before Fold", SUM), ("Before Fold", G), ("Before DCE", module(FOLDED, G))]
+    assert summaries(*dumps) == ["unchanged", FOLDS, "unchanged", "unknown: not printed afterwards"]
+    last = log_of(parse(log(*dumps) + module(FOLDED))).complete().passes[-1]
+    assert last.counts == {"func.func": -1, "my.a": -1}
+
+
+def test_before_dumps_of_the_whole_module_name_their_op():
+    on = "('func.func' operation: @{})".format
+    dumps = [(f"Before Fold {on('g')}", module(SUM, G)), (f"Before Fold {on('f')}", module(SUM, G))]
+    assert table(*dumps, ("Before End", module(FOLDED, G)))[:2] == [("Fold", "@g", "unchanged"), ("Fold", "@f", FOLDS)]
+
+
+def test_a_before_and_an_after_dump_are_one_pass():
+    assert table(("Before Fold", SUM), ("After Fold", FOLDED), ("Before CSE", FOLDED)) == [
+        ("Fold", "@f", FOLDS),
+        ("CSE", "@f", "unknown: not printed afterwards"),
+    ]
+
+
+def test_a_second_run_is_not_compared_with_the_end_of_the_first():
+    assert summaries(("After A", module(SUM)), ("After B", module(G)), ("After A", module(SUM)))[2] == FIRST
+
+
+def test_a_dump_that_is_cut_short_is_compared_with_nothing():
+    assert summaries(("After A", SUM), ("After B", SUM[:70]))[1] == FIRST
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (FOLDED, FOLDED.replace("%0", "%square").replace("%1", "%0")),
+        (function('my.a loc("a.py":1:2)', arguments='%arg0: i32 loc("x")'), function("my.a loc(#loc3)")),
+        ("#map = affine_map<() -> (1)>\n" + function("my.a #map"), "#map7 = affine_map<() -> (1)>\n" + function("my.a #map7")),
+        ("#l = #hal.layout<a = 1>\n" + module(function("my.a layout(#l)")), function("my.a layout(<a = 1>)")),
+        (nest("my.executable @e", nest("builtin.module", G)), module(G)),
+        (function("cf.br ^bb1", "^bb1:  // pred: ^bb0", "return"), function("cf.br ^bb4", "^bb4:", "return")),
+    ],
+)  # fmt: skip
+def test_what_the_printer_chooses_is_no_change(old, new):
+    assert summaries(("After A", old), ("After B", new))[1] == "unchanged"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (FOLDED, FOLDED.replace("%0, %arg0", "%arg0, %0")),
+        (function('my.print "%d"'), function('my.print "%f"')),
+        (function("my.a #x.a<1>"), function("my.a #x.b<1>")),
+        ("#map = affine_map<() -> (1)>\n" + function("my.a #map"), "#map = affine_map<() -> (2)>\n" + function("my.a #map")),
+        (function(f'my.a "{"0" * 9000}"'), function(f'my.a "{"0" * 4500}1{"0" * 4499}"')),
+        (module(OTHER, G), module(G, OTHER)),
+    ],
+)  # fmt: skip
+def test_a_change_that_keeps_the_counts_is_seen(old, new):
+    assert summaries(("After A", old), ("After B", new))[1] == "changed"
+    before, after = sides(read(("After A", old), ("After B", new)).passes[1])
+    assert before != after
+
+
+def test_lines_that_go_on_with_an_op_are_not_counted():
+    switch = "cf.switch %arg0 : i32, [\n  default: ^bb1,\n  0: ^bb1\n]\n^bb1:"
+    ops = function(
+        switch, nest("my.dispatch", "ro %arg0[1]"), nest("scf.if %arg0", "call @g()") + " else {\n}", "return"
+    )
+    assert read(("After A", function()), ("After B", ops)).passes[1].counts == dict.fromkeys(
+        ["cf.switch", "func.call", "func.return", "my.dispatch", "scf.if"], 1
+    )
+
+
+def test_a_summary_has_the_largest_gains_and_losses():
+    old, new = function("a.x", "a.y", "a.y", "a.z"), function(*["b.x"] * 3, "b.y", "b.z")
+    assert summaries(("After A", old), ("After B", new))[1] == "+3 b.x +1 b.y -2 a.y -1 a.x and 2 more"
+
+
+def test_a_diff_shows_no_renumbering_and_no_location():
+    located = SUM.replace(": i32\n", ': i32 loc("a.py":1:1)\n')
+    assert changed_lines(located, FOLDED) == (
+        [
+            "%c0 = arith.constant 0 : i32",
+            "%old_0 = arith.addi %arg0, %c0 : i32",
+            "%0 = arith.muli %old_0, %old_0 : i32",
+        ],
+        ["%0 = arith.muli %arg0, %arg0 : i32"],
+    )
+
+
+def test_the_users_of_a_replaced_op_are_not_in_the_diff():
+    new = function(
+        "my.first",
+        "%5 = my.zero : i32",
+        "%6 = llvm.mul %arg0, %arg0 : i32",
+        "%7 = arith.subi %6, %arg0 : i32",
+        "return %7 : i32",
+    )
+    assert changed_lines(FOLDED, new)[0] == ["%6 = arith.muli %arg0, %arg0 : i32"]
+
+
+def test_a_diff_shares_its_aliases_and_holds_only_its_own_pass():
+    one, two = "affine_map<() -> (1)>", "affine_map<() -> (2)>"
+    start = f"#map = {one}\n" + module(SUM, function("my.a #map", name="g"))
+    end = f"#map = {two}\n#map1 = {one}\n" + module(FOLDED, function("my.b #map", "my.a #map1", name="g"))
+    assert changed_lines(start, FOLDED, end) == ([], [f"#map = {two}", "my.b #map"])
