@@ -35,10 +35,13 @@ class Dialect:
         elides_type_prefix: bool = False,
         takes_bare_names: bool = False,
         is_extended: bool = False,
+        changes_often: bool = False,
     ) -> None:
         self.name = name
         self.takes_bare_names = takes_bare_names
         """Where it is the default dialect, a name with no dot is one of the registry's bare names, and not its own."""
+        self.changes_often = changes_often
+        """Its ops gain and lose operands from release to release, so only the user's definitions verify them."""
         self.is_extended = is_extended
         """Other projects add ops and types to it, so no list of them is complete."""
         self.bare_statements = None if bare_statements is None else frozenset(bare_statements.split())

@@ -27,7 +27,7 @@ class Registry:
         self, loaders: Mapping[str, Loader], bare_names: Mapping[str, str], sources: Sequence[Source] = ()
     ) -> None:
         """`bare_names` gives the full name of each op that may be written without its dialect, as `return` may."""
-        self._loaders, self._bare_names = loaders, bare_names
+        self._loaders, self.bare_names = loaders, bare_names
         self.sources = tuple(sources)
         """Of declarations, the nearest first."""
         self._dialects: dict[str, Dialect | None] = {}
@@ -36,11 +36,11 @@ class Registry:
     def with_dialects(self, *dialects: Dialect) -> Registry:
         """A registry that has these too. Each replaces any dialect of its name."""
         added = {dialect.name: partial(_given, dialect) for dialect in dialects}
-        return Registry({**self._loaders, **added}, self._bare_names, self.sources)
+        return Registry({**self._loaders, **added}, self.bare_names, self.sources)
 
     def with_sources(self, *sources: Source) -> Registry:
         """A registry that looks for declarations in these first."""
-        return Registry(self._loaders, self._bare_names, (*sources, *self.sources))
+        return Registry(self._loaders, self.bare_names, (*sources, *self.sources))
 
     def declarations(self, dialect: str) -> Iterator[Declared]:
         """What each source has of a dialect, the nearest first."""
@@ -81,6 +81,11 @@ class Registry:
                 break
         return name
 
+    def declared_type(self, name: str) -> TypeOrAttributeDeclaration | None:
+        """The nearest declaration of `!name`."""
+        found = (declared.types.get(name) for declared, _ in self.declarations(self.declaring_dialect(name)))
+        return next(filter(None, found), None)
+
     def declared_attribute(self, name: str) -> TypeOrAttributeDeclaration | None:
         """The nearest declaration of `#name`."""
         found = (declared.attributes.get(name) for declared, _ in self.declarations(self.declaring_dialect(name)))
@@ -108,14 +113,14 @@ class Registry:
             return written
         dialect = self.dialect(default_dialect)
         if dialect and dialect.takes_bare_names:
-            return self._bare_names.get(written, written)
+            return self.bare_names.get(written, written)
         # MLIR's parser falls back on the top level's dialect, so `module` means the same everywhere.
-        known = self._bare_names.get(written, "")
+        known = self.bare_names.get(written, "")
         return known if known.startswith(f"{TOP_DIALECT}.") else f"{default_dialect}.{written}"
 
     def has_bare_names(self, dialect: str) -> bool:
         """Whether a text may use some op of a dialect, and never spell the dialect's name."""
-        return any(name.startswith(f"{dialect}.") for name in self._bare_names.values())
+        return any(name.startswith(f"{dialect}.") for name in self.bare_names.values())
 
     def dialect_within(self, name: str, inherited: str) -> str:
         """The default dialect in the regions of an op. One of unknown syntax at the top may well set its own."""

@@ -31,6 +31,10 @@ IMPLICIT_TERMINATOR = Trait("SingleBlockImplicitTerminator")
 """Its blocks end in one kind of terminator, which its custom form may leave out."""
 CHOOSES_REGION_KIND = Trait("RegionKindInterface", "interface")
 """C++ says which of its regions are graphs, in which values may be used in any order."""
+ONLY_GRAPH_REGIONS = Trait("HasOnlyGraphRegion")
+"""All its regions are graphs."""
+HAS_PARENT = Trait("HasParent")
+"""It stands directly in one of the trait's `ops`."""
 NO_REGION_ARGUMENTS = Trait("NoRegionArguments")
 """Its regions take no arguments."""
 

@@ -311,6 +311,11 @@ class Region:
         return self.parameters
 
     @property
+    def has_many_blocks(self) -> bool:
+        """Whether any label begins a second block."""
+        return bool(self.labels) and self.labels[-1] is not self.items[0]
+
+    @property
     def ops(self) -> list[Op]:
         return [item for item in self.items if isinstance(item, Op)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..definitions.traits import ISOLATED_FROM_ABOVE
 from .nodes import Op, Region, Value
 
 
@@ -34,7 +35,10 @@ def is_bound_before(name: str, op: Op) -> bool:
 
 def shares_names(op: Op | None) -> bool:
     """Whether an op's regions surely may not reuse a name from outside. An unknown op may be isolated."""
-    return op is not None and op.form.is_known and not op.form.definition.is_isolated
+    if op is None or not op.form.is_known:
+        return False
+    definition = op.form.definition
+    return not (definition.is_isolated or (definition.is_read_by_format and definition.has(ISOLATED_FROM_ABOVE)))
 
 
 def shadowed(value: Value) -> Value | None:

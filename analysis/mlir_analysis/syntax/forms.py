@@ -171,8 +171,18 @@ def _read_op(form: Form, uses: Collection[int]) -> Fault | None:
     if form.syntax.wraps and (wraps := _WRAPS.match(form.mask, form.name_end)):
         _unwrap(form, wraps)
     elif not is_generic:
-        return read_custom(form, uses)
+        fault = read_custom(form, uses)
+        return None if _is_read_by_format(form) else fault
     return read_generic(form)
+
+
+def _is_read_by_format(form: Form) -> bool:
+    """A dialect's own file reads sooner, so a format is tried only where that leaves a type open."""
+    if not form.definition.is_read_by_format or form.fault or (form.has_syntax and None not in form.result_types):
+        return False
+    from .parts.adoption import read_by_format
+
+    return read_by_format(form)
 
 
 def _unwrap(form: Form, wraps: re.Match[str]) -> None:

@@ -134,14 +134,15 @@ def _verify_operands(op: Op) -> Iterator[Diagnostic]:
                 yield _error("value-undefined", f"`{base}` has no result `{name[len(base) :]}`", op.use(number), group)
             elif not _may_be_bound(name, op, form.operand_slots[number]):
                 yield _error("value-undefined", f"`{name}` is not defined", op.use(number))
-        elif not value.precedes(op) and _order_matters(value, op):
+        elif not value.precedes(op) and order_matters(value, op):
             yield _error("value-order", f"`{name}` is used before it is defined", op.use(number), value)
         elif written and value.type and form.is_known and has_certain_type(value) and differ(written, value.type):
             message = f"`{name}` is used as `{written}`, but its type is `{value.type}`"
             yield _error("value-type", message, op.use(number), value)
 
 
-def _order_matters(value: Value, user: Op) -> bool:
+def order_matters(value: Value, user: Op) -> bool:
+    """Whether a use ahead of its definition is an error by what the dialects' own files say."""
     region = value.region
     sibling = user.ancestor_in(region)
     if not (region.op and region.op.form.definition.is_read_with(traits.SSACFG_REGIONS) and sibling):

@@ -79,6 +79,11 @@ def _implied(reading: Reading, arguments: Format) -> None:
     reading.written_types[name] = types
 
 
+def _defaults(reading: Reading, arguments: Format) -> None:
+    """No text: the op's parser makes these attributes up if they are not written."""
+    reading.implied.update(map(_name, arguments))
+
+
 def _tensors(reading: Reading, arguments: Format) -> None:
     """No text: the op has a result for each tensor among the types of a `ref`."""
     _implied(reading, arguments)
@@ -138,6 +143,7 @@ DIRECTIVES: dict[str, Callable[[Reading, Format], None]] = {
     "LensAssignments": _assignments,
     "LensResultTypes": _result_types,
     "LensImplied": _implied,
+    "LensDefaults": _defaults,
     "LensTensors": _tensors,
     "LensBrackets": _brackets,
     "LensAppliedMap": _applied_map,

@@ -40,6 +40,8 @@ class Parts:
         """Where the results' number is known, these are there even if the op does not name its results."""
         self.placed_attributes: dict[str, AttributeSpan] = {}
         """Those that a format gives a place of their own."""
+        self.implied_attributes: set[str] = set()
+        """Those that the op's parser makes up from the rest of the text."""
         self.is_exact = False
         """Whether all of the text has been accounted for, so that what was not found is not there."""
         self.mismatch: Mismatch | None = None

@@ -22,6 +22,7 @@ class Reading(Tokens):
         self.written_types: dict[str, Types] = {}
         self.skipped_types: set[str] = set()
         """The values whose types are in an optional group that is not there."""
+        self.implied: set[str] = set()
         self.placed: dict[str, AttributeSpan] = {}
 
     def names(self) -> list[int]:
@@ -40,6 +41,7 @@ class Reading(Tokens):
         """What was read, once the text is at its end. Raises if the numbers of values and types do not agree."""
         parts = Parts(self.form)
         parts.placed_attributes, parts.is_exact = self.placed, True
+        parts.implied_attributes = {each.segments for each in self.declaration.operands} | self.implied
         self._group_operands(parts)
         self._group_results(parts)
         for name, types in self.written_types.items():

@@ -12,7 +12,7 @@ from ..type_clause import Types, type_text
 _BLANKS = re.compile(r"\s*")
 _WORD = re.compile(IDENTIFIER)
 _LABEL = re.compile(rf"\^{SUFFIX}")
-# The start of a type, up to any `<`. `type_names.py` of the verifier judges which of `f32` and `f33` exists.
+# The start of a type, up to any `<`. The verifier judges which of `f32` and `f33` exists.
 _TYPE_NAME = re.compile(
     r"![\w$.\-]+|(?:[su]?i\d+|b?f\d\w*|tf32|index|none|token)(?![\w$.])|(?:tensor|memref|vector|complex|tuple)\s*(?=<)"
 )

@@ -1,0 +1,118 @@
+"""Holds a chunk's ops against their definitions, and after an edit only those that it made stale."""
+
+import time
+from collections.abc import Iterator
+
+from ...incremental.analysis import Analysis
+from ...ir.change import Change
+from ...ir.chunk import Chunk
+from ...ir.diagnostic import Diagnostic, Severity
+from ...ir.nodes import Formed, Label, Op, Region, Statement, Token
+from ...ir.types import has_certain_type
+from . import regions, uses
+from .forms import verdict_on
+
+_BETWEEN_CLOCK_READS = 16
+
+
+class Verification(Analysis):
+    """The `op-...` diagnostics. A statement has at most one of its own, and one for each block of its regions."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        super().__init__(chunk)
+        self._found: dict[Statement, list[Diagnostic]] = {}
+        self._unvisited: list[Region] = [chunk.body]
+        """Regions whose statements, and all within them, are still to be verified."""
+        self._waiting: list[Statement] = []
+        """Those of the regions that are being visited."""
+        self._stale: set[Statement] = set()
+        self._watchers: dict[Region, set[Op]] = {}
+        """The ops to verify again when a region's op, labels or terminators are edited."""
+
+    def update(self, change: Change) -> None:
+        for statement in change.removed:
+            self._found.pop(statement, None)
+        self._stale.update(change.added, change.rebound, change.stale_references)
+        for region in change.stale_boundaries:
+            self._stale.update(self._watchers.pop(region, ()), [region.op] if region.op else [])
+        # Labels decide which block each op is in.
+        self._unvisited += {each.parent for each in change.edited if isinstance(each, Label)}
+        definitions = {op.form.definition for op in change.removed_ops}
+        for op in change.stale_ops:
+            # An op that took over another's regions may give them other rules.
+            if op.regions and op not in change.rebound and op.form.definition not in definitions:
+                self._unvisited += op.regions
+        for op in change.removed_ops:
+            self._note_users(op)
+
+    def advance(self, deadline: float) -> bool:
+        while self._stale or self._waiting or self._unvisited:
+            for _ in range(_BETWEEN_CLOCK_READS):
+                if self._stale:
+                    self._verify(self._stale.pop())
+                elif self._waiting:
+                    self._verify(statement := self._waiting.pop())
+                    if isinstance(statement, Op):
+                        self._unvisited += statement.regions
+                elif self._unvisited:
+                    region = self._unvisited.pop()
+                    self._waiting += region.items if region.alive else ()
+            if time.perf_counter() > deadline:
+                return not (self._stale or self._waiting or self._unvisited)
+        return True
+
+    def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
+        found = [diagnostic for each in self._found.values() for diagnostic in each]
+        errors = [each for each in found if each.severity is Severity.ERROR]
+        warnings = sorted((each for each in found if each.severity is not Severity.ERROR), key=lambda each: each.span)
+        return errors + warnings[:limit], len(found)
+
+    def errors_so_far(self) -> list[Diagnostic]:
+        """Those that are known to hold, while there may still be work to do."""
+        settled = (found for statement, found in self._found.items() if statement not in self._stale)
+        return [each for found in settled for each in found if each.severity is Severity.ERROR]
+
+    def _note_users(self, removed: Op) -> None:
+        """A type that only a declaration gives may change with no word from the binder."""
+        for value in removed.results:
+            is_plain = removed.form.is_known and has_certain_type(value)
+            if value.alive and not is_plain:
+                self._stale.update(value.users)
+                self._stale.update(user.parent.op for user in value.users if user.parent.op and not user.results)
+
+    def _verify(self, statement: Statement) -> None:
+        if not isinstance(statement, Formed) or not statement.alive:
+            return
+        if found := self._faults(statement):
+            self._found[statement] = found
+        elif self._found:
+            self._found.pop(statement, None)
+
+    def _faults(self, statement: Formed) -> list[Diagnostic]:
+        if findings := verdict_on(statement.form).findings:
+            code, message, start, end, is_certain = findings[0]
+            return [uses.fault(code, message, Token(statement, start, end), is_certain)]
+        if not isinstance(statement, Op) or statement.form.fault:
+            return []
+        own = next(self._faults_in_context(statement), None)
+        found = [own] if own else []
+        return [*found, *regions.contents(statement)] if statement.regions else found
+
+    def _faults_in_context(self, op: Op) -> Iterator[Diagnostic]:
+        verdict, region, chunk = verdict_on(op.form), op.parent, self.chunk
+        is_suspect = op in chunk.suspects  # The binder suspects every op that uses a value from further down.
+        for number, value in enumerate(op.operands):
+            if value is None:
+                continue
+            if is_suspect or value.region.has_many_blocks:
+                self._watchers.setdefault(value.region, set()).add(op)
+                if found := uses.dominance(op, number, value):
+                    yield found
+            if value.region is not region and (found := uses.isolation(op, number, value)):
+                yield found
+        yield from uses.operand_types(op, verdict)
+        if verdict.has_a_place:
+            self._watchers.setdefault(region, set()).add(op)
+            yield from regions.placement(op, chunk.dump is not None)
+        if verdict.symbol_use and (found := uses.symbol_use(op, verdict.symbol_use, chunk.dump is not None)):
+            yield found

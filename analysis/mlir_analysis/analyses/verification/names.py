@@ -1,0 +1,175 @@
+"""Names of ops and types that do not exist, and what may have been meant."""
+
+import re
+from collections.abc import Collection, Iterator
+from difflib import get_close_matches
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+from ...attributes import parse_type
+from ...attributes.keywords import SHAPED_START
+from ...definitions.registry import TOP_DIALECT, Registry
+from ...definitions.sources import Declared, Origin
+from ...ir.nodes import Formed, Statement
+from ...lexical import ANGLE, ANY_STRING
+from ...syntax.conventional_types import elides_type_prefix
+from ...syntax.form import Form
+from ...syntax.per_form import per_form
+
+_LONGEST_NAME = 100
+_SHORTEST_MISTYPED = 4
+"""One slip in a shorter name gives too many real ones."""
+_COMMON_TYPES = ("i1", "i8", "i16", "i32", "i64", "f16", "bf16", "f32", "f64", "index")
+_OTHER_SPELLINGS = {"bool": "i1", "half": "f16", "float": "f32", "double": "f64", "int": "i32", "idx": "index"}
+_SIZED = re.compile(r"(u?i|b?f)(?:nt|loat)(\d+)")  # `int32`, `bfloat16`
+
+_NO_COMMON_TYPE = r"(?!(?:[su]?i\d+|f16|f32|f64|bf16|index)\b)"
+_LIKE_A_TYPE = rf"(?:b?f\d+|u?int\d+|b?float\d+|{'|'.join(_OTHER_SPELLINGS)})"
+# A word where only a type can stand, as in `tensor<4xf33>`; one that looks like a type, where one would; `!a.name`.
+_TYPE_NAME = (
+    rf"(?:{SHAPED_START}|complex<){_NO_COMMON_TYPE}(?P<element>[A-Za-z_]\w*)(?=\s*[>,])"
+    rf"|(?:[:,(]|->|array<| to | into )\s*{_NO_COMMON_TYPE}(?P<word>{_LIKE_A_TYPE})(?=\s*(?:[,){{}}\]>:]|->|to |$))"
+    r"|!(?P<name>\w+\.[\w.]+)"
+)
+_MAY_NAME_TYPE = re.compile(_TYPE_NAME)
+# Strings, affine maps and the bodies of dialects' types and attributes have words of their own.
+_TYPE_NAME_OUTSIDE_BODIES = re.compile(
+    rf"{ANY_STRING}|(?:#[\w$.\-]*|affine_\w+|\s){ANGLE}|(?:{_TYPE_NAME})(?(name)(?:{ANGLE})?)|![\w$]+{ANGLE}"
+)
+
+
+class Misspelling(NamedTuple):
+    """The name of an op or a type that does not exist. Offsets count in the form's text."""
+
+    start: int
+    end: int
+    suggestions: tuple[str, ...]
+    """What could replace that stretch of text, the likeliest first."""
+    code: str
+    message: str
+    is_certain: bool
+    """Whether the user's own definitions rule it out."""
+
+
+class _Verdict(NamedTuple):
+    suggestions: tuple[str, ...]
+    is_certain: bool
+
+
+def misspellings(statement: Statement) -> list[Misspelling]:
+    """Those in one op or label."""
+    return misspellings_in(statement.form) if isinstance(statement, Formed) else []
+
+
+@per_form
+def misspellings_in(form: Form) -> list[Misspelling]:
+    """The op's own name comes first."""
+    return [] if form.fault else [*_of_op(form), *_of_types(form)]
+
+
+def one_slip_apart(first: str, second: str) -> bool:
+    """Whether a character that is dropped, added, changed or swapped with the next makes one of the other."""
+    if abs(len(first) - len(second)) > 1 or first == second:
+        return False
+    pairs = enumerate(zip(first, second, strict=False))
+    same = next((index for index, (one, other) in pairs if one != other), min(len(first), len(second)))
+    first, second = first[same:], second[same:]
+    return first[1:] in (second, second[1:]) or first == second[1:] or first[1::-1] + first[2:] == second
+
+
+def _of_op(form: Form) -> Iterator[Misspelling]:
+    if form.is_label or form.definition.origin:
+        return
+    start, end = (form.name_start + 1, form.name_end - 1) if form.generic else (form.name_start, form.name_end)
+    written = form.text[start:end]
+    # Which dialect a bare name is of may only have been guessed.
+    if written == form.name and (verdict := _judge_op(form.registry, form.name, form.generic)):
+        yield _misspelling(start, written, "op-unknown", "op", verdict)
+
+
+def _of_types(form: Form) -> Iterator[Misspelling]:
+    if not _MAY_NAME_TYPE.search(form.text):
+        return
+    writes_plain_types = form.is_known or form.is_label or (form.definition.origin and not elides_type_prefix(form))
+    for match in _TYPE_NAME_OUTSIDE_BODIES.finditer(form.text):
+        if name := match["name"]:
+            if verdict := _judge_type(form.registry, name):
+                yield _misspelling(match.start(), f"!{name}", "op-unknown-type", "type", verdict)
+        elif writes_plain_types and (word := match["element"] or match["word"]) and parse_type(word) is None:
+            is_certain = any(origin is Origin.USER for _, origin in form.registry.declarations(TOP_DIALECT))
+            # A bare word may also be a keyword of the op's.
+            verdict = _Verdict(_builtin_types_like(word), is_certain and bool(match["element"] or form.is_known))
+            yield _misspelling(match.end() - len(word), word, "op-unknown-type", "type", verdict)
+
+
+def _misspelling(start: int, written: str, code: str, noun: str, verdict: _Verdict) -> Misspelling:
+    message = f"There is no {noun} `{written}`" if verdict.is_certain else f"No {noun} `{written}` is known"
+    if verdict.suggestions:
+        message += f". Did you mean `{verdict.suggestions[0]}`?"
+    return Misspelling(start, start + len(written), verdict.suggestions, code, message, verdict.is_certain)
+
+
+def _builtin_types_like(word: str) -> tuple[str, ...]:
+    if sized := _SIZED.fullmatch(word):
+        return (sized[1] + sized[2],)
+    if word in _OTHER_SPELLINGS:
+        return (_OTHER_SPELLINGS[word],)
+    return tuple(get_close_matches(word[:_LONGEST_NAME], _COMMON_TYPES))
+
+
+@lru_cache(maxsize=1024)
+def _judge_op(registry: Registry, name: str, is_generic: bool) -> _Verdict | None:
+    prefix = registry.declaring_dialect(name)
+    if not prefix:
+        return None if is_generic else _in_misspelt_dialect(registry, name)
+    own, declared = registry.dialect(prefix), list(registry.declarations(prefix))
+    if own and name[len(prefix) + 1 :] in own.ops:
+        return None
+    if is_generic and any(each.dialect.allows_unknown_ops or each.dialect.is_extensible for each in declared):
+        return None
+    lists = _up_to_complete(declared, [each.dialect.lists_all_ops for each in declared])
+    is_closed = _is_closed(registry, prefix, lists) and lists[-1].dialect.lists_all_ops
+    return _verdict(name, prefix, {op for each in lists for op in each.dialect.ops}, is_closed, "")
+
+
+@lru_cache(maxsize=1024)
+def _judge_type(registry: Registry, name: str) -> _Verdict | None:
+    prefix = registry.declaring_dialect(name)
+    declared = list(registry.declarations(prefix))
+    if not declared or registry.declared_type(name) or any(each.dialect.allows_unknown_types for each in declared):
+        return None
+    lists = _up_to_complete(declared, [each.dialect.lists_all_types for each in declared])
+    is_closed = _is_closed(registry, prefix, lists) and lists[-1].dialect.lists_all_types
+    names = {type.name for each in lists for type in each.dialect.types.values() if type.mnemonic}
+    return _verdict(name, prefix, names, is_closed, "!")
+
+
+def _up_to_complete(declared: list[Declared], are_complete: list[bool]) -> list[Declared]:
+    return declared[: are_complete.index(True) + 1] if True in are_complete else declared
+
+
+def _is_closed(registry: Registry, prefix: str, lists: list[Declared]) -> bool:
+    own = registry.dialect(prefix)
+    is_open = (own and own.is_extended) or any(each.dialect.is_extensible for each in lists)
+    return bool(lists) and not is_open and all(each.origin is Origin.USER for each in lists)
+
+
+def _verdict(name: str, prefix: str, known: Collection[str], is_closed: bool, sigil: str) -> _Verdict | None:
+    near = sorted(each for each in known if one_slip_apart(name, each))
+    if not is_closed:
+        is_near = near and max(map(len, [name, *near])) - len(prefix) > _SHORTEST_MISTYPED - 1
+        return _Verdict(tuple(sigil + each for each in near[:3]), False) if is_near else None
+    start = len(prefix) + 1
+    similar = get_close_matches(name[start:_LONGEST_NAME], [each[start:] for each in known])
+    best = dict.fromkeys(chain(near, (f"{prefix}.{each}" for each in similar)))
+    return _Verdict(tuple(sigil + each for each in best)[:3], True)
+
+
+def _in_misspelt_dialect(registry: Registry, name: str) -> _Verdict | None:
+    """`arth.addi`, or `retrun`."""
+    prefix, dot, rest = name.partition(".")
+    known = chain.from_iterable(source.names for source in registry.sources) if dot else registry.bare_names
+    near = sorted({each for each in known if len(each) > _SHORTEST_MISTYPED and one_slip_apart(prefix, each)})
+    found = tuple(each + dot + rest for each in near if not dot or registry.op(f"{each}.{rest}").origin)
+    return _Verdict(found, False) if found else None
