@@ -6,7 +6,7 @@ import pytest
 
 from interpreter import Handle, Machine
 from mlir_analysis import parse
-from mlir_analysis.analyses.aliases import UNKNOWN, Aliases, Kind
+from mlir_analysis.analyses.aliases import UNKNOWN, Aliases, Identity
 from mlir_analysis.ir.functions import functions_in, is_public, symbol_name
 from mlir_analysis.promotion import plan_promotion, promote
 from programs import Program
@@ -24,7 +24,7 @@ def promoted(text, choose=None):
     main = next(each for each in functions_in(chunk.body) if symbol_name(each) == "main")
     plan = plan_promotion(chunk, main)
     rewrite = promote(chunk, main, choose and choose(list(plan.sources)))
-    containers = {each.name: each.container for each in plan.sources if each.kind is Kind.NAMED}
+    containers = {each.name: each.container for each in plan.sources if each.identity is Identity.NAMED}
     return (None if rewrite.refusals else document.buffer.preview(rewrite.edits)), containers
 
 

@@ -67,7 +67,31 @@ HANDWRITTEN = clean(f"""
       return
     }}
 """)
+STEP = clean(f"""
+    !h = {HANDLE}
+    func.func @main(%a: !h, %p: tensor<i1>) {{
+      %x = "tf.VarHandleOp"() {{shared_name = "x"}} : () -> !h
+      %y = "tf.VarHandleOp"() {{device = "CPU:0", shared_name = "y"}} : () -> !h
+      %z = "tf.VarHandleOp"() {{shared_name = "z"}} : () -> {BARE_HANDLE}
+      %l = "tf.MlirLocalVarOp"() : () -> !h
+      %i = "tf.Identity"(%x) : (!h) -> !h
+      %0 = "tf.ReadVariableOp"(%i) : (!h) -> tensor<f32>
+      %1 = "tf.ReadVariableOp"(%z) : ({BARE_HANDLE}) -> tensor<f32>
+      "tf.AssignVariableOp"(%l, %0) : (!h, tensor<f32>) -> ()
+      %2 = "tf.ReadVariableOp"(%l) : (!h) -> tensor<f32>
+      "tf.ResourceApplyAdagrad"(%a, %y, %0, %1) : (!h, !h, tensor<f32>, tensor<f32>) -> ()
+      func.call @update(%y, %2) : (!h, tensor<f32>) -> ()
+      return
+    }}
+    func.func private @update(%h: !h, %v: tensor<f32>) {{
+      %w = "tf.VarHandleOp"() {{shared_name = "w"}} : () -> !h
+      "tf.AssignVariableOp"(%w, %v) : (!h, tensor<f32>) -> ()
+      "tf.AssignAddVariableOp"(%h, %v) : (!h, tensor<f32>) -> ()
+      return
+    }}
+""")
 SWAPS = [
+    (r'shared_name = "\w*"', None),
     (r"%[\w#]+", None),
     (r"%[\w#]+", None),
     (r"@\w+", None),
@@ -118,7 +142,8 @@ def random_edit(document, choices):
 @given(st.integers(0, 10**6))
 def test_any_edits_give_what_a_fresh_read_gives(seed):
     choices = random.Random(seed)
-    text = HANDWRITTEN if seed % 3 == 0 else Program(seed, is_tangled=seed % 2).text.partition("func.func @outer")[0]
+    generated = Program(seed, is_tangled=seed % 2).text.partition("func.func @outer")[0]
+    text = (HANDWRITTEN, STEP, generated)[seed % 3]
     document = parse(text)
     facts(document)
     for _ in range(4):
@@ -173,11 +198,25 @@ def test_only_an_edit_that_may_matter_is_planned_again(monkeypatch, line, plans)
     )
     [chunk] = document.chunks
     chunk.solved(PromotionCheck)
-    revision, made, plan = chunk.solved(Aliases).revision, [], check.Plan
-    monkeypatch.setattr(check, "Plan", lambda *arguments: made.append(arguments) or plan(*arguments))
+    revision, made, plan = chunk.solved(Aliases).revision, [], check.PromotionPlan
+    monkeypatch.setattr(check, "PromotionPlan", lambda *arguments: made.append(arguments) or plan(*arguments))
     document.edit(TextEdit(Span((2, 0), (2, 0)), f"  {line}\n"))
-    assert chunk.solved(PromotionCheck).diagnostics(9)[1] == len(made) == plans
+    assert chunk.solved(PromotionCheck).diagnostics(9)[1] == sum(len(each) == 2 for each in made) == plans
     assert chunk.solved(Aliases).revision == revision
+
+
+def test_a_new_name_is_planned_again_for_its_variables_alone(monkeypatch):
+    document = parse(STEP)
+    [chunk] = document.chunks
+    chunk.solved(PromotionCheck)
+    made, plan = [], check.PromotionPlan
+    monkeypatch.setattr(check, "PromotionPlan", lambda *arguments: made.append(arguments) or plan(*arguments))
+    column = document.lines[2].index('"x"')
+    document.edit(TextEdit(Span((2, column), (2, column + 3)), '"z"'))
+    assert chunk.solved(PromotionCheck).diagnostics(9) == ([], 0)
+    [(_, _, variables, visited)] = made
+    assert {each.name for each in variables} == {"x", "z"}
+    assert [op.line for op in visited[chunk.body.ops[0].regions[0]]] == [2, 4, 6, 7, 8]
 
 
 def test_an_op_before_the_label_of_a_region_without_variables_is_an_obstacle():

@@ -36,8 +36,11 @@ class Dialect:
         takes_bare_names: bool = False,
         is_extended: bool = False,
         changes_often: bool = False,
+        interfaces: Iterable[object] = (),
     ) -> None:
         self.name = name
+        self.definition = Definition(interfaces)
+        """What holds for the dialect as a whole."""
         self.takes_bare_names = takes_bare_names
         """Where it is the default dialect, a name with no dot is one of the registry's bare names, and not its own."""
         self.changes_often = changes_often

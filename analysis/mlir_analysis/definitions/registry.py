@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TypeVar
 
-from ..attributes import DialectType, ShapedType, parse_type
+from ..attributes.heads import type_names
 from .declarations import OpDeclaration, TypeOrAttributeDeclaration
 from .definition import UNKNOWN_OP, OpDefinition
 from .dialect import Dialect
@@ -93,12 +93,15 @@ class Registry:
 
     def type_interface(self, type: str | None, kind: type[T]) -> T | None:
         """An interface of a type, or else of its elements: a tensor of pointers has that of the pointer."""
-        parsed = parse_type(type)
-        if isinstance(parsed, ShapedType):
-            if own := self._type_interface(f"builtin.{parsed.kind}", kind):
-                return own
-            parsed = parsed.element
-        return self._type_interface(parsed.name, kind) if isinstance(parsed, DialectType) else None
+        for name in type_names(type or ""):
+            if (found := self._type_interface(name, kind)) is not None:
+                return found
+        return None
+
+    def dialect_interface(self, op_name: str, kind: type[T]) -> T | None:
+        """An interface of the dialect that an op belongs to."""
+        dialect = self.dialect(op_name.partition(".")[0])
+        return dialect.definition.interface(kind) if dialect else None
 
     def attribute_interface(self, key: str, kind: type[T]) -> T | None:
         """An interface of a dictionary's key, such as `llvm.noalias`."""

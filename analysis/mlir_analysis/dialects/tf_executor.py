@@ -3,8 +3,10 @@
 from ..definitions.control_flow import Control, Flow
 from ..definitions.dialect import Dialect
 from ..definitions.op_syntax import OPERAND_TYPES, OpSyntax
+from ..definitions.resources import CLOSED, FOLLOWED_BY_TENSORFLOW, PRUNED_GRAPH, RETYPABLE, ControlToken
 from ..definitions.traits import RETURN_TRAITS
 from ..definitions.type_rules import FIRST, UNWRITTEN, YIELDED, Fixed, TypeRule
+from .tf_type import REPLACEMENTS
 
 CONTROL_TOKEN = "!tf_executor.control"
 
@@ -15,11 +17,15 @@ def _giving(*results: TypeRule) -> OpSyntax:
     return OpSyntax(results=results, operands=[UNWRITTEN], control_result=CONTROL_TOKEN)
 
 
-DIALECT = Dialect("tf_executor")
+DIALECT = Dialect("tf_executor", interfaces=[CLOSED, REPLACEMENTS])
 
-DIALECT.define("graph", syntax=OpSyntax(results=[YIELDED]), flow=_INLINE)
+DIALECT.define_type("control", ControlToken())
+DIALECT.define(
+    "graph", traits=[PRUNED_GRAPH, RETYPABLE, FOLLOWED_BY_TENSORFLOW], syntax=OpSyntax(results=[YIELDED]), flow=_INLINE
+)
 DIALECT.define(
     "island",
+    traits=[RETYPABLE, FOLLOWED_BY_TENSORFLOW],
     syntax=OpSyntax(results=[YIELDED], operands=[Fixed(CONTROL_TOKEN)], control_result=CONTROL_TOKEN, wraps=True),
     flow=_INLINE,
 )

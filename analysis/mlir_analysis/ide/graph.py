@@ -7,12 +7,13 @@ from typing import NamedTuple
 from ..analyses.aliases import Aliases
 from ..analyses.excerpts import shorten
 from ..analyses.shapes import Shapes
-from ..analyses.shapes.facts import declared
+from ..analyses.shapes.facts import type_facts
 from ..analyses.slices import Item, Link, Slice, backward_slice, describe, flow_among, forward_slice, place_of
-from ..dialects.tf.types import is_resource
+from ..definitions.memory import Memory
 from ..ir.chunk import Chunk
 from ..ir.flow import data_results
 from ..ir.functions import enclosing_function, function_of, symbol_name
+from ..ir.memory import is_resource, referred_memory
 from ..ir.nodes import Value
 from ..ir.types import type_of
 from ..syntax.buffer import Span
@@ -66,7 +67,7 @@ class Graph(NamedTuple):
 
 def is_handle(item: Item) -> bool:
     """Whether it is a resource handle, and so has a variable to draw."""
-    return isinstance(item, Value) and is_resource(type_of(item))
+    return isinstance(item, Value) and referred_memory(item) is Memory.RESOURCE
 
 
 def graph(chunk: Chunk, start: Item, view: View, limit: int) -> Graph:
@@ -137,9 +138,9 @@ def _shape(value: Item, shapes: Shapes) -> str:
     if not isinstance(value, Value):
         return ""
     type = type_of(value)
-    if is_resource(type):
+    if is_resource(type, value.owner.form.registry):
         return ""  # Its edge has a colour of its own.
-    if not (said := declared(type)).is_shaped:
+    if not (said := type_facts(value)).is_shaped:
         return _shorten(type or "")
     shape = shapes.shape_text(value) or (
         "[*]" if said.fact.shape is None else f"[{', '.join('?' * len(said.fact.shape))}]"

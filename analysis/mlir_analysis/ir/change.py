@@ -69,6 +69,11 @@ class Change:
         return found
 
     @cached_property
+    def stale_labels(self) -> set[Region]:
+        """The regions in which a label was removed or added, so that any branch may now lead elsewhere."""
+        return {each.parent for each in self.edited if isinstance(each, Label) and each.parent.alive}
+
+    @cached_property
     def has_aliases(self) -> bool:
         """Whether an alias's line was read again. Only a location's can have changed, or there would be no `Change`."""
         return any(isinstance(each, Alias) for each in self.edited)

@@ -8,35 +8,42 @@ from ..analyses.aliases import Aliases, Variable
 from ..analyses.aliases.links import mentioned_functions
 from ..analyses.aliases.variables import given_variable
 from ..analyses.verification import chunk_errors
-from ..dialects.tf.resources import MAKERS, VARIABLE_FAMILIES
-from ..dialects.tf.types import is_resource
+from ..definitions.resources import Maker, StandardFunction
 from ..incremental.tasks import finish
 from ..ir.chunk import Chunk
 from ..ir.functions import body_of
+from ..ir.memory import is_resource_value
 from ..ir.nodes import Op, Value
 from ..rewrites.rewrite import Rewrite
+from ..syntax.form import Form
+from ..syntax.per_form import per_form
 from .check import PromotionCheck
 from .obstacles import refusal
-from .plan import Plan, is_promotable
+from .plan import PromotionPlan, is_promotable
 
 __all__ = ["PromotionCheck", "can_offer", "carry_out", "plan_promotion", "promote", "variable_of"]
 
-_VARIABLE_MAKERS = {name for name, maker in MAKERS.items() if maker.family in VARIABLE_FAMILIES}
+
+@per_form
+def _makes_variable(form: Form) -> bool:
+    maker = form.definition.interface(Maker)
+    return maker is not None and maker.family.is_variable
 
 
 def can_offer(function: Op) -> bool:
     """Whether a function has a resource argument, or it or a function that it names makes a variable's handle."""
     body = body_of(function)
-    if not body or function.name != "func.func":
+    if not body or not function.form.definition.interface(StandardFunction):
         return False
-    if any(is_resource(each.type) for each in body.arguments):
+    if any(is_resource_value(each) for each in body.arguments):
         return True
     regions, seen = [body], {function}
     for region in regions:
         for op in region.items:
             if type(op) is not Op:
                 continue
-            if (form := op.form).name in _VARIABLE_MAKERS:
+            form = op.form
+            if _makes_variable(form):
                 return True
             if not form.plain:
                 callees = [each for each in mentioned_functions(op) if each not in seen]
@@ -53,10 +60,10 @@ def variable_of(chunk: Chunk, handle: Value) -> Variable | None:
     return next((each for each in found if len(found) == 1 and is_promotable(each, aliases.makers(each))), None)
 
 
-def plan_promotion(chunk: Chunk, function: Op, only: Variable | None = None) -> Plan:
+def plan_promotion(chunk: Chunk, function: Op, only: Variable | None = None) -> PromotionPlan:
     """What promoting a function would change, and what is in the way."""
     chunk.solved(Aliases)
-    finish((plan := Plan(chunk, function, only)).run())
+    finish((plan := PromotionPlan(chunk, function, [only] if only else None)).run())
     return plan
 
 
@@ -68,7 +75,7 @@ def promote(chunk: Chunk, function: Op, only: Variable | None = None) -> Rewrite
     return carry_out(plan_promotion(chunk, function, only))
 
 
-def carry_out(plan: Plan) -> Rewrite:
+def carry_out(plan: PromotionPlan) -> Rewrite:
     """The edits that a plan calls for, or its refusals."""
     from .lists import MalformedError  # Checking a file needs none of the code that writes.
     from .writer import write

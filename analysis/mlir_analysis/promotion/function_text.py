@@ -9,13 +9,12 @@ from ..ir.cursor import source_of
 from ..ir.nodes import Formed, Op, Value
 from ..lexical import BLANK
 from ..syntax.buffer import Position, Span, TextEdit
-from .builder import NewOp
+from .builder import NewOp, no_op
 from .lists import Lists
 from .steps import Layout
 
-NO_OP = NewOp("", '"tf.NoOp"() : () -> ()')
-_ISLAND = re.compile(r"island(?:\s*\(([%,\s]*)\))?")
-_NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_]+")
+_WAITS = re.compile(r"\s*\(([%,\s]*)\)")  # `(%, %)` after an island's name
+_NOT_IN_NAMES = re.compile(r"[^A-Za-z0-9_]+")  # `/` in `dense/kernel`
 
 
 def defined_names(function: Op) -> Counter[str]:
@@ -44,10 +43,12 @@ class FunctionText:
         self._replaced: set[Op] = set()
 
     def name(self, value: Value | None) -> str:
+        """What a value is called after the edits."""
         assert value, "a text with errors is not rewritten"
         return self.renames.get(value) or value.name
 
     def fresh(self, base: str) -> str:
+        """A name that nothing in the function has: the base itself, or the base with a number."""
         name = base
         while name in self._taken or name in self._made:
             self._counts[base] += 1
@@ -75,6 +76,7 @@ class FunctionText:
         return self.renames[value]
 
     def replace(self, op: Op, new: list[NewOp]) -> None:
+        """Puts new ops in the place of one. With none, its line goes."""
         self._replaced.add(op)
         texts = self._islands(op, new) if op.form.wrapper else [f"{r} = {text}" if r else text for r, text in new]
         span = op.extent
@@ -90,14 +92,15 @@ class FunctionText:
     def add_waits(self, op: Op) -> None:
         """Writes `waits` into an island that stays, in its custom form."""
         form, names = op.form, ", ".join(self.waits[op])
-        island = _ISLAND.search(form.mask)
-        assert island
-        if island[1] is None:
-            Lists(op, self.edits).put(island.end(), island.end(), f"({names})")
+        wrapper = form.wrapper or form.name
+        end = form.mask.index(mnemonic := wrapper.partition(".")[2]) + len(mnemonic)
+        if own := _WAITS.match(form.mask, end):
+            Lists(op, self.edits).put(own.end(1), own.end(1), f", {names}" if "%" in own[1] else names)
         else:
-            Lists(op, self.edits).put(island.end(1), island.end(1), f"{', ' * ('%' in island[1])}{names}")
+            Lists(op, self.edits).put(end, end, f"({names})")
 
     def line_break(self, op: Op) -> str:
+        """What starts a new line that is indented like an op's."""
         line = self._lines[op.line]
         return "\n" + line[: len(line) - len(line.lstrip(" \t"))]
 
@@ -108,6 +111,7 @@ class FunctionText:
         return (row, len(line)) if line[column:].lstrip(BLANK).startswith("//") else (row, column)
 
     def insert(self, position: Position, text: str) -> None:
+        """Adds text, and removes none."""
         self.edits.append(TextEdit(Span(position, position), text))
 
     def rearrange_results(self, op: Op, layout: Layout, bases: dict[Variable, str]) -> dict[Variable, str]:
@@ -128,7 +132,8 @@ class FunctionText:
         for old, (_, variable), name in zip(olds, ports, names, strict=True):
             if old and not variable and name.removesuffix("#0") != old.name:
                 self.renames[old] = name
-        groups += [self.fresh("%control")] * (op.form.syntax.wraps and not op.results)
+        if op.form.syntax.wraps and not op.results:
+            groups.append(self.fresh("%control"))
         lists, head = Lists(op, self.edits), f"{', '.join(groups)} = " if groups else ""
         end = op.form.mask.index("=") + 1 if op.form.groups else 0
         end += len(op.form.text[end:]) - len(op.form.text[end:].lstrip())
@@ -150,9 +155,11 @@ class FunctionText:
         own = [self.name(each) for each in op.operands[len(op.operands) - op.form.controls :]]
         waits = ", ".join([*own, *self.waits.get(op, ())])
         token, texts = op.results[-1], []
-        new = new or [NO_OP] * bool(token.users)
+        if token.users and not new:
+            new = [no_op(op)]
         for each in new:
             control = self.own_name(token) if each is new[-1] else self.fresh("%control")
             names = f"{each.result}, {control}" if each.result else control
-            texts.append(f"{names} = {op.form.wrapper}{f'({waits})' * bool(waits)} wraps {each.text}")
+            island = f"{op.form.wrapper}({waits})" if waits else op.form.wrapper
+            texts.append(f"{names} = {island} wraps {each.text}")
         return texts

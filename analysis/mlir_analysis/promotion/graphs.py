@@ -1,10 +1,21 @@
 """When a `tf_executor.graph` does what its ops would do one after another, in the order of the text."""
 
 from ..definitions.control_flow import Control
+from ..definitions.resources import PRUNED_GRAPH, ControlToken
 from ..ir.nodes import Op
 from ..syntax.form import Form
 from .obstacles import Obstacles
 from .steps import Access, Body, Passage, Removal
+
+
+def is_graph(op: Op | None) -> bool:
+    """Whether the ops of an op's region form a dataflow graph."""
+    return op is not None and op.form.definition.is_read_with(PRUNED_GRAPH)
+
+
+def is_token(type: str | None, form: Form) -> bool:
+    """Whether a type that a form writes is that of a control token."""
+    return form.registry.type_interface(type, ControlToken) is not None
 
 
 def is_router(form: Form) -> bool:
@@ -67,7 +78,7 @@ def waits_through_handles(graph: Body) -> dict[Op, dict[Op, None]]:
     for step in graph.steps:
         op = step.op
         if op.form.controls or op in waits or (isinstance(step, Passage) and step.bodies):
-            for user in (user for each in op.results if each in graph.frame.held for user in each.users):
+            for user in (user for each in op.results if each in graph.invocation.held for user in each.users):
                 if isinstance(node := user.ancestor_in(graph.region), Op) and op.results[-1] not in node.operands:
                     waits.setdefault(node, {})[op] = None
     return waits

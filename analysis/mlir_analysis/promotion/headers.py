@@ -149,6 +149,8 @@ def rename_as_private(function: Op, name: str, edits: list[TextEdit]) -> None:
     if has_entry := "sym_visibility" in form.entries:
         lists.set_attribute("sym_visibility", '"private"')
     if form.generic:
-        lists.put(form.symbol.start, form.symbol.end, quote(name) + ', sym_visibility = "private"' * (not has_entry))
+        visibility = "" if has_entry else ', sym_visibility = "private"'
+        lists.put(form.symbol.start, form.symbol.end, quote(name) + visibility)
     else:
-        lists.put(form.name_end, form.symbol.end, f"{' private' * (not has_entry)} {symbol_text(name)}")
+        visibility = "" if has_entry else " private"
+        lists.put(form.name_end, form.symbol.end, f"{visibility} {symbol_text(name)}")

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from ..analyses.aliases import Kind, Variable
+from ..analyses.aliases import Identity, Variable
 from ..ir.diagnostic import Located
 from ..ir.nodes import Op, Value
 from .decompositions import Decomposition
@@ -48,7 +48,7 @@ class Inference:
         # An assignment may give the variable another shape than the one that a gather saw.
         covered = declared or (shown | elements if variable in self._reassigned else shown or elements)
         if not covered:
-            if variable.kind is not Kind.LOCAL and not obstacles.is_used(variable):
+            if variable.identity is not Identity.LOCAL and not obstacles.is_used(variable):
                 obstacles.untyped(variable)
             return None
         type = reduce(TensorType.cover, covered)

@@ -1,12 +1,12 @@
 """Small edits to the lists in one statement's text: operands, types, arguments and attributes."""
 
-from ..dialects.tf_executor import CONTROL_TOKEN
 from ..ir.cursor import source_of
 from ..ir.nodes import Formed
 from ..lexical import flatten, group_end, mask, split_list
 from ..syntax.buffer import Span, TextEdit
 from ..syntax.form import dictionary_entries
 from ..syntax.type_clause import skip_blanks, type_end
+from .graphs import is_token
 from .obstacles import refusal
 from .steps import Layout, Render
 
@@ -48,16 +48,17 @@ def retyped(element: str, type: str, changes: Attributes) -> str:
     brace = skip_blanks(masked, end)
     close = group_end(masked, brace) if masked.startswith("{", brace) else end
     dictionary = with_attributes(element[brace:close], changes)
-    return f"{element[:start]}{type}{' ' * bool(dictionary)}{dictionary}{element[close:]}"
+    return element[:start] + (f"{type} {dictionary}" if dictionary else type) + element[close:]
 
 
 class Lists:
-    """Offsets count in the statement's `form.text`."""
+    """Edits the lists of one statement. Offsets count in the statement's `form.text`."""
 
     def __init__(self, statement: Formed, edits: list[TextEdit]) -> None:
         self.statement, self.form, self._edits = statement, statement.form, edits
 
     def put(self, start: int, end: int, text: str) -> None:
+        """Replaces what lies between two offsets."""
         if start != end or text:
             self._edits.append(TextEdit(Span(self.statement.locate(start), self.statement.locate(end)), text))
 
@@ -67,6 +68,7 @@ class Lists:
         return opening + 1, group_end(self.form.text, opening) - 1
 
     def expect(self, holds: bool) -> None:
+        """Raises `MalformedError` unless the text is as assumed."""
         if not holds:
             raise MalformedError(self.statement)
 
@@ -95,7 +97,7 @@ class Lists:
         is_list = self.form.text.startswith("(", start)
         spans = elements(self.form.text, start + is_list, end - is_list)
         olds = [source_of(self.statement, *span) for span in spans]
-        self.expect(len(olds) - olds.count(CONTROL_TOKEN) == layout.size)
+        self.expect(sum(not is_token(each, self.form) for each in olds) == layout.size)
         texts = layout.within(0, len(olds)).apply(olds, render)
         if is_list and (spans or len(texts) != 1):
             self.rearrange(start + 1, end - 1, layout, render)
@@ -122,10 +124,12 @@ class Lists:
         return skip_blanks(self.form.mask, colon + 1)
 
     def attribute_list(self, name: str) -> list[str] | None:
+        """The elements of an array attribute, as written."""
         text = self.form.attribute_text(name) or ""
         return [text[start:end] for start, end in elements(text, 1, len(text) - 1)] if text.startswith("[") else None
 
     def set_attribute(self, name: str, text: str) -> None:
+        """Gives an attribute that the statement has another value."""
         entry = self.form.entries[name]
         if text != self.form.attribute_text(name):
             self.put(entry.value, entry.end, text)

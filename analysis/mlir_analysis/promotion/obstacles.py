@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 
-from ..analyses.aliases import UNKNOWN, Aliases, Kind, Variable
+from ..analyses.aliases import UNKNOWN, Aliases, Identity, Variable
 from ..analyses.aliases.findings import name_of
 from ..analyses.aliases.variables import written_attribute
-from ..dialects.tf.resources import TERMINATORS, VARIABLE
+from ..definitions.resources import VARIABLE, ReplacementOps, StandardFunction
+from ..definitions.traits import RETURN_LIKE
 from ..ir import flow
 from ..ir.diagnostic import Diagnostic, Located, Note, Severity
 from ..ir.functions import symbol_name
@@ -16,7 +17,6 @@ from .decompositions import missing_formula
 from .tensor_types import TensorType, element_of
 
 _MOST_NOTES = 12
-_TENSORFLOWS_ACCESSES = "'tf.ReadVariableOp' or 'tf.AssignVariableOp'"
 
 
 class Audience(Enum):
@@ -54,6 +54,8 @@ class Obstacles:
     def __init__(self, aliases: Aliases, function: Op, sources: dict[Variable, Value]) -> None:
         self.variables: set[Variable] = set()
         """Those that some obstacle is about."""
+        self.are_all_about_variables = True
+        """False once one stands in the way of any variable that comes by."""
         self._aliases, self._function, self._sources = aliases, function, sources
         self._found: dict[tuple[Located, str], Diagnostic] = {}
         self._users: dict[Variable, dict[Op, Value]] = {}
@@ -77,7 +79,9 @@ class Obstacles:
 
     def add(self, code: str, message: str, at: Located, about: Iterable[Variable], notes: Iterable[Note] = ()) -> None:
         """Keeps the first obstacle of each code at each place."""
+        about = list(about)
         self.variables.update(about)
+        self.are_all_about_variables &= bool(about)
         self._found.setdefault((at, code), refusal(code, message, at, notes))
 
     def malformed(self) -> bool:
@@ -87,10 +91,13 @@ class Obstacles:
         count = len(region.labels) + isinstance(region.items[0], Op) if region and region.items else 0
         if not region or count != 1:
             why, expected = f"it has {count} blocks, and not one", f"1 block, got {count}"
-        elif function.name != "func.func" or not isinstance(last := region.items[-1], Op) or last.name != "func.return":
-            why, expected = "it does not end in func.return", "a MLIR ReturnOp"
+        elif not (standard := function.form.definition.interface(StandardFunction)):
+            why, expected = f"it is a {function.name}, whose signature cannot be changed", "a MLIR ReturnOp"
+        elif not isinstance(last := region.items[-1], Op) or last.name != standard.terminator:
+            why, expected = f"it does not end in {standard.terminator}", "a MLIR ReturnOp"
         else:
             return False
+        self.are_all_about_variables = False
         plain = refusal("function", f"@{name} cannot be promoted: {why}", function)
         self._malformed.append((plain, f"expects '{name}' function to have {expected}"))
         return True
@@ -149,10 +156,10 @@ class Obstacles:
         """Refuses promoted variables that cannot be told from others. `made` has the handles of all, in order."""
         by_name: dict[str, list[Variable]] = {}
         for variable in made:
-            if variable.kind is Kind.NAMED:
+            if variable.identity is Identity.NAMED:
                 self._compare(variable, by_name.setdefault(variable.name, []), made)
                 by_name[variable.name].append(variable)
-        unnamed = [each for each in made if each.kind is Kind.UNNAMED and each.family == VARIABLE]
+        unnamed = [each for each in made if each.identity is Identity.UNNAMED and each.family == VARIABLE]
         if any(each in self._sources for each in unnamed):
             first, *others = (handle for each in unnamed for handle in made[each])
             for handle in others:
@@ -204,15 +211,15 @@ class Obstacles:
                 continue
             source, names = self._sources[variable], ", ".join(sorted({op.name for op in users}))
             expects = f"expects no uses but used by operations: {names}"
-            if not source.op:
-                expects = f"expects users of resource argument {source.index} to be {_TENSORFLOWS_ACCESSES}"
+            if not source.op and (ops := source.owner.form.registry.type_interface(source.type, ReplacementOps)):
+                expects = f"expects users of resource argument {source.index} to be '{ops.read}' or '{ops.assign}'"
             notes = [note for op, handle in users.items() for note in self._notes(op, handle, variable)]
             message = _use_message(next(iter(users)), variable)
             yield _worded(refusal("use", message, source.op or self._function, notes[:_MOST_NOTES]), expects, audience)
 
 
 def _use_message(op: Op, variable: Variable) -> str:
-    if op.name in TERMINATORS:
+    if op.form.definition.has(RETURN_LIKE):
         return blocks(op, f"it gives out a handle to {variable}")
     return blocks(op, missing_formula(op) or f"it is not known how to give it a value in place of {variable}")
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from ..analyses.aliases import Variable
-from ..dialects.tf.resources import SHAPE_INVARIANT
 from ..ir import flow, symbols
+from ..ir.functions import is_function
 from ..ir.nodes import Op
 from ..lexical import IDENTIFIER, quote
 from ..syntax.buffer import TextEdit
@@ -18,6 +18,8 @@ _Written = Mapping[Variable, object]
 """Types that need only be written out."""
 
 UNCHANGED = Layout((), 0)
+SHAPE_INVARIANT = "shape_invariant"
+"""Without this attribute, TensorFlow takes each value of a loop to keep the shape that it came in with."""
 
 _OLD_DTYPES = {"f16": "HALF", "bf16": "BFLOAT16", "f32": "FLOAT", "f64": "DOUBLE", "i1": "BOOL"} | {
     "complex<f32>": "COMPLEX64",
@@ -78,9 +80,8 @@ def rearrange_op(
         moved = {str(old): str(new) for new, (old, variable) in enumerate(ports) if not variable}
         numbers = (each.partition(":")[0].strip() for each in listed)
         lists.set_attribute(name, f"[{', '.join(moved[each] for each in numbers if each in moved)}]")
-    if (count := (form.attribute_text(name := "_num_original_outputs") or "").partition(" ")[0]).isdecimal():
-        is_all = int(count[:9]) >= outputs.size
-        original = sum(is_all or (old is not None and old < int(count[:9])) for old, _ in outputs.ports)
+    if isinstance(count := form.attribute(name := "_num_original_outputs"), int) and count >= 0:
+        original = sum(count >= outputs.size or (old is not None and old < count) for old, _ in outputs.ports)
         lists.set_attribute(name, f"{original} : i64")
 
 
@@ -132,7 +133,7 @@ def rearrange_terminator(
         return
     names, written = (", ".join(str(table[each]) for each in layout.variables) for table in (values, types))
     if not op.operands:
-        end = len(form.text) if op.name == "func.return" else form.name_end
+        end = len(form.text) if op.parent.op and is_function(op.parent.op) else form.name_end
         lists.put(end, end, f" {names} : {written}")
         return
     start = lists.type_start()

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from ..analyses.aliases import Variable
 from ..definitions.control_flow import Control
-from ..dialects.tf.resources import GRAPH, RETYPABLE, TERMINATORS
-from ..dialects.tf_executor import CONTROL_TOKEN
+from ..definitions.resources import RETYPABLE
+from ..definitions.traits import RETURN_LIKE
 from ..ir import flow
 from ..ir.nodes import Op, Value
-from .steps import Body, Frame, Held, Layout, Passage
+from .graphs import is_graph, is_token
+from .steps import Body, Held, Invocation, Layout, Passage
 
 _SHARDINGS = ("input_sharding_configuration", "output_sharding_configuration")
 
@@ -21,7 +22,7 @@ def control_of(op: Op) -> Control | None:
 
 def is_editable(op: Op) -> bool:
     """Whether we can give an op other operands and results."""
-    return op.name in RETYPABLE and flow.bodies(op) is not None
+    return op.form.definition.has(RETYPABLE) and flow.bodies(op) is not None
 
 
 def is_sharded(op: Op) -> bool:
@@ -32,7 +33,7 @@ def is_sharded(op: Op) -> bool:
 def terminator(body: Body) -> Op | None:
     """The last op of a body, if it is one that passes values out."""
     last = body.region.items[-1] if body.region.items else None
-    return last if isinstance(last, Op) and last.name in TERMINATORS else None
+    return last if isinstance(last, Op) and last.form.definition.has(RETURN_LIKE) else None
 
 
 def lift(op: Op, bodies: list[Body], outer: Body) -> Passage | str:
@@ -46,7 +47,7 @@ def lift(op: Op, bodies: list[Body], outer: Body) -> Passage | str:
     writes = dict.fromkeys(variable for body in bodies for variable in body.writes)
     # Where a variable may be left alone, its old value has to come out.
     needs |= {each: None for each in writes if control is Control.WHILE or any(each not in it.writes for it in bodies)}
-    given, results = _held(flow.passed_operands(op), outer.frame), _held(flow.data_results(op), outer.frame)
+    given, results = _held(flow.passed_operands(op), outer.invocation), _held(flow.data_results(op), outer.invocation)
     if control is Control.WHILE:
         if len(bodies) != 2 or bodies[0].writes:
             return "its condition writes a variable"
@@ -66,20 +67,20 @@ def lift(op: Op, bodies: list[Body], outer: Body) -> Passage | str:
 def _surely_read(op: Op, bodies: list[Body]) -> set[Variable]:
     """The variables whose value the op reads whichever way it goes. A graph may leave out any of its ops."""
     control = control_of(op)
-    if control in (Control.CALL, Control.INLINE, Control.WHILE) and op.name != GRAPH and bodies:
+    if control in (Control.CALL, Control.INLINE, Control.WHILE) and not is_graph(op) and bodies:
         return bodies[0].surely_read
     if control is Control.BRANCH and len(bodies) > 1:
         return set.intersection(*(body.surely_read for body in bodies))
     return set()
 
 
-def _held(values: Iterable[Value | None], frame: Frame) -> list[Held]:
-    return [frame.held.get(value, frozenset[Variable]()) if value else frozenset() for value in values]
+def _held(values: Iterable[Value | None], invocation: Invocation) -> list[Held]:
+    return [invocation.held.get(value, frozenset[Variable]()) if value else frozenset() for value in values]
 
 
 def _has_handles_at_ends(body: Body) -> bool:
     last = terminator(body)
-    return any(_held([*body.region.arguments, *(last.operands if last else ())], body.frame))
+    return any(_held([*body.region.arguments, *(last.operands if last else ())], body.invocation))
 
 
 def _agree(control: Control, bodies: list[Body], given: Sequence[Held], results: Sequence[Held]) -> bool:
@@ -91,11 +92,12 @@ def _agree(control: Control, bodies: list[Body], given: Sequence[Held], results:
     if control is Control.WHILE and places(given) != places(results):
         return False
     for number, body in enumerate(bodies):
-        if not (last := terminator(body)) or places(_held(body.region.arguments, body.frame)) != places(given):
+        if not (last := terminator(body)) or places(_held(body.region.arguments, body.invocation)) != places(given):
             return False
-        sent = places(_held([each for each in last.operands if not each or each.type != CONTROL_TOKEN], body.frame))
+        data = [each for each in last.operands if not (each and is_token(each.type, last.form))]
+        sent = places(_held(data, body.invocation))
         if control is Control.WHILE and number == 0:
-            if sent != [False] and (last.name == "func.return" or sent != [False, *places(results)]):
+            if sent != [False] and (body is body.invocation.body or sent != [False, *places(results)]):
                 return False
         elif sent != places(results):
             return False

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ..analyses.aliases import Variable
-from ..dialects.tf.resources import mentions_resources
+from ..ir.memory import mentions_resources
 from ..ir.nodes import Op, Region, Value
 from .decompositions import Decomposition
 
@@ -44,10 +44,12 @@ class Layout(NamedTuple):
 
     @property
     def changes(self) -> bool:
+        """Whether the list is to be edited at all."""
         return len(self.ports) != self.size or any(port.variable for port in self.ports)
 
     @property
     def variables(self) -> list[Variable]:
+        """Those that it carries, in order."""
         return [port.variable for port in self.ports if port.variable]
 
     def within(self, first: int, size: int) -> Layout:
@@ -56,6 +58,7 @@ class Layout(NamedTuple):
         return Layout((*map(Port, range(first)), *shifted, *map(Port, range(first + self.size, size))), size)
 
     def apply(self, texts: Sequence[str], render: Render) -> list[str]:
+        """The new list's texts, given the old one's."""
         olds = ("" if port.old is None else texts[port.old] for port in self.ports)
         return [render(each, old) if each else old for (_, each), old in zip(self.ports, olds, strict=True)]
 
@@ -91,8 +94,8 @@ class Passage(NamedTuple):
 class Body:
     """A region's one block, as it runs with certain variables."""
 
-    def __init__(self, region: Region, frame: Frame) -> None:
-        self.region, self.frame = region, frame
+    def __init__(self, region: Region, invocation: Invocation) -> None:
+        self.region, self.invocation = region, invocation
         self.steps: list[Removal | Access | Passage] = []
         self.needs: dict[Variable, Op] = {}
         """The variables whose value on entry matters, with the first op that needs each."""
@@ -114,7 +117,7 @@ class Body:
             self.writes[variable] = None
 
 
-class Frame:
+class Invocation:
     """A function with certain variables for its arguments. Calls that pass the same ones share it."""
 
     def __init__(self, function: Op, binding: dict[Value, Held]) -> None:

@@ -1,12 +1,9 @@
-"""The little of tensor types that promotion needs, without the cost of loading the grammar."""
+"""The tensor types that promotion compares, widens and writes."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..lexical import mask, split_list
-
-_TENSOR = re.compile(r"tensor\s*<\s*((?:(?:\d+|[?*])\s*x\s*)*)(.*?)\s*>", re.DOTALL)
+from ..attributes import ComplexType, DialectType, ShapedType, Type, element_type, parameters_of, parse_type
 
 
 class TensorType(NamedTuple):
@@ -22,7 +19,13 @@ class TensorType(NamedTuple):
     @property
     def dtype(self) -> str:
         """The element type, less what a variant says of its contents."""
-        return self.element.partition("<")[0] if self.element.startswith("!") else self.element
+        element = parse_type(self.element)
+        return f"!{element.name}" if isinstance(element, DialectType) else self.element
+
+    @property
+    def is_complex(self) -> bool:
+        """Whether its elements are complex numbers."""
+        return isinstance(parse_type(self.element), ComplexType)
 
     @property
     def is_static(self) -> bool:
@@ -48,11 +51,7 @@ class TensorType(NamedTuple):
 @lru_cache(maxsize=1024)
 def tensor_type(text: str | None) -> TensorType | None:
     """None for a type of any other kind."""
-    match = _TENSOR.fullmatch(text or "")
-    if not match:
-        return None
-    sizes = tuple(size.strip() for size in match[1].split("x")[:-1])
-    return TensorType(None if "*" in sizes else sizes, match[2])
+    return _in_parts(parse_type(text))
 
 
 def element_of(handle_type: str | None) -> str:
@@ -64,5 +63,14 @@ def element_of(handle_type: str | None) -> str:
 @lru_cache(maxsize=1024)
 def subtype_of(handle_type: str | None) -> TensorType | None:
     """The `T` of `tensor<!tf_type.resource<T>>`, if there is just one."""
-    inside = element_of(handle_type).partition("<")[2][:-1]
-    return tensor_type(inside.strip()) if len(list(split_list(mask(inside), 0, len(inside)))) == 1 else None
+    handle = parse_type(handle_type)
+    resource = handle and element_type(handle)
+    subtypes = parameters_of(resource) if isinstance(resource, DialectType) else ()
+    return _in_parts(subtypes[0]) if len(subtypes) == 1 and isinstance(subtypes[0], Type) else None
+
+
+def _in_parts(type: Type | None) -> TensorType | None:
+    if not isinstance(type, ShapedType) or type.kind != "tensor":
+        return None
+    sizes = None if type.shape is None else tuple("?" if size is None else str(size) for size in type.shape)
+    return TensorType(sizes, f"{type.element}{type.attributes_text}")

@@ -2,12 +2,14 @@
 
 from collections.abc import Container, Iterator
 
-from ..analyses.aliases import Aliases, Kind
+from ..analyses.aliases import Aliases, Identity
+from ..analyses.aliases.reach import reach_of
 from ..definitions.control_flow import Control
-from ..dialects.tf.reach import PRIVATE_ITERATORS, Reach, reach_of
-from ..dialects.tf.types import is_resource, is_variant
+from ..definitions.memory import Memory
+from ..definitions.resources import EMPTY_ITERATOR, Reach, Variant
 from ..ir import flow, symbols
 from ..ir.functions import body_of, function_of, is_function
+from ..ir.memory import referred_memory
 from ..ir.nodes import Op, Value
 from ..ir.types import type_of
 from .passages import control_of
@@ -49,12 +51,13 @@ def unproved(suspects: dict[Op, str], aliases: Aliases, reached: Container[Op | 
 
 def _is_own_iterator(value: Value, aliases: Aliases, reached: Container[Op | None]) -> bool:
     """True also of a value that is no handle."""
-    if not is_resource(type_of(value)):
+    if referred_memory(value) is not Memory.RESOURCE:
         return True
     return all(
-        origin.kind is Kind.UNNAMED
+        origin.identity is Identity.UNNAMED
         and all(
-            each.owner.name in PRIVATE_ITERATORS and function_of(each) in reached for each in aliases.makers(origin)
+            each.owner.form.definition.has(EMPTY_ITERATOR) and function_of(each) in reached
+            for each in aliases.makers(origin)
         )
         for origin in aliases.origins(value)
     )
@@ -66,12 +69,12 @@ def _is_built(value: Value, seen: set[Value]) -> bool:
     while pending:
         if not (each := pending.pop()) or (type := type_of(each)) is None:
             return False
-        if each in seen or not is_variant(type):
+        if each in seen or not each.owner.form.registry.type_interface(type, Variant):
             continue
         seen.add(each)
         if not (op := each.op):
             return False
-        is_known = reach_of(op.form) is Reach.BUILDS_DATASET or op.name in PRIVATE_ITERATORS
+        is_known = reach_of(op.form) is Reach.BUILDS_DATASET or op.form.definition.has(EMPTY_ITERATOR)
         if not is_known and control_of(op) is not Control.FORWARD:
             return False
         pending += flow.data_operands(op)

@@ -1,21 +1,21 @@
-"""Turns a function's `tf.VarHandleOp`s into resource arguments, and leaves its reads and writes as they are."""
+"""Turns a function's handle-making ops into resource arguments, and leaves its reads and writes as they are."""
 
-from ..analyses.aliases import Aliases, Kind, Variable
+from ..analyses.aliases import Aliases, Identity, Variable
 from ..analyses.aliases.variables import made_variable
-from ..dialects.tf.resources import VARIABLE
+from ..definitions.resources import VARIABLE
 from ..ir.chunk import Chunk
 from ..ir.diagnostic import Diagnostic, Note
 from ..ir.functions import symbol_name
 from ..ir.nodes import Op, Value
 from ..rewrites.rewrite import Rewrite
 from .builder import Builder, Tensor
-from .entry import Labels, bound_inputs_last
 from .function_text import FunctionText, defined_names
 from .headers import Signature, rearrange_function
 from .lists import MalformedError
 from .obstacles import Obstacles
 from .operations import UNCHANGED
 from .plan import is_promotable
+from .signature import VariableLabels, bound_inputs_last
 from .steps import Layout, Port
 from .tensor_types import tensor_type
 
@@ -26,7 +26,7 @@ def promote_handles(chunk: Chunk, function: Op) -> Rewrite:
     for op in (op for region in function.regions for op in region.walk_ops() if op.results):
         if (
             (variable := made_variable(op.results[0]))
-            and variable.kind is not Kind.LOCAL
+            and variable.identity is not Identity.LOCAL
             and variable.family == VARIABLE
         ):
             handles.setdefault(variable, []).append(op.results[0])
@@ -42,12 +42,12 @@ def promote_handles(chunk: Chunk, function: Op) -> Rewrite:
         for handle in handles[variable]:
             assert handle.op
             b = Builder(handle.op, str)
-            b.cast(Tensor(b, name, types[variable]), tensor_type(handle.type) or types[variable])
+            b.cast(Tensor(name, types[variable]), tensor_type(handle.type) or types[variable])
             if not b.ops:
                 text.renames[handle] = name
             text.replace(handle.op, [cast._replace(result=text.own_name(handle)) for cast in b.ops])
     ports = bound_inputs_last(function, [*map(Port, range(count)), *(Port(None, each) for each in types)])
-    labels = Labels(function, list(types))
+    labels = VariableLabels(function, list(types))
     inputs = Layout(tuple(ports), count)
     signature = Signature(
         inputs, UNCHANGED, names, types, lambda each, _: labels.of(each), labels.of, lambda each: each.name

@@ -8,13 +8,13 @@ from ..ir.nodes import Op
 from ..syntax.buffer import Buffer, TextEdit
 from .function_text import FunctionText, defined_names
 from .headers import rename_as_private
-from .plan import Plan
+from .plan import PromotionPlan
 
 
 class Versions:
     """The rewritten functions of one promotion, and the edits that put them in the text."""
 
-    def __init__(self, plan: Plan, keeps_root: bool) -> None:
+    def __init__(self, plan: PromotionPlan, keeps_root: bool) -> None:
         """`keeps_root`: a copy of the promoted function stays as it was."""
         self.edits: list[TextEdit] = []
         self._chunk = plan.chunk
@@ -26,6 +26,7 @@ class Versions:
         self._defined: dict[Op, Counter[str]] = {}
 
     def text_for(self, function: Op) -> FunctionText:
+        """An empty set of edits to a function."""
         if function not in self._defined:
             self._defined[function] = defined_names(function)
         return FunctionText(self._chunk.lines, self._defined[function])
@@ -43,6 +44,7 @@ class Versions:
         return self._names[key]
 
     def copy(self, function: Op, edits: list[TextEdit], suffix: str) -> str:
+        """Adds a private copy of a function, with these edits, after it. Gives its name."""
         name = base = f"{symbol_name(function)}_{suffix}"
         while name in function.parent.symbols or name in self._taken or self._chunk.symbols.mentioning(name):
             self._count[function] = self._count.get(function, 0) + 1
@@ -62,10 +64,10 @@ def preview(chunk: Chunk, edits: list[TextEdit], function: Op) -> str:
     return buffer.preview(edits, function.extent)
 
 
-def _needed_as_they_are(plan: Plan, keeps_root: bool) -> set[Op]:
+def _needed_as_they_are(plan: PromotionPlan, keeps_root: bool) -> set[Op]:
     callees: dict[Op | None, list[Op]] = {}
-    needed = [plan.function] * keeps_root
-    for function in {function for function, _ in plan.frames} - {plan.function}:
+    needed = [plan.function] if keeps_root else []
+    for function in {function for function, _ in plan.invocations} - {plan.function}:
         users = [user for user, _ in plan.chunk.symbols.uses(function)]
         if is_public(function) or any(user not in plan.involved or user in plan.plain_calls for user in users):
             needed.append(function)

@@ -1,7 +1,7 @@
-"""Which variables each resource handle may stand for."""
+"""What each handle may stand for: the engine for every kind of memory, and its use for resources."""
 
 from .function_scope import AliasRemarks
 from .module_scope import Aliases
-from .variables import UNKNOWN, Kind, Variable
+from .variables import UNKNOWN, Identity, Variable
 
-__all__ = ["UNKNOWN", "AliasRemarks", "Aliases", "Kind", "Variable"]
+__all__ = ["UNKNOWN", "AliasRemarks", "Aliases", "Identity", "Variable"]

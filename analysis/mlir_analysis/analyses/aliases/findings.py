@@ -4,14 +4,14 @@ import heapq
 from collections.abc import Iterable, Iterator
 
 from ...definitions.control_flow import Control
-from ...dialects.tf.resources import VARIABLE
+from ...definitions.resources import VARIABLE
 from ...ir import flow
 from ...ir.diagnostic import Diagnostic, Located, Note, Severity
 from ...ir.nodes import Op, Value
 from ...syntax.buffer import Position
 from .links import Actual, Links
 from .solver import ANY, Solver, Term
-from .variables import Kind, Variable
+from .variables import Identity, Variable
 
 _MOST_NAMED = 4
 
@@ -36,11 +36,11 @@ def _describe(term: Term) -> str:
 
 def about_makers(variable: Variable, makers: set[Value]) -> list[Diagnostic]:
     """For one function's handles to one variable, where each is made or given separately."""
-    if len(makers) < 2 or (variable.kind is Kind.UNNAMED and variable.family != VARIABLE):
+    if len(makers) < 2 or (variable.identity is Identity.UNNAMED and variable.family != VARIABLE):
         return []
     first, *others = sorted(makers, key=order)
     code, text = "alias-same", "{} and {} are both {}"
-    if variable.kind is Kind.UNNAMED:
+    if variable.identity is Identity.UNNAMED:
         code, text = "alias-maybe", "{} and {} may or may not be one variable, as neither has a shared_name"
     notes = [Note(f"{name_of(first)} is here", first)]
     return [_finding(code, text.format(name_of(each), name_of(first), variable), each, notes) for each in others]
@@ -50,7 +50,7 @@ def about_namesakes(firsts: dict[Variable, Value]) -> Iterator[Diagnostic]:
     """For one function's variables of one name, each with its first handle, where two of them may be one."""
     variables = sorted(firsts, key=lambda each: order(firsts[each]))
     for number, variable in enumerate(variables):
-        if variable.kind is Kind.UNNAMED and variable.family != VARIABLE:
+        if variable.identity is Identity.UNNAMED and variable.family != VARIABLE:
             continue
         if other := next(filter(variable.may_be, variables[:number]), None):
             handle, first = name_of(firsts[variable]), name_of(firsts[other])
@@ -126,5 +126,5 @@ def about_call(op: Op, solver: Solver, links: Links) -> Iterator[Diagnostic]:
             if first := seen.get(term):
                 message = f"{op.name} is given {_describe(term)} twice: as {first.name} and as {operand.name}"
                 yield _finding("alias-twice", message, op.use(number), [Note(f"{first.name} is here", first)])
-            elif isinstance(term, Value) or term.kind is not Kind.UNNAMED:
+            elif isinstance(term, Value) or term.identity is not Identity.UNNAMED:
                 seen[term] = operand

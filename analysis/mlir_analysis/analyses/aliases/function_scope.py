@@ -5,8 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ...definitions.control_flow import Control
-from ...dialects.tf.resources import CAST, MAKERS, REPLICATED_INPUT, Sharing, handle_transfers
-from ...dialects.tf.types import is_resource
+from ...definitions.resources import FOLLOWED_BY_TENSORFLOW, VARIABLE, Maker, Sharing, StandardFunction
 from ...incremental.analysis import Analysis
 from ...incremental.tasks import Task, run_until, steps
 from ...ir import flow
@@ -14,6 +13,7 @@ from ...ir.change import Change
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic, Severity
 from ...ir.functions import body_of, exits, functions_in
+from ...ir.memory import is_resource_value, passed_handles
 from ...ir.nodes import Op, Region, Value
 from .module_scope import Aliases
 from .variables import UNIQUE_ID, UNKNOWN, made_variable, written_attribute
@@ -23,7 +23,6 @@ _Ids = tuple[object, ...]
 _ANY: _Ids = (UNKNOWN,)
 _MOST_IN_ORDER = 8
 """It sorts a longer list, which puts the unknown one first."""
-_UNKNOWN_TO_TENSORFLOW = ("tf_device.launch_func", "tf_executor.Enter", "tf_executor.Exit")
 
 
 class _Function:
@@ -62,12 +61,13 @@ class AliasRemarks(Analysis):
         self._shown: tuple[int, list[Diagnostic]] = 0, []
 
     def remark(self, value: Value) -> str | None:
+        """Such as `Result #0, ID 1 : 0, 1`. None for a value that is no resource handle."""
         remark = self._by_value.get(value)
         return str(remark) if remark else None
 
     def update(self, change: Change) -> None:
         # An op around a handle, or one that it passes through, may count for TensorFlow alone.
-        edited = (each for each in (*change.removed, *change.added) if isinstance(each, Op))
+        edited = (each for each in change.edited if isinstance(each, Op))
         if self._pending or any(op.regions or op.form.references for op in edited):
             self._revision = -1
 
@@ -88,7 +88,7 @@ class AliasRemarks(Analysis):
     def _analyse(self, aliases: Aliases) -> Task[None]:
         self._remarks, self._by_value, self._returned, self._shown = [], {}, {}, (0, [])
         for function in functions_in(self.chunk.body) if aliases.handles else ():
-            if function.name == "func.func" and body_of(function):
+            if function.form.definition.interface(StandardFunction) and body_of(function):
                 yield self._visit(function, _Function(), aliases)
         self._remarks.sort(key=lambda remark: remark.op.position)
         self._returned = {}
@@ -122,20 +122,19 @@ class AliasRemarks(Analysis):
         function.count += 1
 
     def _ids(self, value: Value | None) -> _Ids:
-        if value and not value.op and is_resource(value.type):
+        if value and not value.op and is_resource_value(value):
             unique = written_attribute(value, UNIQUE_ID)
             return (unique if isinstance(unique, int) else value,)
         remark = self._by_value.get(value) if value else None
         return remark.ids if remark else _ANY
 
     def _result_ids(self, op: Op, results: list[Value]) -> Task[dict[Value, _Ids]]:
-        if (maker := MAKERS.get(op.name)) and (sharing := maker.in_tensorflow):
+        if (maker := op.form.definition.interface(Maker)) and (sharing := maker.in_tensorflow):
             made = {each: made_variable(each, as_tensorflow=True) for each in results}
             # Only the name counts, and not what kind of resource has it.
             named = sharing is Sharing.NAME
-            return {each: (it._replace(family="") if named else it,) for each, it in made.items() if it}
-        if op.name in (CAST, REPLICATED_INPUT):
-            sources = [source for transfer in handle_transfers(op) or () for source in transfer.sources]
+            return {each: (it._replace(family=VARIABLE) if named else it,) for each, it in made.items() if it}
+        if op.form.definition.has(FOLLOWED_BY_TENSORFLOW) and (sources := passed_handles(op)) is not None:
             return {results[0]: self._union(sources)}
         control, bodies, operands = _control(op), flow.bodies(op) or [], flow.passed_operands(op)
         if control is Control.FORWARD:
@@ -208,7 +207,7 @@ def _is_unknown(ids: _Ids) -> bool:
 
 def _control(op: Op) -> Control | None:
     how = flow.flow_of(op)
-    return how.control if how and op.name not in _UNKNOWN_TO_TENSORFLOW and not op.name.startswith("scf.") else None
+    return how.control if how and op.form.definition.has(FOLLOWED_BY_TENSORFLOW) else None
 
 
 def _at(values: Sequence[Value | None], index: int | None) -> Value | None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Container, Iterable
 
-from ...dialects.tf.devices import UNPLACED, Device, device_of
 from ...ir.chunk import Chunk
 from ...ir.functions import enclosing_function, function_of, is_public
 from ...ir.nodes import Op, Value
+from .devices import UNPLACED, Device, device_of
 from .variables import Variable
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...ir.chunk import Chunk
 from ...ir.nodes import Value
-from . import UNKNOWN, Aliases, AliasRemarks, Kind
+from . import UNKNOWN, Aliases, AliasRemarks, Identity
 
 
 def alias_fields(value: Value, chunk: Chunk) -> dict[str, Any]:
@@ -15,7 +15,9 @@ def alias_fields(value: Value, chunk: Chunk) -> dict[str, Any]:
     origins = aliases.origins(value)
     origins = origins.union(*map(aliases.lookalikes, origins))
     # Each op without a name may be a variable of its own.
-    makers = [maker for each in origins for maker in aliases.makers(each)[: None if each.kind is Kind.UNNAMED else 1]]
+    makers = [
+        maker for each in origins for maker in aliases.makers(each)[: None if each.identity is Identity.UNNAMED else 1]
+    ]
     fields: dict[str, Any] = {"origins": None if UNKNOWN in origins else sorted(maker.span.start for maker in makers)}
     if remark := chunk.solved(AliasRemarks).remark(value):
         fields["alias"] = remark

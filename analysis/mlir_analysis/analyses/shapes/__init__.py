@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from itertools import repeat
 from time import perf_counter
 
-from ...dialects.tf.types import is_resource
 from ...incremental.analysis import Analysis
 from ...ir import flow
 from ...ir.change import Change
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic
 from ...ir.functions import exits
+from ...ir.memory import is_resource_value
 from ...ir.nodes import Value
 from ...ir.resources import Resources
 from .edits import note_change
@@ -162,7 +162,7 @@ class Shapes(Analysis):
         return value, False
 
     def _is_unranked(self, value: Value) -> bool:
-        return defined_type(value).is_shaped and self.fact(value).shape is None and not is_resource(value.type)
+        return defined_type(value).is_shaped and self.fact(value).shape is None and not is_resource_value(value)
 
 
 def _is_own(dim: Dim, value: Value) -> bool:

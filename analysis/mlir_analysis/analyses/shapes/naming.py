@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from ...dialects.tf.types import is_resource
 from ...ir.chunk import Chunk
 from ...ir.functions import function_of, symbol_name
 from ...ir.locations import location_text
+from ...ir.memory import is_resource_value
 from ...ir.nodes import Op, Region, Value
 from ..names import Names
 from . import entry_arguments, keys
@@ -140,7 +140,7 @@ class Naming:
         names = {
             value: next((each for each in candidates(value) if isinstance(each, str) and _is_usable(each)), "")
             for value in body.arguments
-            if not defined_type(value).is_closed and not is_resource(value.type)
+            if not defined_type(value).is_closed and not is_resource_value(value)
         }
         counts = Counter(names.values())
         return {value: name if name and counts[name] == 1 else _bare(value) for value, name in names.items()}

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ...dialects.tf.types import is_resource
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic, Severity
+from ...ir.memory import is_resource_value
 from ...ir.nodes import Formed, Region, Value
 from . import Shapes
 from .arithmetic import substitute
@@ -99,7 +99,7 @@ def _sizes(shapes: Shapes) -> Iterator[Size]:
         )
         for value in written.values():
             type = type_facts(value)
-            if not type.is_shaped or is_resource(str(type.element)):
+            if not type.is_shaped or is_resource_value(value):
                 continue
             facts = [conform(instance[value], type) for instance in instances.get(enclosing_body(value.region), ())]
             for shape in dict.fromkeys(fact.shape for fact in facts or [shapes.fact(value)]):

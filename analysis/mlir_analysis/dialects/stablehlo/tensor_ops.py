@@ -9,6 +9,7 @@ from ...analyses.shapes.rules import contraction, elementwise, layout, slicing
 from ...analyses.shapes.rules.elementwise import ARITHMETIC, LOGIC, alike, like, logical, numeric, same
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import RESULT_TYPE_FIRST, HeaderArguments, OperandOrder, OpSyntax
+from ...definitions.resources import Reach
 from ...definitions.traits import SSACFG_REGIONS
 from ...definitions.type_rules import FIRST, SECOND
 from . import custom_calls, shapes, windows
@@ -162,4 +163,7 @@ def define_tensor_ops(dialect: Dialect) -> None:
     dialect.define("all_to_all", shape=shapes.all_to_all)
     dialect.define("tuple", shape=lambda op: Fact(None, None, tuple(op.facts)), syntax=RESULT_TYPE_FIRST)
     dialect.define("get_tuple_element", shape=shapes.tuple_element, interfaces=[Clauses(index=Clause())])
-    dialect.define("custom_call", shape=custom_calls.by_target, interfaces=[Clauses(call_target_name=Clause())])
+    dialect.define(
+        "custom_call", shape=custom_calls.by_target, interfaces=[Clauses(call_target_name=Clause()), Reach.FOREIGN]
+    )
+    dialect.define("send recv", interfaces=[Reach.PEER])

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from mlir_analysis import parse
-from mlir_analysis.dialects.tf.types import is_resource
+from mlir_analysis.definitions.resources import StandardFunction
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.diagnostic import Diagnostic, Place, Severity
 from mlir_analysis.ir.functions import body_of, functions_in, symbol_name
+from mlir_analysis.ir.memory import is_resource_value
 from mlir_analysis.promotion import carry_out, plan_promotion
 from mlir_analysis.promotion.check import targets
 from mlir_analysis.promotion.obstacles import Audience, refusal
-from mlir_analysis.promotion.plan import Plan
+from mlir_analysis.promotion.plan import PromotionPlan
 from mlir_analysis.promotion.var_handles import promote_handles
 from mlir_analysis.rewrites.rewrite import Rewrite
 from mlir_analysis.syntax.buffer import Span, TextEdit
@@ -47,20 +48,24 @@ def resources_to_arguments(chunk: Chunk, options: Mapping[str, str]) -> Outcome:
     return Outcome([TextEdit(whole, text)], found)
 
 
-def _other_resources(plan: Plan) -> list[Diagnostic]:
+def _other_resources(plan: PromotionPlan) -> list[Diagnostic]:
     """TensorFlow's pass takes @main for the module's only way in."""
-    reached = {function for function, _ in plan.frames}
+    reached = {function for function, _ in plan.invocations}
     others = (each for each in functions_in(plan.function.parent) if each not in reached)
     return [
         refusal("nested", "potential nested resource accesses in function. Pass `functions=` to leave it alone", each)
         for each in others
-        if (body := body_of(each)) and any(is_resource(argument.type) for argument in body.arguments)
+        if (body := body_of(each)) and any(is_resource_value(argument) for argument in body.arguments)
     ]
 
 
 def handles_to_arguments(chunk: Chunk, options: Mapping[str, str]) -> Outcome:
     """Turns the handles that each function makes into its arguments."""
-    rewrites = [promote_handles(chunk, each) for each in functions_in(chunk.body) if each.name == "func.func"]
+    rewrites = [
+        promote_handles(chunk, each)
+        for each in functions_in(chunk.body)
+        if each.form.definition.interface(StandardFunction)
+    ]
     if refusals := [refusal for each in rewrites for refusal in each.refusals]:
         return Outcome(diagnostics=refusals)
     return Outcome([edit for each in rewrites for edit in each.edits])

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.aliases import Kind, Variable
-from mlir_analysis.dialects.tf.types import is_resource
+from mlir_analysis.analyses.aliases import Identity, Variable
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import mention_at
 from mlir_analysis.ir.diagnostic import Diagnostic, Severity
 from mlir_analysis.ir.functions import enclosing_function, is_function, symbol_name
+from mlir_analysis.ir.memory import is_resource_value
 from mlir_analysis.ir.nodes import Op, Value
 from mlir_analysis.promotion import can_offer, promote, variable_of
 from mlir_analysis.rewrites.rewrite import Rewrite
@@ -30,15 +30,15 @@ def offers(request: ActionRequest) -> Iterator[Offer]:
         return
     is_header = is_function(op) and bool(op.regions) and row <= op.regions[0].open_at[0]
     function = op if is_header else enclosing_function(op)
-    handles = [each for each in (*op.results, *op.operands) if each and is_resource(each.type)]
+    handles = [each for each in (*op.results, *op.operands) if each and is_resource_value(each)]
     fixes = tuple(each for each in request.diagnostics if str(each.code).startswith(("alias", "promote")))
     if not function or not (is_header or handles or fixes) or not can_offer(function):
         return
     yield Offer("Promote resources to arguments", _FIX, lambda: promotion(chunk, function), fixes, is_preferred=True)
     mention = mention_at(chunk, position)
     pointed = mention.target if mention else None
-    handle = pointed if isinstance(pointed, Value) and is_resource(pointed.type) else next(iter(handles), None)
-    if handle and (variable := variable_of(chunk, handle)) and variable.kind is not Kind.LOCAL:
+    handle = pointed if isinstance(pointed, Value) and is_resource_value(pointed) else next(iter(handles), None)
+    if handle and (variable := variable_of(chunk, handle)) and variable.identity is not Identity.LOCAL:
         yield Offer(f"Promote only {variable} to an argument", _FIX, lambda: promotion(chunk, function, variable))
 
 

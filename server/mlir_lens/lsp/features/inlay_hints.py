@@ -6,11 +6,10 @@ from lsprotocol import types
 
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.analyses.shapes import Shapes
-from mlir_analysis.analyses.shapes.facts import declared
+from mlir_analysis.analyses.shapes.facts import type_facts
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import items_in
 from mlir_analysis.ir.nodes import Formed, Op, Value
-from mlir_analysis.ir.types import type_of
 from mlir_analysis.syntax.buffer import Span
 
 from ..open_file import OpenFile
@@ -73,7 +72,7 @@ def _statements(chunk: Chunk, span: Span) -> Iterator[Formed]:
 
 def _label(value: Value, shapes: Shapes, settings: Settings) -> str | None:
     """None where it would only repeat the text."""
-    type = declared(type_of(value))
+    type = type_facts(value)
     if type.is_closed:
         return None
     if settings.content_hints and type.bits > 1 and (text := shapes.contents_text(value)):

@@ -4,11 +4,11 @@ from lsprotocol import types
 
 from mlir_analysis.analyses.aliases import Aliases
 from mlir_analysis.analyses.references import definition, uses
-from mlir_analysis.dialects.tf.types import is_resource
+from mlir_analysis.definitions.memory import Memory
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import Mention
+from mlir_analysis.ir.memory import referred_memory
 from mlir_analysis.ir.nodes import Value
-from mlir_analysis.ir.types import type_of
 from mlir_analysis.syntax.buffer import Span
 
 from .. import check_variables
@@ -59,6 +59,6 @@ def register(server: LensServer) -> None:
 
 def accesses(mention: Mention, chunk: Chunk) -> list[Span]:
     """Each op that reads, writes or uses a handle's variable, through any alias."""
-    if not isinstance(value := mention.target, Value) or not is_resource(type_of(value)):
+    if not isinstance(value := mention.target, Value) or referred_memory(value) is not Memory.RESOURCE:
         return []
     return [op.span for op, _ in chunk.solved(Aliases).accesses(value)]

@@ -3,12 +3,12 @@
 import heapq
 from collections.abc import Callable
 
-from mlir_analysis.analyses.aliases import UNKNOWN, Aliases, Kind, Variable
+from mlir_analysis.analyses.aliases import UNKNOWN, Aliases, Identity, Variable
 from mlir_analysis.analyses.aliases.findings import name_of
+from mlir_analysis.analyses.aliases.reach import reach_by_name
 from mlir_analysis.analyses.census import Census
 from mlir_analysis.analyses.excerpts import shorten
-from mlir_analysis.dialects.tf.reach import reach_by_name
-from mlir_analysis.dialects.tf.resources import VARIABLE_FAMILIES
+from mlir_analysis.definitions.registry import Registry
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.nodes import Op, Value
@@ -57,13 +57,15 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     for kind, title in _ACCESSES.items():
         if ops := [op for op, access in accesses if access == kind]:
             found.append(f"**{title}** {markdown.listing([_access(op, value, file) for op in ops[:_MOST]], len(ops))}")
-    if any(each.family in VARIABLE_FAMILIES and each.kind is not Kind.LOCAL for each in origins):
-        found += _unseen_code(chunk)
+    if any(each.family.is_variable and each.identity is not Identity.LOCAL for each in origins):
+        found += _unseen_code(chunk, value.owner.form.registry)
     return found
 
 
-def _unseen_code(chunk: Chunk) -> list[str]:
-    names = sorted(name for name in chunk.solved(Census).op_names if name and not reach_by_name(name).is_closed)
+def _unseen_code(chunk: Chunk, registry: Registry) -> list[str]:
+    names = sorted(
+        name for name in chunk.solved(Census).op_names if name and not reach_by_name(name, registry).is_closed
+    )
     shown = markdown.listing([*map(markdown.code, names[:_MOST])], len(names))
     return [f"**May reach it without a handle** {shown}"] if names else []
 
@@ -75,7 +77,7 @@ def _variables(shown: list[Variable], count: int, aliases: Aliases, file: OpenFi
         )
     labels = (markdown.text(shorten(str(each), 200)) for each in shown)
     links = [markdown.link(text, file, aliases.makers(each)[0].span) for each, text in zip(shown, labels, strict=True)]
-    return f"**Stands for** {'one of ' * (count > 1)}{markdown.listing(links, count)}"
+    return f"**Stands for** {'one of ' if count > 1 else ''}{markdown.listing(links, count)}"
 
 
 def _path(path: list[Value], link: Callable[[Value], str]) -> str:

@@ -6,9 +6,9 @@ from mlir_analysis.analyses.shapes.facts import type_facts
 from mlir_analysis.analyses.shapes.naming import Naming, Variable
 from mlir_analysis.analyses.shapes.rules.lists import tensor_list
 from mlir_analysis.analyses.shapes.semantics import semantics_of
-from mlir_analysis.dialects.tf.types import is_resource
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
+from mlir_analysis.ir.memory import is_resource_value
 from mlir_analysis.ir.nodes import Value
 
 from .. import markdown
@@ -22,7 +22,7 @@ _LONGEST = 600
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     """The Markdown to add to a value's hover. Empty while the shapes are still being worked out."""
     type = type_facts(value)
-    if type.is_closed or is_resource(str(type.element)) or not (shapes := chunk.analysis(Shapes)).advance(0):
+    if type.is_closed or is_resource_value(value) or not (shapes := chunk.analysis(Shapes)).advance(0):
         return []
     fact, naming = shapes.fact(value), shapes.naming
     if fact.shape is None:

@@ -6,12 +6,11 @@ from ....analyses.shapes import arithmetic
 from ....analyses.shapes.expressions import UNKNOWN, product
 from ....analyses.shapes.facts import Fact, truth
 from ....analyses.shapes.interfaces import READS_ONLY_SHAPE
-from ....analyses.shapes.op_facts import (
-    ranked,
-)
 from ....analyses.shapes.rules import contraction, elementwise, layout, slicing
 from ....analyses.shapes.rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, same
 from ....definitions.dialect import Dialect
+from ....definitions.memory import View
+from ....definitions.resources import FOLLOWED_BY_TENSORFLOW, RETYPABLE
 from . import images, lists, names, tensors
 
 _UNARY = """Acos Acosh Angle Asin Asinh AsString Atan Atanh BesselI0e BesselI1e Ceil CheckNumerics ComplexAbs Conj Cos
@@ -26,7 +25,7 @@ _LIKE_FIRST = """ClipByValue Cumsum Cumprod CumulativeLogsumexp MatrixBandPart M
     QuantizeAndDequantizeV2 QuantizeAndDequantizeV3 QuantizeAndDequantizeV4 Dequantize CrossReplicaSum XlaAllReduce
     CollectiveReduce CollectiveReduceV2 CollectivePermute AdjustContrastv2 AdjustHue AdjustSaturation RGBToHSV HSVToRGB
     MaxPoolGrad MaxPoolGradV2 MaxPool3DGrad Cross XlaSort"""
-_COPIES = "StopGradient PreventGradient Snapshot DeepCopy GuaranteeConst DebugIdentityV2 XlaSharding Print"
+_COPIES = "PreventGradient DeepCopy GuaranteeConst DebugIdentityV2 XlaSharding Print"
 _GRADIENTS = """EluGrad InvGrad LeakyReluGrad ReciprocalGrad Relu6Grad ReluGrad RsqrtGrad SeluGrad SigmoidGrad
     SoftplusGrad SoftsignGrad SqrtGrad TanhGrad ApproximateEqual"""
 _BINARY = """Atan2 BitwiseAnd BitwiseOr BitwiseXor Complex DivNoNan Igamma Igammac LeftShift MulNoNan NextAfter
@@ -48,8 +47,9 @@ def define_tensor_ops(dialect: Dialect) -> None:
     dialect.define(_BINARY, shape=broadcasting())
     dialect.define(_SHAPED_BY_FIRST, shape=lambda op: Fact(op.contents(0)))
     dialect.define(_COPIES, shape=elementwise.forward)
+    dialect.define("StopGradient Snapshot", shape=elementwise.forward, interfaces=[View()])
     dialect.define("Const HostConst", shape=layout.constant)
-    dialect.define("Cast", shape=elementwise.convert)
+    dialect.define("Cast", traits=[RETYPABLE, FOLLOWED_BY_TENSORFLOW], shape=elementwise.convert, interfaces=[View()])
     dialect.define("Bitcast", shape=elementwise.bitcast)
     dialect.define("Add AddV2", shape=broadcasting(operator.add))
     dialect.define("Sub", shape=broadcasting(operator.sub))
@@ -95,7 +95,7 @@ def define_tensor_ops(dialect: Dialect) -> None:
         traits=[READS_ONLY_SHAPE],
         shape=lambda op: layout.scalar(len(op[0].shape) if op[0].shape is not None else UNKNOWN),
     )
-    dialect.define("EnsureShape", shape=tensors.ensure_shape)
+    dialect.define("EnsureShape", shape=tensors.ensure_shape, interfaces=[View()])
     dialect.define("Fill", shape=lambda op: layout.filled(op.contents(0), op.scalar(1)))
     dialect.define("ZerosLike", traits=[READS_ONLY_SHAPE], shape=tensors.filled_like(0))
     dialect.define("OnesLike", traits=[READS_ONLY_SHAPE], shape=tensors.filled_like(1))
@@ -188,7 +188,3 @@ def define_tensor_ops(dialect: Dialect) -> None:
     dialect.define("IRFFT", shape=tensors.real_fft(1, is_inverse=True))
     dialect.define("IRFFT2D", shape=tensors.real_fft(2, is_inverse=True))
     dialect.define("IRFFT3D", shape=tensors.real_fft(3, is_inverse=True))
-    dialect.define("ReadVariableOp", shape=tensors.variable)
-    dialect.define("VariableShape", shape=lambda op: layout.shape_of(tensors.variable(op)))
-    dialect.define("ResourceGather", shape=tensors.resource_gather)
-    dialect.define("ResourceGatherNd", shape=lambda op: tensors.gather_nd(op, ranked(tensors.variable(op))))

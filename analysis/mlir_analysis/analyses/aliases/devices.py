@@ -6,19 +6,16 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from ...definitions.resources import CHOOSES_DEVICE
 from ...ir.functions import is_function
 from ...ir.nodes import Op
 from ...lexical import unquote
 from ...syntax.form import Form
-from .tables import by_full_name
+from ...syntax.per_form import per_form
 
 DEFAULT_JOB = "localhost"
 """The job of a process that is in no cluster. A device's default container is named after its job."""
 
-REMOTE_CALLS = frozenset(by_full_name("tf", {"RemoteCall TPUPartitionedCall": None}))
-"""An operand chooses the device on which the callee runs."""
-
-_CHOOSERS = REMOTE_CALLS | {"tf_device.replicate"}
 # "job:worker", "task:0", "task:*"
 _TASK_PART = re.compile(r"(job|replica|task):([\w*-]+)")
 # "device:GPU:1", "device:GPU", "gpu:1", "GPU:*"
@@ -85,13 +82,12 @@ def _plain(part: str) -> str:
     return (part.lstrip("0") or "0") if part.isdecimal() else part.replace("*", "")
 
 
+@per_form
 def written_device(form: Form) -> Device:
     """What an op's own text says of where it, its regions and its callees run."""
-    found: Device | None = form.cache.get(Device)
-    if found is None:
-        name = unquote(form.attribute_text("device") or "") if "device" in form.text else ""
-        found = form.cache[Device] = Device(varies=True) if form.name in _CHOOSERS else parse_device(name)
-    return found
+    if form.definition.is_read_with(CHOOSES_DEVICE):
+        return Device(varies=True)
+    return parse_device(unquote(form.attribute_text("device") or "")) if "device" in form.text else UNPLACED
 
 
 def device_of(op: Op) -> Device:

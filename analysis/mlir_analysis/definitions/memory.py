@@ -1,0 +1,124 @@
+"""The interfaces by which a dialect says which types refer to memory, and what its ops do with such values.
+
+A *handle* is any value that refers to memory: a resource handle, a memref, a pointer or a descriptor.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from .declarations import Effect, Trait
+
+
+class Memory(Enum):
+    """A type's interface: what its values refer to. A tensor of them refers to the same."""
+
+    RESOURCE = auto()
+    """A variable, a table or the like, which is found by name and has no parts."""
+    BUFFER = auto()
+    """Bytes, of which a view may cover a part."""
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    """What sort of thing an origin is."""
+
+    noun: str
+    is_variable: bool = False
+    """It holds one tensor, and so can be promoted."""
+    has_devices: bool = True
+    """Each device has its own, under the same names."""
+
+    def __str__(self) -> str:
+        return self.noun
+
+
+class Effects:
+    """What an op does to the memory of its operands, by their names, where its declaration does not say it rightly.
+
+    `Effects(source=READ, target=WRITE)`. `every` stands for each operand that is not named, and an empty tuple for
+    an operand whose memory is left alone.
+    """
+
+    def __init__(self, **by_operand: Effect | tuple[Effect, ...]) -> None:
+        self._by_operand = {name: each if isinstance(each, tuple) else (each,) for name, each in by_operand.items()}
+
+    def on(self, operand: str) -> tuple[Effect, ...] | None:
+        """None where nothing is said of that operand."""
+        return self._by_operand.get(operand, self._by_operand.get("every"))
+
+
+class Part(Enum):
+    """Which part of its source a view covers."""
+
+    SAME = auto()
+    """All of it, along the same axes."""
+    RESHAPED = auto()
+    """All of it, along other axes."""
+    SLICE = auto()
+    """What its lists of offsets, sizes and strides say. With offsets alone, the sizes are the result's."""
+    ROW = auto()
+    """One index of the first axis, which is the second operand."""
+    BYTES = auto()
+    """As many bytes as the result has, from the offset that is the second operand."""
+    LAYOUT = auto()
+    """What the result's own layout says, counted from the start of the whole buffer."""
+    BASE = auto()
+    """The start of the whole buffer. Deallocation passes free this, under a condition that says who owns it."""
+    ANYWHERE = auto()
+    """Not known, as after pointer arithmetic."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """Its results refer to the memory of its first operand."""
+
+    part: Part = Part.ANYWHERE
+    lists: tuple[str, ...] = ()
+    """For a slice, the attributes in which the generic form has its lists."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """Its result refers to the memory of one of its operands, from this one on."""
+
+    first_operand: int = 0
+
+
+class Storage(Enum):
+    """An op's interface: where the new buffer that it gives lies. Without one, an `allocate` effect tells."""
+
+    HEAP = auto()
+    """It lasts until it is freed."""
+    STACK = auto()
+    """It lasts until its function returns, and may not be freed."""
+    SCOPED = auto()
+    """It may be freed, and otherwise ends with its last use, as a GPU kernel's shared memory does."""
+    GLOBAL = auto()
+    """It is the symbol that the op names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Global:
+    """An op that defines a global buffer. This word, as a keyword or a unit attribute, makes it read-only."""
+
+    constant: str
+
+
+@dataclass(frozen=True, slots=True)
+class Indexed:
+    """An op that accesses one element of its buffer, at the indices that follow that operand."""
+
+    map: str = ""
+    """The attribute of an affine map that is applied to them first."""
+
+
+class ConditionalFree:
+    """Its operands are buffers, one condition for each, and then the buffers that it must not free."""
+
+
+class NoAlias:
+    """An argument's attribute: it shares no memory with another argument, or with a global."""
+
+
+LETS_ESCAPE = Trait("LetsEscape")
+"""Whatever its effects, a result that is no handle may keep its operand's memory in use, as an address does."""

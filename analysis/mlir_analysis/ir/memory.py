@@ -1,0 +1,144 @@
+"""Which values refer to memory, and what an op does to that memory. All of it comes from definitions."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ..definitions.declarations import Effect, Trait, ValueDeclaration
+from ..definitions.effects import READ, WRITE
+from ..definitions.memory import Choice, Effects, Memory, View
+from ..definitions.registry import Registry
+from ..definitions.traits import RETURN_LIKE
+from ..lexical import flatten
+from ..syntax.form import Form
+from ..syntax.per_form import per_form
+from . import flow
+from .named_values import operand_declarations
+from .nodes import Op, Value
+from .types import type_of
+
+_VIEW_LIKE = Trait("ViewLikeOpInterface", "interface")
+_DESTINATION_STYLE = Trait("DestinationStyleOpInterface", "interface")
+_OUTS = re.compile(r"\bouts\s*\(")  # `outs(`
+
+
+@lru_cache(maxsize=4096)
+def memory_of(type: str | None, registry: Registry) -> Memory | None:
+    """What the values of a type refer to. None for most types."""
+    return registry.type_interface(type, Memory)
+
+
+def is_resource(type: str | None, registry: Registry) -> bool:
+    """Whether a type is that of a resource handle, or a tensor of them."""
+    return memory_of(type, registry) is Memory.RESOURCE
+
+
+def is_buffer(type: str | None, registry: Registry) -> bool:
+    """Whether a type is that of a memref, a pointer or a descriptor, or a tensor of them."""
+    return memory_of(type, registry) is Memory.BUFFER
+
+
+def declared_memory(value: Value) -> Memory | None:
+    """What a value refers to, by the type that its definition gives."""
+    return memory_of(value.type, value.owner.form.registry)
+
+
+def referred_memory(value: Value) -> Memory | None:
+    """The same, but it also asks the value's users where the definition writes no type."""
+    return memory_of(type_of(value), value.owner.form.registry)
+
+
+def is_resource_value(value: Value) -> bool:
+    """Whether a value's definition makes it a resource handle."""
+    return declared_memory(value) is Memory.RESOURCE
+
+
+@per_form
+def mentioned_memory(form: Form) -> frozenset[Memory]:
+    """What the types that a form writes refer to."""
+    types = {*form.result_types, *form.operand_types, *(parameter.type for parameter in form.parameters)}
+    return frozenset(filter(None, (memory_of(type, form.registry) for type in types)))
+
+
+def mentions_resources(form: Form) -> bool:
+    """Whether any type that a form writes is a resource handle's."""
+    return Memory.RESOURCE in mentioned_memory(form)
+
+
+@per_form
+def view_of(form: Form) -> View | None:
+    """How an op's results look at its first operand's memory. None for an op that is no view."""
+    if form.fault or not form.operand_slots:
+        return None
+    if view := form.definition.interface(View):
+        return view
+    first = form.operand_types[0]
+    return View() if is_buffer(first, form.registry) and form.definition.has(_VIEW_LIKE) else None
+
+
+def passed_handles(op: Op) -> Sequence[Value | None] | None:
+    """The operands that a view's or a choice's results may stand for. None for any other op."""
+    if view_of(op.form):
+        return op.operands[:1]
+    choice = None if op.form.fault else op.form.definition.interface(Choice)
+    return flow.data_operands(op)[choice.first_operand :] if choice else None
+
+
+def handle_transfers(op: Op) -> list[flow.Transfer] | None:
+    """`flow.transfers`, and what views and choices pass on."""
+    if (sources := passed_handles(op)) is None:
+        return flow.transfers(op)
+    results = op.results if view_of(op.form) else op.results[:1]
+    return [flow.Transfer(op, [source], [result]) for source in sources for result in results]
+
+
+@per_form
+def operand_effects(form: Form) -> tuple[frozenset[str] | None, ...]:
+    """For each operand, the kinds of effect that the op has on its memory.
+
+    None where no definition says. The op may then do anything with a handle, and keep it for later too.
+    """
+    if form.fault:
+        return (None,) * len(form.operand_slots)
+    own, declared = form.definition.interface(Effects), operand_declarations(form)
+    found = []
+    for number, each in enumerate(declared):
+        effects = own.on(each.name if each else "") if own else None
+        if effects is None and each and each.effects:
+            effects = each.effects
+        if effects is None and not own and form.definition.has(_DESTINATION_STYLE):
+            effects = _destination_effects(form, number, each)
+        found.append(None if effects is None else frozenset(effect.kind for effect in effects))
+    return tuple(found)
+
+
+def _destination_effects(form: Form, number: int, declared: ValueDeclaration | None) -> tuple[Effect, ...] | None:
+    """An op in destination style reads its `ins(...)`, and updates its `outs(...)`."""
+    if not form.generic and (outs := _OUTS.search(flatten(form.mask))):
+        is_destination = form.name_offsets[form.operand_slots[number]] > outs.start()
+    elif declared and len(groups := form.definition.declaration.operands) == 2:
+        is_destination = declared is groups[1]
+    else:
+        return None
+    return (READ, WRITE) if is_destination else (READ,)
+
+
+def access_of(op: Op, number: int) -> str | None:
+    """What an op does with a handle that it is given: "free", "write", "read" or "use".
+
+    None if it only passes the handle on, or leaves its memory alone.
+    """
+    if passes_on(op, number):
+        return None
+    if (effects := operand_effects(op.form)[number]) is None:
+        return "use"
+    return next((kind for kind in ("free", "write", "read") if kind in effects), None)
+
+
+def passes_on(op: Op, number: int) -> bool:
+    """Whether an operand only goes into a view, a choice, a block, a body that the file shows, or out of a region."""
+    if view_of(op.form):
+        return number == 0
+    if op.form.successors or passed_handles(op) is not None or op.form.definition.has(RETURN_LIKE):
+        return True
+    return flow.flow_of(op) is not None and flow.bodies(op) is not None
