@@ -6,7 +6,7 @@ alone is worked out here once. Offsets count in `Form.text`.
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..attributes import Attribute, parse_attribute
 from ..definitions.definition import UNKNOWN_OP
@@ -142,7 +142,6 @@ class Form:
         """At most one result, then operands, and nothing else to bind but aliases."""
         self.remembered: dict[object, object] = {}
         """Only `per_form.py` touches this."""
-        self.cache: dict[object, Any] = {}
         self._entries: dict[str, AttributeSpan] | None = None
 
     @property
