@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from ..lexical import ANY_STRING, IDENTIFIER, unquote
+from ..lexical import unquote
+from ..syntax.resource_section import read_resources
 from .change import Change
 from .nodes import Region, Statement, Verbatim
 
-LARGEST_BLOB = 256
-"""In bytes. Larger ones are weights, and are skipped."""
 _ALIGNMENT = 4
 """The bytes before the data, which say how it is aligned."""
-_PATH = ["dialect_resources", "builtin"]
-# `builtin: {`, `name: "`, a `}` or a comment
-_TOKEN = re.compile(rf'({IDENTIFIER}|{ANY_STRING})(?:\s*:\s*([{{"]))?|(\}})|//[^\n]*')
+_LONGEST_TEXT = len('"0x"') + 2 * (_ALIGNMENT + 256)
+"""Blobs of more than 256 bytes are weights, and are skipped."""
+_HEXADECIMAL = re.compile(r'"0x(?:[0-9A-Fa-f]{2})*"')  # `"0x0800000001"`
 
 
 class Resources:
@@ -46,27 +45,8 @@ def _is_section(statement: Statement) -> bool:
     return isinstance(statement, Verbatim) and statement.name == "{-#"
 
 
-def _small_blobs(text: str) -> Iterator[tuple[str, bytes]]:
-    path: list[str] = []
-    offset = 0
-    while token := _TOKEN.search(text, offset):
-        offset = token.end()
-        if token[3]:
-            del path[-1:]
-        elif token[2] == "{":
-            path.append(unquote(token[1]))
-        elif token[2]:
-            # A blob may be gigabytes long, and `find` is far quicker than a pattern.
-            if (end := text.find('"', offset)) < 0:
-                return
-            is_small = end - offset <= len("0x") + 2 * (_ALIGNMENT + LARGEST_BLOB)
-            if is_small and path == _PATH and (data := _decoded(text[offset:end])) is not None:
-                yield unquote(token[1]), data
-            offset = end + 1
-
-
-def _decoded(hexadecimal: str) -> bytes | None:
-    try:
-        return bytes.fromhex(hexadecimal[2:])[_ALIGNMENT:] if hexadecimal.startswith("0x") else None
-    except ValueError:
-        return None
+def _small_blobs(section: str) -> Iterator[tuple[str, bytes]]:
+    for resource in read_resources(section):
+        is_blob = (resource.group, resource.owner) == ("dialect_resources", "builtin")
+        if is_blob and len(resource.value) <= _LONGEST_TEXT and _HEXADECIMAL.fullmatch(resource.value):
+            yield resource.name, bytes.fromhex(resource.value[3:-1])[_ALIGNMENT:]

@@ -4,7 +4,7 @@
 `OP; OP; ... => ANSWER`. The ops are the body of a function that has the
 `ARGUMENTS` below, and the result of op N is `%N`. A generic op needs no types: `-> i32, f32` gives its results'
 element types, and `$[1, 2]` stands for a constant. The answer has a part for each result of the last op: its shape,
-`= ` and what it holds, or `unknown`. Or else it is the message of a mismatch.
+`= ` and what it holds, or `unknown`. Or else it is the message of a mismatch. `torch_cases.py` has Torch's notation.
 """
 
 import json
@@ -20,6 +20,7 @@ from mlir_analysis.analyses.shapes import Shapes
 from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.dialects import standard_registry
 from mlir_analysis.dialects.stablehlo.custom_calls import CUSTOM_CALLS
+from torch_cases import as_torch_operators, is_torch, torch_body, vtensor
 
 ARGUMENTS = {
     "%x": "tensor<a x b x 8 x f32>",
@@ -36,6 +37,11 @@ ARGUMENTS = {
     "%four": "tensor<4 x f32>",
     "%k": "tensor<3 x 3 x 4 x 6 x f32>",
     "%k3d": "tensor<2 x 2 x 2 x 4 x 6 x f32>",
+    "%nchw": "tensor<a x 4 x b x c x f32>",
+    "%oihw": "tensor<6 x 4 x 3 x 3 x f32>",
+    "%tokens": "tensor<a x b x i64>",
+    "%mask": "tensor<a x b x i1>",
+    "%none": "none",
     "%f": "tensor<f32>",
     "%seed": "tensor<i64>",
     "%any": "tensor<* x f32>",
@@ -62,10 +68,10 @@ def plain_type(type):
     return NAMED_DIMENSION.sub("?", type).replace(" ", "")
 
 
-def parameter(name, type):
+def parameter(name, type, spelled=str):
     sizes = type.partition("<")[2].split(" x ")
     labels = ",".join(f"{axis}:{size}" for axis, size in enumerate(sizes) if NAMED_DIMENSION.fullmatch(size))
-    return f'{name}: {plain_type(type)} {{onnx.dim_params = "{labels}"}}'
+    return f'{name}: {spelled(plain_type(type))} {{onnx.dim_params = "{labels}"}}'
 
 
 def literal_type(text):
@@ -75,8 +81,16 @@ def literal_type(text):
     return f"tensor<{sizes}{'i1' if isinstance(literal, bool) else 'i32'}>"
 
 
+def function_with(body, spelled=str):
+    header = ", ".join(parameter(name, type, spelled) for name, type in ARGUMENTS.items())
+    return "\n".join([f"func.func @f({header}) {{", *body, "return", "}"])
+
+
 def function_of(ops):
     """The text of a case, and the names of its last op's results."""
+    if is_torch(ops):
+        body, names = torch_body(ops, {name: vtensor(plain_type(type)) for name, type in ARGUMENTS.items()})
+        return function_with(body, vtensor), names
     types = {name: plain_type(type) for name, type in ARGUMENTS.items()}
     types |= {name: type for name, (type, _) in PRELUDE.items()}
     body = [f"{name} = {op}" for name, (_, op) in PRELUDE.items()]
@@ -92,18 +106,22 @@ def function_of(ops):
         if op.startswith('"') and " : (" not in op:
             elements = re.search(r" -> ([\w<>, ]+)$", op)
             listed = elements[1].replace("list", "!tf_type.variant").split(", ") if elements else ["f32"]
-            results = [f"tensor<*x{element}>" for element in listed]
+            results = ["!onnx.Seq<tensor<*xf32>>" if each == "sequence" else f"tensor<*x{each}>" for each in listed]
             names += [f"%r{number}_{index}" for index in range(1, len(results))]
             types |= zip(names, results, strict=True)
             operands = [types[name] for name in re.findall(r"%\w+", op)]
             op = f"{op[: elements.start()] if elements else op} : ({', '.join(operands)}) -> ({', '.join(results)})"
-        body.append(f"{', '.join(names)} = {op}")
-    header = ", ".join(parameter(name, type) for name, type in ARGUMENTS.items())
-    return "\n".join([f"func.func @f({header}) {{", *body, "return", "}"]), names
+        if op.endswith("-> ()"):  # The answer is then for its first operand.
+            body.append(op)
+            names = re.findall(r"%\w+", op)[:1]
+        else:
+            body.append(f"{', '.join(names)} = {op}")
+    return function_with(body), names
 
 
-def answer(ops):
+def answer(ops, respelled=str):
     text, names = function_of(ops)
+    text = respelled(text)
     chunk = chunk_of(text)
     assert not chunk_errors(chunk)
     shapes = chunk.solved(Shapes)
@@ -117,12 +135,17 @@ def answer(ops):
 
 
 def op_names(ops):
-    return [re.search(r"[\w.]+", op)[0] for op in ops.split("; ")]
+    return [("torch." if is_torch(op) else "") + re.search(r"[\w.]+", op)[0] for op in ops.split("; ")]
 
 
 @pytest.mark.parametrize(("ops", "expected"), CASES, ids=[op_names(ops)[-1] for ops, _ in CASES])
 def test_rule(ops, expected):
     assert answer(ops) == expected
+
+
+@pytest.mark.parametrize(("ops", "expected"), [case for case in CASES if case[0].startswith('"onnx.')])
+def test_an_onnx_rule_holds_as_torch_mlir_imports_the_op(ops, expected):
+    assert answer(ops, as_torch_operators) == expected
 
 
 def test_every_rule_has_a_case():
@@ -131,6 +154,7 @@ def test_every_rule_has_a_case():
     names = {name for ops in cases for name in op_names(ops)}
     hlo = {name.partition(".")[2] for name in names if name.startswith(("stablehlo.", "mhlo."))}
     names |= {f"{dialect}.{name}" for name in hlo for dialect in ("stablehlo", "mhlo")}  # One table defines both.
+    names |= {f"torch.constant.{kind}" for kind in ("int", "bool", "float", "str")}  # Torch's cases spell operands so.
     tested = {registry.op(name).shape for name in names} | {None}
     ops = [op for dialect in registry.dialects() for op in dialect.ops.values()]
     assert " ".join(op.declaration.name for op in ops if op.shape not in tested) == ""

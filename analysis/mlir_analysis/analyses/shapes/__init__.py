@@ -6,6 +6,7 @@ show for each function. `liveness` says whose demands count. docs/shapes.md work
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import repeat
 from time import perf_counter
 
@@ -16,14 +17,17 @@ from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic
 from ...ir.functions import exits
 from ...ir.memory import is_resource_value
-from ...ir.nodes import Value
+from ...ir.nodes import Value, position_of
 from ...ir.resources import Resources
 from .edits import note_change
 from .expressions import UNKNOWN, Dim, Symbol
 from .facts import Fact, conform, defined_type, own_fact, type_facts, with_symbols
 from .findings import Findings
 from .forcing import Forcing, forcings, resting_on
+from .instances import BodyInstance
+from .interfaces import StatesShape
 from .naming import Naming
+from .op_facts import UnknownError, ranked
 from .semantics import semantics_of
 from .solver import Solver
 from .store import Store
@@ -120,9 +124,10 @@ class Shapes(Analysis):
         """A value's shape and contents. Inside a callee, what holds for every call."""
         instance = self.views.instance_of(value.region)
         fact = instance[value] if instance else own_fact(value, 1)
-        if value.type:
-            return fact
-        return with_symbols(conform(fact, type_facts(value)), value, instance.depth if instance else 1)
+        if not value.type:
+            fact = with_symbols(conform(fact, type_facts(value)), value, instance.depth if instance else 1)
+        is_lost = fact.shape is None or not all(map(_is_solved, fact.shape))
+        return self._as_stated(value, fact, instance) if is_lost and instance else fact
 
     def shape_text(self, value: Value) -> str | None:
         """The shape in the user's own names, such as `[batch[0] + extra[0], ?]`. None where nothing is known."""
@@ -161,8 +166,25 @@ class Shapes(Analysis):
             value = min(unranked, key=lambda each: each.owner.position)
         return value, False
 
+    def _as_stated(self, value: Value, fact: Fact, instance: BodyInstance) -> Fact:
+        """With the dimensions that the rules have lost taken from an op that states them. See `StatesShape`."""
+        users = [op for op in value.users if op.form.definition.interface(StatesShape) and op.operands[0] is value]
+        if (op := min(users, key=position_of, default=None)) and (states := op.form.definition.interface(StatesShape)):
+            with suppress(UnknownError):
+                given = semantics_of(op).op_facts([instance[each] for each in flow.data_operands(op)])
+                stated = states.shape(given, self.naming.meaning)
+                pairs = zip(ranked(fact, len(stated)), stated, strict=True)
+                shape = [old if new is UNKNOWN or _is_solved(old) else new for old, new in pairs]
+                return with_symbols(fact._replace(shape=tuple(shape)), value, instance.depth)
+        return fact
+
     def _is_unranked(self, value: Value) -> bool:
         return defined_type(value).is_shaped and self.fact(value).shape is None and not is_resource_value(value)
+
+
+def _is_solved(dim: Dim) -> bool:
+    """Whether it is in terms of the entry function's arguments."""
+    return isinstance(dim, int) or (dim is not UNKNOWN and not dim.depth)
 
 
 def _is_own(dim: Dim, value: Value) -> bool:

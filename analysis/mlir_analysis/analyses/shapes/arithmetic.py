@@ -131,9 +131,9 @@ def broadcast(dims: Iterable[Dim]) -> Dim:
     ordered = sorted(flat, key=key_of)
     if sure := [dim for dim in ordered if bounds(dim)[0] > 1]:
         return sure[0]
-    # `x[:1]` is empty just when `x` is.
-    if any(bounds(dim)[1] == 1 for dim in ordered):
-        clipped = {minimum(dim, 1) for dim in ordered if bounds(dim)[1] > 1}
+    # `table[:x]` is empty just when `x` is, and if it is shorter than `x`, it has to be 1.
+    for limit in sorted({int(high) for dim in ordered if 1 <= (high := bounds(dim)[1]) < inf}):
+        clipped = {minimum(dim, limit) for dim in ordered if bounds(dim)[1] > limit}
         if len(kept := [dim for dim in ordered if dim not in clipped or dim is UNKNOWN]) < len(ordered):
             return broadcast(kept)
     return function(FunctionKind.BROADCAST, tuple(ordered), max(0, min(bounds(dim)[0] for dim in ordered)), inf)

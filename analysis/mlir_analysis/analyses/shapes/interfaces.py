@@ -7,7 +7,8 @@ from ...attributes import Attribute
 from ...definitions.declarations import Trait
 from ...ir.nodes import Op
 from ...ir.resources import Resources
-from .facts import Fact
+from .expressions import Dim
+from .facts import Fact, Shape
 from .op_facts import OpFacts
 
 READS_ONLY_SHAPE = Trait("ReadsOnlyShape")
@@ -39,6 +40,14 @@ class PassesShapes:
     """Its results' facts, from those that its region yields. Without this, its rule gives them."""
     callee: Callable[[Op], Op | None] | None = None
     """The function that it launches, whose name it must write."""
+
+
+@dataclass(frozen=True)
+class StatesShape:
+    """The interface of an op that writes out its first operand's shape. That is shown where no rule gives one."""
+
+    shape: Callable[[OpFacts, Callable[[str, Dim], Dim]], Shape]
+    """Its second argument gives the size that the model calls by a name, given the symbol of the value that has it."""
 
 
 class NamesArgument:

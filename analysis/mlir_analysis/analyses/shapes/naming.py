@@ -47,8 +47,10 @@ class Naming:
         self._printer = Printer(self.symbol_text)
         self._first_names: dict[tuple[Value, int], str] = {}
         """The names of dimensions before any demand made one of two."""
+        self._meanings: dict[tuple[Op | None, str], Dim] = {}
         for view in entries:
             for demand in _names_in(view.instance):
+                self._meanings.setdefault((view.instance.region.op, demand.relation), demand.dim)
                 self._add_variable(demand.relation, demand.dim)
             for demand in _names_in(view.stages[0]) if view.stages else ():
                 if isinstance(demand.dim, Symbol):
@@ -73,6 +75,12 @@ class Naming:
     def symbol_text(self, symbol: Symbol) -> str:
         """The model's name for a dimension if it has one, or else such as `x[0]`."""
         return symbol.name if isinstance(symbol, Variable) else self._label(symbol) or self._indexed(symbol)
+
+    def meaning(self, name: str, holder: Dim) -> Dim:
+        """What a name stands for in the function that has the symbol `holder`. If that is no argument's, itself."""
+        if not isinstance(holder, Symbol):
+            return holder
+        return self._meanings.setdefault((function_of(holder.value), name), Variable(name, holder, holder))
 
     def plain_text(self, dim: Dim) -> str:
         """In terms of values, without the model's names for dimensions."""
