@@ -85,6 +85,16 @@ _TOKEN = re.compile(r'//.*|(`[^`]*`|"(?:[^"\\]|\\.)*"|\$\w+|[\w-]+(?:::\w+)*|\S)
 _ALL = {name[1:]: name for name in (ALL_OPERANDS, ALL_RESULTS, ALL_REGIONS, ALL_SUCCESSORS)}
 
 
+RESULT_TYPES = "(`->` custom<LensResultTypes>(type(results)))?"
+"""For a dialect's formats: `-> A` or `-> (A, B)`, if the op has results."""
+
+
+def loop_values(keyword: str, operands: str) -> str:
+    """For a dialect's formats: `keyword(%argument = %operand, ...) -> (types)`, if the loop carries values."""
+    return f"""(`{keyword}` custom<LensAssignments>(${operands}) `->` custom<LensResultTypes>(type(results)))?
+    custom<LensImplied>(type(${operands}), ref(type(results)))"""
+
+
 @lru_cache(maxsize=4096)
 def parse_format(text: str) -> Format | None:
     """None for a text that is no op's format."""

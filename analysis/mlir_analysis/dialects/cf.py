@@ -5,8 +5,23 @@ from ..definitions.op_syntax import CONVENTIONAL, OpSyntax
 from ..definitions.traits import FORWARDS_LAST_OPERANDS, TERMINATOR
 from ..definitions.type_rules import UNWRITTEN
 
+
+def _jump(block: str) -> str:
+    return f"${block} (`(` ${block}Operands `:` type(${block}Operands) `)`)?"
+
+
 DIALECT = Dialect("cf")
 
-DIALECT.define("br cond_br", traits=[TERMINATOR, FORWARDS_LAST_OPERANDS], syntax=CONVENTIONAL)
+DIALECT.define(
+    "br", traits=[TERMINATOR, FORWARDS_LAST_OPERANDS], syntax=CONVENTIONAL, formats=[f"{_jump('dest')} attr-dict"]
+)
+DIALECT.define(
+    "cond_br",
+    traits=[TERMINATOR, FORWARDS_LAST_OPERANDS],
+    syntax=CONVENTIONAL,
+    formats=[
+        f"$condition (`weights (` $branch_weights `)`)? `,` {_jump('trueDest')} `,` {_jump('falseDest')} attr-dict"
+    ],
+)
 DIALECT.define("switch", traits=[TERMINATOR, FORWARDS_LAST_OPERANDS], syntax=OpSyntax(operands=[UNWRITTEN]))
 DIALECT.define("assert", syntax=CONVENTIONAL)

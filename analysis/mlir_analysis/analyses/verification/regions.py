@@ -8,15 +8,13 @@ from ...ir.blocks import Block, graph_of
 from ...ir.diagnostic import Diagnostic, Located, Note
 from ...ir.flow import transfers
 from ...ir.nodes import Label, Op, Region
-from ...ir.types import differ
 from ...syntax.parts import parts_of
-from ...syntax.parts.parts import counted
 from ...syntax.type_clause import Types
 from ..shapes.op_facts import UnknownError
 from .forms import is_trusted, is_verified, verdict_on
 from .interfaces import RegionRule, RegionTypes
 from .uses import fault, known_type
-from .view import OpView
+from .view import OpView, contrast
 
 
 def placement(op: Op, is_excerpt: bool) -> Iterator[Diagnostic]:
@@ -89,7 +87,7 @@ def _apply(rule: RegionRule | None, op: Op, number: int) -> Types | None:
 def _entry(op: Op, number: int, region: Region) -> Iterator[Diagnostic]:
     rules = op.form.definition.interface(RegionTypes)
     wanted = _apply(rules.arguments, op, number) if rules and region.items else None
-    if wanted is not None and (why := _contrast([known_type(each) for each in region.arguments], wanted, "argument")):
+    if wanted is not None and (why := contrast([known_type(each) for each in region.arguments], wanted, "argument")):
         at: Located = region.items[0] if isinstance(region.items[0], Label) else op
         message = f"The region has {why[0]}, but `{op.name}` passes it {why[1]}"
         yield fault("op-arguments", message, at, is_trusted(op.form))
@@ -106,7 +104,7 @@ def _exit(op: Op, number: int, block: Block) -> Iterator[Diagnostic]:
     is_certain = is_trusted(form) and (not last or is_trusted(last.form))
     if last and last.form.definition.has(traits.TERMINATOR):
         if last.name in names:
-            if wanted is not None and (why := _contrast(_operand_types(last), wanted, "value")):
+            if wanted is not None and (why := contrast(_operand_types(last), wanted, "value")):
                 message = f"`{last.name}` gives {why[0]}, but `{op.name}` needs {why[1]}"
                 yield fault("op-yield", message, last, is_certain, Note("Needed here", op))
         elif implicit and names:
@@ -139,16 +137,6 @@ def _operand_types(op: Op) -> Types:
     return [type or known_type(value) for type, value in zip(parts_of(op.form).operand_types, op.operands, strict=True)]
 
 
-def _contrast(actual: Types, wanted: Types, noun: str) -> tuple[str, str] | None:
-    """What there is and what there should be, where they first differ."""
-    if len(actual) != len(wanted):
-        return counted(len(actual), noun), str(len(wanted) or "none")
-    for number, (found, right) in enumerate(zip(actual, wanted, strict=True)):
-        if found and right and differ(found, right):
-            return f"`{found}`" + (f" as {noun} #{number}" if len(actual) > 1 else ""), f"`{right}`"
-    return None
-
-
 def _branches(op: Op) -> Iterator[Diagnostic]:
     form, region = op.form, op.parent
     labels = [region.label(each.label) for each in form.successors]
@@ -158,6 +146,6 @@ def _branches(op: Op) -> Iterator[Diagnostic]:
         return
     for label, transfer in zip(labels, transfers(op) or (), strict=False):
         passed, taken = map(known_type, transfer.sources), map(known_type, transfer.targets)
-        if label and (why := _contrast(list(passed), list(taken), "value")):
+        if label and (why := contrast(list(passed), list(taken), "value")):
             message = f"`{form.name}` passes {why[0]}, but `{label.name}` takes {why[1]}"
             yield fault("op-branch", message, op, is_trusted(form), Note("Defined here", label))

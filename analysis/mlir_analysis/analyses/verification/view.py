@@ -2,7 +2,9 @@
 
 from ...attributes import AffineMap, Attribute, DialectType, ShapedType, Type, integers_of, parse_attribute, parse_type
 from ...definitions.assembly_format import ALL_RESULTS
+from ...ir.types import differ
 from ...syntax.parts import Parts
+from ...syntax.parts.parts import counted
 from ...syntax.signatures import signature_of
 from ...syntax.type_clause import Types
 from ..shapes.op_facts import UnknownError
@@ -56,11 +58,17 @@ class OpView:
         """The sizes of one operand or result, with None for `?`. A scalar has none."""
         return shape_of(self.type(name))
 
+    def shapes(self, name: str) -> list[Shape]:
+        """Those of a group."""
+        return list(map(shape_of, self.types(name)))
+
     def has(self, name: str) -> bool:
         """Whether an attribute is written."""
+        if self.parts.attribute_span(name):
+            return True
         if not self.parts.is_exact:
             raise UnknownError
-        return self.parts.attribute_span(name) is not None
+        return False
 
     def attribute(self, name: str) -> Attribute:
         """The value of an attribute that is written."""
@@ -103,6 +111,16 @@ def shape_of(type: Type) -> Shape:
     if isinstance(type, DialectType) or (isinstance(type, ShapedType) and type.shape is None):
         raise UnknownError
     return type.shape or () if isinstance(type, ShapedType) else ()
+
+
+def contrast(actual: Types, wanted: Types, noun: str) -> tuple[str, str] | None:
+    """What there is and what there should be, where they first differ."""
+    if len(actual) != len(wanted):
+        return counted(len(actual), noun), str(len(wanted) or "none")
+    for number, (found, right) in enumerate(zip(actual, wanted, strict=True)):
+        if found and right and differ(found, right):
+            return f"`{found}`" + (f" as {noun} #{number}" if len(actual) > 1 else ""), f"`{right}`"
+    return None
 
 
 def own_results(op: OpView, region: int) -> Types:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from ...definitions.assembly_format import Custom, Element, Format, Literal, TypeOf, Variable
 from ..form import AttributeSpan
 from ..type_clause import Types
+from .inference import transformed
 from .reading import Reading
 from .tokens import UndecidedError
 
@@ -52,9 +53,10 @@ def _argument(reading: Reading, _: Format) -> None:
 
 
 def _assignments(reading: Reading, arguments: Format) -> None:
-    """`(%argument = %operand, ...)`."""
+    """`(%argument = %operand, ...)`, or nothing."""
     slots = reading.written_slots.setdefault(_name(arguments[0]), [])
-    reading.literal("(")
+    if not reading.accept("("):
+        return
     while not reading.accept(")"):
         if slots:
             reading.literal(",")
@@ -69,14 +71,22 @@ def _result_types(reading: Reading, arguments: Format) -> None:
 
 
 def _implied(reading: Reading, arguments: Format) -> None:
-    """No text: the first argument's types are a given one, or those of a `ref`."""
+    """No text: the first argument's types are a given one ("" if unknown), those of a `ref`, or their "element"."""
     name, source = _name(arguments[0]), arguments[1]
     types: Types = []
     if isinstance(source, Literal):
-        types = [source.text] * len(reading.written_slots.get(name, "one"))
+        types = [source.text or None] * (len(reading.written_slots[name]) if name in reading.written_slots else 1)
     elif isinstance(source, Custom):
         types = reading.written_types.get(_name(source.arguments[0]), [])
+    if len(arguments) > 2:
+        types = [each for type in types for each in transformed(type, "element") or [None]]
     reading.written_types[name] = types
+
+
+def _dictionary_alias(reading: Reading, _: Format) -> None:
+    """`#attributes` in place of a dictionary, or nothing."""
+    if reading.accept_match(_ALIAS):
+        reading.implied.update(reading.attributes)
 
 
 def _defaults(reading: Reading, arguments: Format) -> None:
@@ -144,6 +154,7 @@ DIRECTIVES: dict[str, Callable[[Reading, Format], None]] = {
     "LensResultTypes": _result_types,
     "LensImplied": _implied,
     "LensDefaults": _defaults,
+    "LensDictionaryAlias": _dictionary_alias,
     "LensTensors": _tensors,
     "LensBrackets": _brackets,
     "LensAppliedMap": _applied_map,

@@ -76,6 +76,8 @@ class Reading(Tokens):
         sizes = [1 if each.count == "one" else self._result_size(each.name) for each in declared]
         if ALL_RESULTS in self.written_types:
             count = len(self.written_types[ALL_RESULTS])
+        elif ALL_RESULTS in self.skipped_types:
+            count = 0
         elif None not in sizes:
             count = sum(size or 0 for size in sizes)
         elif not (count := named):

@@ -1,0 +1,49 @@
+"""How the arith dialect's ops are written, and what MLIR checks of them in C++."""
+
+import operator
+from collections.abc import Callable
+
+from ...analyses.verification.interfaces import Verifier
+from ...analyses.verification.shaped import element_width
+from ...analyses.verification.view import OpView
+from ...attributes import INDEX, FloatType, IntegerType, element_type
+
+_CHOICE = "$condition `,` $true_value `,` $false_value attr-dict `:`"
+SELECT_FORMATS = [
+    f'{_CHOICE} type($result) custom<LensImplied>(type($condition), "i1")',
+    f"{_CHOICE} type($condition) `,` type($result)",
+]
+CONSTANT_FORMATS = ["attr-dict $value"]
+
+
+def _widths(fit: Callable[[int, int], bool], wanted: str) -> Verifier:
+    def check(op: OpView) -> str | None:
+        if fit(element_width(op, "in"), element_width(op, "out")):
+            return None
+        return f"needs a result {wanted} its operand, but casts `{op.type('in')}` to `{op.type('out')}`"
+
+    return Verifier(check)
+
+
+def _has_one_index_side(op: OpView) -> str | None:
+    sides = [element_type(op.type(name)) for name in ("in", "out")]
+    return None if sides.count(INDEX) == 1 else "casts between `index` and an integer type"
+
+
+def _is_a_literal_of_its_type(op: OpView) -> str | None:
+    value, type = op.attribute("value"), op.type("result")
+    is_hexadecimal = (op.parts.attribute_text("value") or "").startswith("0x")
+    if isinstance(type, FloatType) and isinstance(value, int) and not is_hexadecimal:
+        return f"needs a decimal point in a literal of `{type}`"
+    if (isinstance(type, IntegerType) or type == INDEX) and isinstance(value, float):
+        return f"needs an integer for `{type}`"
+    if isinstance(type, IntegerType) and isinstance(value, int) and value.bit_length() > type.width:
+        return f"has a value that does not fit `{type}`"
+    return None
+
+
+EXTEND = _widths(operator.lt, "wider than")
+TRUNCATE = _widths(operator.gt, "narrower than")
+BITCAST = _widths(operator.eq, "as wide as")
+INDEX_CAST = Verifier(_has_one_index_side)
+CONSTANT = Verifier(_is_a_literal_of_its_type)

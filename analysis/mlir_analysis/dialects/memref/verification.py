@@ -1,0 +1,64 @@
+"""How the memref dialect's ops are written, and what MLIR checks of them in C++."""
+
+from ...analyses.verification import shaped
+from ...analyses.verification.interfaces import RegionTypes, SymbolUse, Verifier
+from ...analyses.verification.view import OpView, own_results
+from ...attributes import StridedLayout
+from ...definitions.assembly_format import RESULT_TYPES
+from ...ir.types import differ
+from ...syntax.form import Form
+from ...syntax.type_clause import type_at
+from ..tensor import verification as tensor
+
+_SOURCE_TO_RESULT = "attr-dict `:` type($source) `to` type(results)"
+
+ALLOC_FORMATS = ["`(` $dynamicSizes `)` (`[` $symbolOperands `]`)? attr-dict `:` type($memref)"]
+SUBVIEW_FORMATS = tensor.EXTRACT_SLICE_FORMATS
+COLLAPSE_FORMATS, EXPAND_FORMATS = tensor.COLLAPSE_FORMATS, tensor.EXPAND_FORMATS
+REINTERPRET_FORMATS = [
+    f"""$source `to offset :` custom<DynamicIndexList>($offsets, $static_offsets)
+    `, sizes :` custom<DynamicIndexList>($sizes, $static_sizes)
+    `, strides :` custom<DynamicIndexList>($strides, $static_strides) {_SOURCE_TO_RESULT}"""
+]
+TRANSPOSE_FORMATS = [
+    """$in custom<LensBrackets>("(") `->` custom<LensBrackets>("(", $permutation)
+    attr-dict `:` type($in) `to` type(results)"""
+]
+SCOPE_FORMATS = [f"{RESULT_TYPES} $bodyRegion attr-dict"]
+
+
+def _has_the_given_sizes(op: OpView) -> str | None:
+    sizes, strides = op.index_list("static_sizes"), op.index_list("static_strides")
+    if len(strides) != len(sizes):
+        return "needs as many strides as sizes"
+    return shaped.has_shape(op, "result", sizes)
+
+
+def _keeps_known_strides(op: OpView) -> str | None:
+    layouts = [each for name in ("source", "dest") for each in op.shaped(name).attributes[:1]]
+    numbers = [(each.offset, *each.strides) for each in layouts if isinstance(each, StridedLayout)]
+    if len(numbers) == 2 and op.shape("source").count(1) == 0 and shaped.sizes_clash(*numbers):
+        return "needs layouts that agree"
+    return None
+
+
+def _names_a_global(op: OpView, target: Form) -> str | None:
+    if target.name != "memref.global":
+        return f"must name a `memref.global`, not a `{target.name}`" if target.definition.origin else None
+    colon = target.mask.find(":", target.symbol.end if target.symbol else 0)
+    declared = target.attribute_text("type") if target.generic else type_at(target, colon + 1)
+    [written] = op.texts("result")
+    if declared and written and differ(declared, written):
+        return f"gives `{written}`, but the global is `{declared}`"
+    return None
+
+
+ALLOC = Verifier(shaped.sizes_open_axes("memref", "dynamicSizes"))
+ACCESS = Verifier(shaped.indexes("memref"))
+CAST = Verifier(*tensor.CAST.checks, _keeps_known_strides)
+SUBVIEW, COLLAPSE, EXPAND, RESHAPE = tensor.EXTRACT_SLICE, tensor.COLLAPSE, tensor.EXPAND, tensor.RESHAPE
+VIEW = Verifier(shaped.sizes_open_axes("*results", "sizes"))
+REINTERPRET = Verifier(shaped.same_elements("source", "result"), _has_the_given_sizes)
+TRANSPOSE = Verifier(shaped.same_elements("in", "*results"))
+GET_GLOBAL = SymbolUse(_names_a_global)
+SCOPE = RegionTypes(("memref.alloca_scope.return",), yields=own_results)
