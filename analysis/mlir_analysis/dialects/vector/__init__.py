@@ -1,9 +1,9 @@
 """The vector dialect."""
 
-from ..definitions.dialect import Dialect
-from ..definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, RESULT_TYPE_FIRST, SAME_TYPES, OpSyntax
-from ..definitions.traits import RETURN_TRAITS
-from ..definitions.type_rules import FIRST, LAST, OUTPUTS, SECOND, UNWRITTEN, ElementOf
+from ...definitions.dialect import Dialect
+from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, RESULT_TYPE_FIRST, SAME_TYPES, OpSyntax
+from ...definitions.traits import RETURN_TRAITS
+from ...definitions.type_rules import FIRST, LAST, OUTPUTS, SECOND, UNWRITTEN, ElementOf
 
 DIALECT = Dialect("vector")
 
