@@ -20,6 +20,7 @@ REINTERPRET_FORMATS = [
     `, sizes :` custom<DynamicIndexList>($sizes, $static_sizes)
     `, strides :` custom<DynamicIndexList>($strides, $static_strides) {_SOURCE_TO_RESULT}"""
 ]
+VIEW_FORMATS = [f"$source `[` $byte_shift `] [` $sizes `]` {_SOURCE_TO_RESULT}"]
 TRANSPOSE_FORMATS = [
     """$in custom<LensBrackets>("(") `->` custom<LensBrackets>("(", $permutation)
     attr-dict `:` type($in) `to` type(results)"""
