@@ -61,7 +61,7 @@ def _bounds(name: str) -> str:
 
 
 _VARIABLES = 'custom<LensBrackets>("(")'
-_SHARED_BODY = f"{loop_values('shared_outs', 'outputs')} $region attr-dict"
+_SHARED = f"{loop_values('shared_outs', 'outputs')} $region attr-dict"
 _YIELDS_RESULTS = RegionTypes(("scf.yield",), yields=own_results)
 
 DIALECT = Dialect("scf")
@@ -120,8 +120,8 @@ DIALECT.define(
     traits=[SSACFG_REGIONS],
     syntax=_binding(Repeated(INDEX), RESULTS),
     formats=[
-        f"{_VARIABLES} `in` {_bounds('UpperBound')} custom<LensDefaults>($staticLowerBound, $staticStep) {_SHARED_BODY}",
-        f"{_VARIABLES} `=` {_bounds('LowerBound')} `to` {_bounds('UpperBound')} `step` {_bounds('Step')} {_SHARED_BODY}",
+        f"{_VARIABLES} `in` {_bounds('UpperBound')} {_SHARED} custom<LensDefaults>($staticLowerBound, $staticStep)",
+        f"{_VARIABLES} `=` {_bounds('LowerBound')} `to` {_bounds('UpperBound')} `step` {_bounds('Step')} {_SHARED}",
     ],
     interfaces=[Verifier(_bounds_each_thread, *_carries("outputs").checks)],
 )

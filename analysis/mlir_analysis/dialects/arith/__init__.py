@@ -7,19 +7,27 @@ from ...analyses.shapes.rules.elementwise import like, same
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import CAST, PREDICATE, SAME_TYPES, OpSyntax
 from ...definitions.type_rules import BOOLEAN_LITERAL, FIRST, LAST, SECOND, UNWRITTEN, Either
+from . import verification
 
 DIALECT = Dialect("arith")
 
 DIALECT.define("*", syntax=SAME_TYPES, shape=same())
-DIALECT.define("extf truncf fptosi fptoui sitofp uitofp bitcast convertf", syntax=CAST)
-DIALECT.define("index_cast extsi trunci", syntax=CAST, shape=integers.signed_cast)
-DIALECT.define("index_castui extui", syntax=CAST, shape=integers.unsigned_cast)
+DIALECT.define("extf", syntax=CAST, interfaces=[verification.EXTEND])
+DIALECT.define("truncf", syntax=CAST, interfaces=[verification.TRUNCATE])
+DIALECT.define("fptosi fptoui sitofp uitofp convertf", syntax=CAST)
+DIALECT.define("bitcast", syntax=CAST, interfaces=[verification.BITCAST])
+DIALECT.define("index_cast", syntax=CAST, shape=integers.signed_cast, interfaces=[verification.INDEX_CAST])
+DIALECT.define("extsi", syntax=CAST, shape=integers.signed_cast, interfaces=[verification.EXTEND])
+DIALECT.define("trunci", syntax=CAST, shape=integers.signed_cast, interfaces=[verification.TRUNCATE])
+DIALECT.define("index_castui", syntax=CAST, shape=integers.unsigned_cast, interfaces=[verification.INDEX_CAST])
+DIALECT.define("extui", syntax=CAST, shape=integers.unsigned_cast, interfaces=[verification.EXTEND])
 DIALECT.define("scaling_extf scaling_truncf", syntax=CAST, shape=like())
 DIALECT.define(
     "constant",
     syntax=OpSyntax(results=[Either(FIRST, BOOLEAN_LITERAL)]),
     shape=layout.constant,
-    interfaces=[layout.VALUE_FIRST],
+    interfaces=[layout.VALUE_FIRST, verification.CONSTANT],
+    formats=verification.CONSTANT_FORMATS,
 )
 DIALECT.define("cmpf", syntax=PREDICATE)
 DIALECT.define(
@@ -32,6 +40,7 @@ DIALECT.define(
     "select",
     syntax=OpSyntax(results=[LAST], operands=[UNWRITTEN, LAST], needs_type=True),
     shape=elementwise.same_or_scalar(arithmetic.select, 0),
+    formats=verification.SELECT_FORMATS,
 )
 DIALECT.define("addui_extended subui_extended", syntax=OpSyntax(results=[FIRST, SECOND], operands=[FIRST]))
 DIALECT.define("addi", shape=integers.ADD)

@@ -5,20 +5,60 @@ from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import OUTPUTS, UNWRITTEN, Either, InClause
-from . import shapes
+from . import shapes, verification
 
 DIALECT = Dialect("linalg")
 
-DIALECT.define("*", syntax=OpSyntax(results=[Either(OUTPUTS, InClause("outs"))]), shape=shapes.structured())
+DIALECT.define(
+    "*",
+    syntax=OpSyntax(results=[Either(OUTPUTS, InClause("outs"))]),
+    shape=shapes.structured(),
+    formats=verification.NAMED_FORMATS,
+    interfaces=[verification.NAMED],
+)
 DIALECT.define("index", syntax=GIVES_INDEX)
 DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
-DIALECT.define("pack unpack", syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]), shape=sizes.packed)
 DIALECT.define(
-    "map reduce",
-    syntax=OpSyntax(results=[InClause("outs")], arguments=HeaderArguments(are_typed=True), names_payload=True),
+    "pack unpack",
+    syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]),
+    shape=sizes.packed,
+    formats=verification.PACK_FORMATS,
+    interfaces=[verification.PACK],
 )
-DIALECT.define("matmul", shape=shapes.structured("mk kn mn"))
-DIALECT.define("batch_matmul", shape=shapes.structured("bmk bkn bmn"))
-DIALECT.define("matvec", shape=shapes.structured("mk k m"))
-DIALECT.define("vecmat", shape=shapes.structured("k kn n"))
-DIALECT.define("dot", shape=shapes.structured("k k "))
+DIALECT.define(
+    "map",
+    syntax=OpSyntax(results=[InClause("outs")], arguments=HeaderArguments(are_typed=True), names_payload=True),
+    formats=verification.MAP_FORMATS,
+    interfaces=[verification.MAP, verification.MAP_BODY],
+)
+DIALECT.define(
+    "reduce",
+    syntax=OpSyntax(results=[InClause("outs")], arguments=HeaderArguments(are_typed=True), names_payload=True),
+    formats=verification.REDUCE_FORMATS,
+    interfaces=[verification.REDUCE, verification.REDUCE_BODY],
+)
+DIALECT.define(
+    "matmul", shape=shapes.structured("mk kn mn"), formats=verification.NAMED_FORMATS, interfaces=[verification.NAMED]
+)
+DIALECT.define(
+    "batch_matmul",
+    shape=shapes.structured("bmk bkn bmn"),
+    formats=verification.NAMED_FORMATS,
+    interfaces=[verification.NAMED],
+)
+DIALECT.define(
+    "matvec", shape=shapes.structured("mk k m"), formats=verification.NAMED_FORMATS, interfaces=[verification.NAMED]
+)
+DIALECT.define(
+    "vecmat", shape=shapes.structured("k kn n"), formats=verification.NAMED_FORMATS, interfaces=[verification.NAMED]
+)
+DIALECT.define(
+    "dot", shape=shapes.structured("k k "), formats=verification.NAMED_FORMATS, interfaces=[verification.NAMED]
+)
+
+DIALECT.define(
+    "generic", formats=verification.GENERIC_FORMATS, interfaces=[verification.GENERIC, verification.GENERIC_BODY]
+)
+DIALECT.define("transpose", formats=verification.TRANSPOSE_FORMATS, interfaces=[verification.TRANSPOSE])
+DIALECT.define("broadcast", formats=verification.BROADCAST_FORMATS, interfaces=[verification.BROADCAST])
+DIALECT.define("softmax winograd_filter_transform winograd_input_transform winograd_output_transform")
