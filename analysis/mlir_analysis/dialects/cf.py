@@ -1,5 +1,6 @@
 """The cf dialect."""
 
+from ..analyses.shapes.rules.integers import assertion
 from ..definitions.dialect import Dialect
 from ..definitions.op_syntax import CONVENTIONAL, OpSyntax
 from ..definitions.traits import FORWARDS_LAST_OPERANDS, TERMINATOR
@@ -24,4 +25,4 @@ DIALECT.define(
     ],
 )
 DIALECT.define("switch", traits=[TERMINATOR, FORWARDS_LAST_OPERANDS], syntax=OpSyntax(operands=[UNWRITTEN]))
-DIALECT.define("assert", syntax=CONVENTIONAL)
+DIALECT.define("assert", syntax=CONVENTIONAL, shape=assertion)

@@ -5,43 +5,42 @@ as one, to what is proved of all its members, or not at all.
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 from ..analyses.shapes import Shapes
 from ..analyses.shapes.expressions import UNKNOWN
-from ..analyses.shapes.facts import Fact, Shape, defined_type, join, type_facts
+from ..analyses.shapes.facts import Fact, Shape, TypeMeaning, declared, defined_type, join, type_facts
+from ..analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, NEEDS_EXACT_TYPES, RESULTS_ARE_OUTPUTS, TAKES_OPEN_SIZES
 from ..analyses.shapes.semantics import semantics_of
+from ..analyses.shapes.sized_types import SizeList, listed_operands, size_lists
 from ..analyses.verification import chunk_errors
+from ..attributes import DialectType, ShapedType, Type, parse_type
+from ..definitions.declarations import Trait
+from ..definitions.registry import Registry
 from ..ir import flow
 from ..ir.chunk import Chunk
 from ..ir.cursor import text_of
 from ..ir.diagnostic import Diagnostic, Located, Severity
 from ..ir.functions import body_of, exits, is_function
+from ..ir.memory import is_handle
 from ..ir.nodes import Formed, Op, Token, Value
 from ..ir.types import type_of
-from ..lexical import flatten
+from ..lexical import flatten, group_end
 from ..syntax.buffer import TextEdit
 from ..syntax.form import Form
 from ..syntax.forms import read_form
 from ..syntax.per_form import per_form
-from ..syntax.type_clause import type_list
+from ..syntax.type_clause import NAMED_TYPE, skip_blanks, type_list
 from .rewrite import Rewrite
 
-# Their verifiers ask only that shapes be compatible.
-_LENIENT = re.compile(
-    r"tf\.\w+|(?:stablehlo|mhlo|chlo)\.(?!\w*(?:tuple|custom_call|set_dimension_size|constant_like))\w+"
-    r"|tensor\.(?:cast|dim|rank|extract)|shape\.(?:shape_of|dim|broadcast|get_extent|num_elements|rank)"
-)
-# Theirs ask that all shapes be equal.
-_UNIFORM = re.compile(r"(?:arith|math)\.\w+")
-# Where sizes begin, in a form's mask: after `tensor<`
-_TENSOR = re.compile(r"\btensor<(?=_)")
-# Sizes of which one at least is open: `4x?x` or `*x`
-_OPEN = re.compile(r"(?:\d+x|)*+[?*]x(?:[\d?]+x|)*+")
-# `tensor<07x`, which `_spelling` writes for open shape number 7
-_MARK = re.compile(r"tensor<0(\d+)x")
+_TYPE = re.compile(NAMED_TYPE)
+_MARK = 10**15
+"""`_spelling` writes this size, plus the number of the place, to see which value gets which written type."""
+_UNIFORM = Trait("Elementwise")
+"""Its verifier may ask that all its shapes be equal."""
 _FIXED = "fixed"
 """In the class of all that must stay as it is."""
 
@@ -59,7 +58,7 @@ class _Spelling(NamedTuple):
 def can_refine(value: Value, shapes: Shapes) -> bool:
     """Whether more is proved than the type says. Cheap: what the value is tied to may yet forbid the change."""
     op, written = value.op, defined_type(value).fact.shape
-    if not op or not _is_plain_tensor(value) or not (_LENIENT.fullmatch(op.name) or semantics_of(op).control):
+    if not op or not _is_plain_tensor(value) or not (_is_tolerant(op) or semantics_of(op).control):
         return False
     return _static(shapes.fact(value).shape) not in (None, written)
 
@@ -104,18 +103,13 @@ class _Classes:
             shape = _static(self._shapes.fact(value).shape) if _is_plain_tensor(value) else None
             facts.setdefault(self._find(value), []).append(Fact(shape))
         proved = {root: join(some, 0).shape for root, some in facts.items()} | {self._find(_FIXED): None}
-        places = [
-            (token, self._find(token), text_of(token.statement)[token.start : token.end]) for token in self._places
-        ]
-        for _, root, old in places:
-            if old != "*x" and old.count("x") != len(proved.get(root) or ()):
+        for token in self._places:
+            root, written = self._find(token), _written_shape(token)
+            if written is not None and len(written) != len(proved.get(root) or ()):
                 proved[root] = None
-        for token, root, old in places:
-            if (shape := proved.get(root)) is not None:
-                written = ["?"] * len(shape) if old == "*x" else old.split("x")[:-1]
-                new = "".join(f"{size if dim is UNKNOWN else dim}x" for dim, size in zip(shape, written, strict=True))
-                if new != old:
-                    yield TextEdit(token.span, new)
+        for token in self._places:
+            if (shape := proved.get(self._find(token))) is not None:
+                yield from _refined(token, shape)
 
     def _spell(self, statement: Formed) -> None:
         """Ties each value to the places where this statement writes its type."""
@@ -147,9 +141,12 @@ class _Classes:
                 self._tie([_FIXED, *body.arguments])
             if body and any(not flow.callees(user) for user, _ in self._chunk.symbols.uses(op)):
                 self._tie([_FIXED, *(each for last in exits(body) for each in last.operands)])
-        elif _UNIFORM.fullmatch(op.name) and not op.regions:
+        elif op.form.definition.has(_UNIFORM) and not op.regions and not _is_tolerant(op):
             self._passing.add(op)
             self._tie(each for each in [*op.operands, *op.results] if each and defined_type(each).is_shaped)
+        elif _has(op.form, RESULTS_ARE_OUTPUTS) and op.results:
+            for pair in zip(op.results, op.operands[-len(op.results) :], strict=False):
+                self._tie(pair)
         elif flow.flow_of(op) or op.form.successors:
             transfers = flow.transfers(op)
             for transfer in transfers or ():
@@ -173,17 +170,76 @@ class _Classes:
         return member
 
 
+def _written_shape(token: Token) -> Shape | None:
+    assert isinstance(token.statement, Formed)
+    return declared(_text(token), token.statement.form.registry).fact.shape
+
+
+def _text(token: Token) -> str:
+    return text_of(token.statement)[token.start : token.end]
+
+
+def _refined(token: Token, proved: Shape) -> Iterator[TextEdit]:
+    """Writes the proved sizes into one type, and takes out the operands that gave them."""
+    statement, written = token.statement, _written_shape(token)
+    assert isinstance(statement, Formed)
+    old = (UNKNOWN,) * len(proved) if written is None else written
+    new = tuple(dim if size is UNKNOWN else size for dim, size in zip(proved, old, strict=True))
+    sizes = [dim if isinstance(dim, int) else None for dim in new]
+    if new == written or not (type := _with_sizes(_text(token), sizes, statement.form.registry)):
+        return
+    yield TextEdit(token.span, str(type))
+    if isinstance(statement, Op) and (listed := _size_list(statement.form, token.end)):
+        stays = [dim is UNKNOWN for dim, size in zip(new, old, strict=True) if size is UNKNOWN]
+        slots = [statement.form.operand_slots[number] for number in compress(listed.operands, stays)]
+        names = ", ".join(statement.names[slot] for slot in slots)
+        if names or statement.form.text[listed.start] == "(":
+            yield TextEdit(Token(statement, listed.start + 1, listed.end - 1).span, names)
+        else:
+            yield TextEdit(Token(statement, listed.start, listed.end).span, "")
+
+
+def _size_list(form: Form, type_end: int) -> SizeList | None:
+    """The operands that give the `?`s of the type that ends at an offset."""
+    if not form.definition.has(TAKES_OPEN_SIZES):
+        return None
+    if lists := size_lists(form):
+        return next((each for each in lists if each.start == skip_blanks(form.mask, type_end)), None)
+    start = flatten(form.mask).find("(")
+    return SizeList(start, group_end(form.mask, start), listed_operands(form)) if listed_operands(form) else None
+
+
+def _with_sizes(text: str, sizes: Sequence[int | None], registry: Registry) -> Type | None:
+    """A tensor's type with other sizes. None for any other type."""
+    type = parse_type(text)
+    if isinstance(type, ShapedType):
+        return replace(type, shape=tuple(sizes)) if type.kind == "tensor" else None
+    meaning = registry.type_interface(text, TypeMeaning)
+    return meaning.with_sizes(type, sizes) if isinstance(type, DialectType) and meaning and meaning.with_sizes else None
+
+
+def _has(form: Form, trait: Trait) -> bool:
+    """Whether an op has a trait, or its dialect's `*` has it for them all."""
+    every = form.registry.op(f"{form.name.partition('.')[0]}.*")
+    return not form.definition.has(NEEDS_EXACT_TYPES) and (form.definition.has(trait) or every.has(trait))
+
+
 def _is_tolerant(op: Op) -> bool:
-    semantics = semantics_of(op)
-    return bool(
-        _LENIENT.fullmatch(op.name) and (semantics.rule or (op.name.startswith("tf.") and not semantics.control))
-    )
+    """Whether each of an op's types may be refined by itself."""
+    form, semantics = op.form, semantics_of(op)
+    if form.definition.has(TAKES_OPEN_SIZES):
+        return not form.generic
+    is_plain = form.generic and not op.regions and not semantics.control
+    return _has(form, ACCEPTS_REFINED_TYPES) and bool(semantics.rule or is_plain)
 
 
 def _is_plain_tensor(value: Value) -> bool:
     """An encoding, such as bounds, may depend on which dimensions are open."""
-    type = type_of(value) or ""
-    return type.startswith("tensor<") and "," not in type and not re.search(r"\.(?:resource|variant)", type)
+    text, facts = type_of(value) or "", type_facts(value)
+    type = parse_type(text)
+    if not facts.is_shaped or facts.has_parts or (isinstance(type, ShapedType) and type.attributes):
+        return False
+    return not is_handle(value) and _with_sizes(text, (), value.owner.form.registry) is not None
 
 
 def _is_static(value: Value) -> bool:
@@ -198,21 +254,28 @@ def _static(shape: Shape | None) -> Shape | None:
 @per_form
 def _spelling(form: Form) -> _Spelling:
     """Reads the form again with a number in place of each open shape, and sees where the numbers turn up."""
-    found = (_OPEN.match(form.text, each.end()) for each in _TENSOR.finditer(form.mask))
-    places = [match.span() for match in found if match]
+    places, marks = [], []
+    for match in _TYPE.finditer(form.mask, form.name_end):
+        text = form.text[match.start() : match.end()]
+        shape = declared(text, form.registry).fact.shape
+        if (shape is None or UNKNOWN in shape) and (mark := _with_sizes(text, [_MARK + len(places)], form.registry)):
+            places.append(match.span())
+            marks.append(str(mark))
     segments, dialect, fault = form.source
     marked = form
     if places:
         characters = list("".join(segments))
-        for number, (start, end) in enumerate(places):
-            characters[start:end] = [f"0{number}x", *[""] * (end - start - 1)]
+        for mark, (start, end) in zip(marks, places, strict=True):
+            characters[start:end] = [mark, *[""] * (end - start - 1)]
         edges = [0, *accumulate(map(len, segments))]
         segments = tuple("".join(characters[start:end]) for start, end in pairwise(edges))
         marked = read_form(Form(form.registry, segments, dialect, fault, form.aliases))
 
     def place(type: str | None) -> int | None:
-        match = _MARK.match(type or "")
-        return int(match[1]) if match and int(match[1]) < len(places) else None
+        match declared(type, form.registry).fact.shape:
+            case (int(size),) if 0 <= size - _MARK < len(places):
+                return size - _MARK
+        return None
 
     arrow = flatten(marked.mask).find("->") if form.symbol and not form.generic else -1
     return _Spelling(

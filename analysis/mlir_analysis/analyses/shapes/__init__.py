@@ -148,8 +148,8 @@ class Shapes(Analysis):
     def adds_to_type(self, value: Value) -> bool:
         """Whether the shape says more than the type and the value's own name do."""
         shape, type = self.fact(value).shape, type_facts(value)
-        if shape is None or type.fact.shape is None:
-            return shape is not None
+        if shape is None or type.fact.shape is None or type.hides_rank:
+            return shape is not None and not type.hides_rank
         for axis, (dim, size) in enumerate(zip(shape, type.fact.shape, strict=True)):
             if size is UNKNOWN and not (_is_own(dim, value) and self.naming.text(dim).endswith(f"[{axis}]")):
                 return True

@@ -26,7 +26,10 @@ from .expressions import UNKNOWN, Dim, Expr, Function, Sum, bounds, product, sym
 MAX_ELEMENTS = 32
 """The contents of larger tensors are not followed."""
 MAX_RANK = 64
+HIDDEN_RANK = 8
+"""How many dimensions are followed of a value whose type hides its rank."""
 _SMALL_SIZE = 128
+_LONGEST_TIE = 256
 
 Shape: TypeAlias = tuple[Dim, ...]
 
@@ -60,18 +63,29 @@ class TypeFacts(NamedTuple):
     """No op can add to what the type says."""
     has_parts: bool = False
     """Its values hold other values, as a tuple or a tensor list does."""
+    hides_rank: bool = False
+    """Its values have a shape that only ops can ask for. The fact has `HIDDEN_RANK` dimensions, some not real."""
 
 
 @dataclass(frozen=True)
 class TypeMeaning:
     """The interface by which a dialect's type says what shape or contents its values have.
 
-    `facts` builds its answer with `shaped_facts`, `scalar_facts`, `size_list_facts` or `container_facts`.
+    `facts` builds its answer with `shaped_facts`, `scalar_facts`, `size_list_facts`, `hidden_shape_facts` or
+    `container_facts`.
     """
 
     facts: Callable[[DialectType], TypeFacts]
     with_sizes: Callable[[DialectType, Sequence[int | None]], DialectType] | None = None
     """The same type with these sizes, None for each `?`. Without it, static dimensions are never written in."""
+
+
+@dataclass(frozen=True)
+class TypesResults:
+    """The interface of an op whose results' types are written in a way that the reader does not follow."""
+
+    type_of: Callable[[Value], str | Value | None]
+    """A result's type, or another value that has the same."""
 
 
 def shaped_facts(sizes: Sequence[int | None] | None, element: Type, bits: int = 0) -> TypeFacts:
@@ -89,6 +103,11 @@ def scalar_facts(type: Type, bits: int = 0) -> TypeFacts:
 def size_list_facts(type: Type) -> TypeFacts:
     """For a list of integers of any length, which is followed as a tensor of rank 1 is."""
     return TypeFacts(Fact((UNKNOWN,)), False, type, 64, False)
+
+
+def hidden_shape_facts(type: Type) -> TypeFacts:
+    """For a value that has a shape of which its type says nothing, as IREE's buffer views do."""
+    return TypeFacts(Fact((UNKNOWN,) * HIDDEN_RANK), False, type, 0, False, hides_rank=True)
 
 
 def container_facts(type: Type) -> TypeFacts:
@@ -141,7 +160,15 @@ def defined_type(value: Value) -> TypeFacts:
 
 def type_facts(value: Value) -> TypeFacts:
     """What a value's type says, even if only its users write it."""
-    return declared(type_of(value), value.owner.form.registry)
+    form = value.owner.form
+    for _ in range(_LONGEST_TIE):
+        found: str | Value | None = type_of(value)
+        if found is None and value.op and (typing := value.op.form.definition.interface(TypesResults)):
+            found = typing.type_of(value)
+        if not isinstance(found, Value):
+            return declared(found, form.registry)
+        value = found
+    return declared(None)
 
 
 def element_count(shape: Sequence[Dim] | None) -> int | None:

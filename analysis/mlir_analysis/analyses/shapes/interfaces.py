@@ -22,9 +22,9 @@ ACCEPTS_REFINED_TYPES = Trait("AcceptsRefinedTypes")
 NEEDS_EXACT_TYPES = Trait("NeedsExactTypes")
 """An exception in a dialect whose `*` has `ACCEPTS_REFINED_TYPES`, which otherwise holds for all its ops."""
 TAKES_OPEN_SIZES = Trait("TakesOpenSizes")
-"""Its operands are the sizes of its result's `?`s, and one goes when its `?` does."""
+"""Its custom form has an operand for each `?`, after the type or else in parentheses. One goes when its `?` does."""
 RESULTS_ARE_OUTPUTS = Trait("ResultsAreOutputs")
-"""Its results have the types of its last operands. The types of the others may be refined freely."""
+"""An op with `ACCEPTS_REFINED_TYPES`, but whose results have the types of its last operands."""
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from ...ir.memory import is_resource_value
 from ...ir.nodes import Formed, Region, Value
 from . import Shapes
 from .arithmetic import substitute
-from .expressions import Dim, Expr, product
-from .facts import Fact, Shape, conform, defined_type, own_fact, type_facts, with_symbols
+from .expressions import UNKNOWN, Dim, Expr, product
+from .facts import HIDDEN_RANK, Fact, Shape, conform, defined_type, own_fact, type_facts, with_symbols
 from .instances import BodyInstance, enclosing_body
 from .rules.elementwise import bit_width
 
@@ -77,6 +77,8 @@ def _own(value: Value) -> Shape:
 
 def _argument(value: Value, name: str, numbers: tuple[int, ...]) -> Fact:
     type = defined_type(value)
+    if type.hides_rank:
+        return with_symbols(Fact((*numbers, *[UNKNOWN] * HIDDEN_RANK)[:HIDDEN_RANK]), value, 0)
     fact = Fact((), numbers) if type.bits and type.fact.shape == () and len(numbers) == 1 else Fact(numbers)
     fitted = conform(fact, type)
     if fitted.shape != fact.shape or (fact.contents and fitted.contents != fact.contents):

@@ -17,6 +17,11 @@ def structured(labels: str = "") -> Rule:
     return lambda op: _outputs(op, _written_subscripts(op) if op.has("indexing_maps") else labels.split(" "))
 
 
+def destinations(op: OpFacts) -> list[Fact]:
+    """For an op whose loops are not known: each result has the shape of its output operand."""
+    return _outputs(op, ())
+
+
 def _written_subscripts(op: OpFacts) -> Subscripts:
     maps = op.attribute("indexing_maps")
     return [

@@ -6,6 +6,7 @@ from mlir_analysis.analyses.shapes.facts import type_facts
 from mlir_analysis.analyses.shapes.naming import Naming, Variable
 from mlir_analysis.analyses.shapes.rules.lists import tensor_list
 from mlir_analysis.analyses.shapes.semantics import semantics_of
+from mlir_analysis.analyses.shapes.sharding import sharding_of
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.memory import is_resource_value
@@ -20,9 +21,35 @@ _LONGEST = 600
 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
-    """The Markdown to add to a value's hover. Empty while the shapes are still being worked out."""
+    """The Markdown to add to a value's hover. It says less while the shapes are still being worked out."""
+    return [*_shape(value, chunk, file), *_sharding(value, chunk)]
+
+
+def _sharding(value: Value, chunk: Chunk) -> list[str]:
+    if not (sharding := sharding_of(value)):
+        return []
+    splits = [
+        f"dimension {number} along " + " and ".join(f"{markdown.code(name)} ({size})" for name, size in axes)
+        for number, axes in enumerate(sharding.axes)
+        if axes
+    ]
+    mesh = f" on {markdown.code('@' + sharding.mesh)}" if sharding.mesh else ""
+    further = ", and may be split further" if sharding.is_open else ""
+    found = [f"**Sharding**{mesh}: {', '.join(splits) or 'replicated'}{further}"]
+    shapes = chunk.analysis(Shapes)
+    if shapes.advance(0) and (local := sharding.on_each_device(shapes.fact(value).shape or ())):
+        found.append(f"**On each device** {markdown.code(shapes.naming.list_text(local), _LONGEST)}")
+    return found
+
+
+def _shape(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     type = type_facts(value)
-    if type.is_closed or is_resource_value(value) or not (shapes := chunk.analysis(Shapes)).advance(0):
+    if (
+        type.is_closed
+        or type.hides_rank
+        or is_resource_value(value)
+        or not (shapes := chunk.analysis(Shapes)).advance(0)
+    ):
         return []
     fact, naming = shapes.fact(value), shapes.naming
     if fact.shape is None:

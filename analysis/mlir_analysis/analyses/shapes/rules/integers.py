@@ -37,6 +37,7 @@ MINIMUM = numeric(same, arithmetic.minimum)
 MAXIMUM_UNSIGNED = numeric(same, natural(arithmetic.maximum))
 MINIMUM_UNSIGNED = numeric(same, natural(arithmetic.minimum))
 ABSOLUTE = numeric(same, arithmetic.absolute)
+ALIGN = numeric(same, lambda dim, unit: arithmetic.ceil_divide(dim, unit) * unit)
 SHIFT_LEFT = numeric(same, shift_left)
 SHIFT_RIGHT = numeric(same, shift_right)
 AND = logical(same, LOGIC["and"])
@@ -67,5 +68,12 @@ def signed_cast(op: OpFacts) -> Fact:
 
 def unsigned_cast(op: OpFacts) -> Fact:
     """To another width, extending with zeros."""
-    is_natural = all(map(arithmetic.is_size, op[0].contents or ()))
-    return elementwise.convert(op) if is_natural and op.result.bits != 1 else Fact(op[0].shape)
+    adds_zeros = op.result.bits > op.operand_type(0).bits or not op.operand_type(0).bits
+    keeps_value = not adds_zeros or all(map(arithmetic.is_size, op[0].contents or ()))
+    return elementwise.convert(op) if keeps_value and op.result.bits != 1 else Fact(op[0].shape)
+
+
+def assertion(op: OpFacts) -> list[Fact]:
+    """The run ends unless the operand is true."""
+    op.assert_true(op.scalar(0))
+    return []

@@ -3,7 +3,7 @@
 import operator
 
 from ....analyses.shapes import arithmetic
-from ....analyses.shapes.expressions import UNKNOWN, product
+from ....analyses.shapes.expressions import UNKNOWN, product, total
 from ....analyses.shapes.facts import Fact, truth
 from ....analyses.shapes.interfaces import READS_ONLY_SHAPE
 from ....analyses.shapes.rules import contraction, elementwise, layout, slicing
@@ -148,10 +148,12 @@ def define_tensor_ops(dialect: Dialect) -> None:
     dialect.define("All", shape=tensors.reduction(LOGIC["and"], 1))
     dialect.define("Any", shape=tensors.reduction(LOGIC["or"], 0))
     dialect.define("Mean EuclideanNorm ArgMax ArgMin", shape=tensors.reduction())
+    dialect.define("UnsortedSegmentSum", shape=tensors.unsorted_segments(total))
+    dialect.define("UnsortedSegmentProd", shape=tensors.unsorted_segments(product))
     dialect.define("L2Loss", shape=lambda op: Fact(()))
     dialect.define(
-        "UnsortedSegmentSum UnsortedSegmentProd UnsortedSegmentMax UnsortedSegmentMin",
-        shape=lambda op: Fact((op.scalar(2), *op.shape(0)[len(op.shape(1)) :])),
+        "UnsortedSegmentMax UnsortedSegmentMin",
+        shape=tensors.unsorted_segments(),
     )
     dialect.define(
         """SegmentSum SegmentProd SegmentMean SegmentMax SegmentMin SparseSegmentSum SparseSegmentMean

@@ -1,8 +1,10 @@
 """The longer shape rules of TensorFlow's ops. `tf.raw_ops` documents each op."""
 
+from collections.abc import Callable, Iterable
+
 from ....analyses.shapes import arithmetic
 from ....analyses.shapes.expressions import UNKNOWN, Dim, bounds, total
-from ....analyses.shapes.facts import NOTHING, Fact, Shape, declared
+from ....analyses.shapes.facts import NOTHING, Fact, Shape, declared, element_count
 from ....analyses.shapes.op_facts import (
     OpFacts,
     Rule,
@@ -72,6 +74,22 @@ def reduction(combine: elementwise.Scalar | None = None, start: int | None = Non
         if axes is None or not all(isinstance(axis, int) for axis in axes):
             return Fact(unknowns(len(op.shape(0)))) if op.flag("keep_dims") else NOTHING
         return contraction.reduce(op[0], op.constants(1), op.flag("keep_dims"), combine, start)
+
+    return rule
+
+
+def unsorted_segments(combine: Callable[[Iterable[Dim]], Dim] | None = None) -> Rule:
+    """The second operand says which row each goes to. TFLite's converter multiplies sizes together this way."""
+
+    def rule(op: OpFacts) -> Fact:
+        count, data, rows = op.scalar(2), op[0].contents, op[1].contents
+        shape = (count, *op.shape(0)[len(op.shape(1)) :])
+        if not combine or not data or not rows or len(shape) > 1 or element_count(shape) is None:
+            return Fact(shape)
+        if len(rows) != len(data) or not all(isinstance(row, int) for row in rows):
+            return Fact(shape)
+        pairs = list(zip(data, rows, strict=True))
+        return layout.vector([combine(each for each, row in pairs if row == number) for number in range(known(count))])
 
     return rule
 

@@ -1,0 +1,8 @@
+"""IREE's iree_linalg_ext dialect, whose ops write to their `outs` as linalg's do."""
+
+from ..definitions.dialect import Dialect
+from .linalg.shapes import destinations
+
+DIALECT = Dialect("iree_linalg_ext")
+
+DIALECT.define("*", shape=destinations)
