@@ -20,12 +20,13 @@ from ..analyses.verification import chunk_errors
 from ..attributes import DialectType, ShapedType, Type, parse_type
 from ..definitions.declarations import Trait
 from ..definitions.registry import Registry
+from ..definitions.traits import TERMINATOR
 from ..ir import flow
 from ..ir.chunk import Chunk
 from ..ir.cursor import text_of
 from ..ir.diagnostic import Diagnostic, Located, Severity
 from ..ir.functions import body_of, exits, is_function
-from ..ir.memory import is_handle
+from ..ir.memory import is_resource_value
 from ..ir.nodes import Formed, Op, Token, Value
 from ..ir.types import type_of
 from ..lexical import flatten, group_end
@@ -145,8 +146,8 @@ class _Classes:
             self._passing.add(op)
             self._tie(each for each in [*op.operands, *op.results] if each and defined_type(each).is_shaped)
         elif _has(op.form, RESULTS_ARE_OUTPUTS) and op.results:
-            for pair in zip(op.results, op.operands[-len(op.results) :], strict=False):
-                self._tie(pair)
+            for result, output in zip(op.results, op.operands[-len(op.results) :], strict=False):
+                self._tie([result, output])
         elif flow.flow_of(op) or op.form.successors:
             transfers = flow.transfers(op)
             for transfer in transfers or ():
@@ -229,7 +230,7 @@ def _is_tolerant(op: Op) -> bool:
     form, semantics = op.form, semantics_of(op)
     if form.definition.has(TAKES_OPEN_SIZES):
         return not form.generic
-    is_plain = form.generic and not op.regions and not semantics.control
+    is_plain = form.generic and not (op.regions or semantics.control or form.definition.has(TERMINATOR))
     return _has(form, ACCEPTS_REFINED_TYPES) and bool(semantics.rule or is_plain)
 
 
@@ -239,7 +240,7 @@ def _is_plain_tensor(value: Value) -> bool:
     type = parse_type(text)
     if not facts.is_shaped or facts.has_parts or (isinstance(type, ShapedType) and type.attributes):
         return False
-    return not is_handle(value) and _with_sizes(text, (), value.owner.form.registry) is not None
+    return not is_resource_value(value) and _with_sizes(text, (), value.owner.form.registry) is not None
 
 
 def _is_static(value: Value) -> bool:
@@ -254,7 +255,7 @@ def _static(shape: Shape | None) -> Shape | None:
 @per_form
 def _spelling(form: Form) -> _Spelling:
     """Reads the form again with a number in place of each open shape, and sees where the numbers turn up."""
-    places, marks = [], []
+    places, marks = list[tuple[int, int]](), list[str]()
     for match in _TYPE.finditer(form.mask, form.name_end):
         text = form.text[match.start() : match.end()]
         shape = declared(text, form.registry).fact.shape
@@ -265,8 +266,8 @@ def _spelling(form: Form) -> _Spelling:
     marked = form
     if places:
         characters = list("".join(segments))
-        for mark, (start, end) in zip(marks, places, strict=True):
-            characters[start:end] = [mark, *[""] * (end - start - 1)]
+        for text, (start, end) in zip(marks, places, strict=True):
+            characters[start:end] = [text, *[""] * (end - start - 1)]
         edges = [0, *accumulate(map(len, segments))]
         segments = tuple("".join(characters[start:end]) for start, end in pairwise(edges))
         marked = read_form(Form(form.registry, segments, dialect, fault, form.aliases))

@@ -57,7 +57,7 @@ PRELUDE = {
 NAMED_DIMENSION = re.compile(r"\b[abcn]\b")
 CONSTANT = re.compile(r"\$(\[\[.*?\]\]|\[.*?\]|-?\w+)")
 CASES = [
-    tuple(line.split(" => "))
+    tuple(line.rsplit(" => ", 1))
     for table in sorted(Path(__file__).with_name("shape_rules").glob("*.txt"))
     for line in table.read_text().splitlines()
     if line and not line.startswith("#")

@@ -2,7 +2,7 @@
 
 from ...analyses.shapes import arithmetic
 from ...analyses.shapes.clauses import Clauses
-from ...analyses.shapes.interfaces import READS_ONLY_SHAPE
+from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, NEEDS_EXACT_TYPES, READS_ONLY_SHAPE
 from ...analyses.shapes.rules import layout
 from ...analyses.shapes.rules.elementwise import ARITHMETIC, LOGIC, broadcasting, like, logical, numeric, same
 from ...definitions.dialect import Dialect
@@ -14,6 +14,10 @@ from . import shapes
 DIALECT = Dialect("chlo")
 
 DIALECT.define(
+    "*",
+    traits=[ACCEPTS_REFINED_TYPES],
+)
+DIALECT.define(
     "constant",
     syntax=OpSyntax(results=[FIRST], needs_type=True),
     shape=layout.constant,
@@ -22,7 +26,7 @@ DIALECT.define(
 DIALECT.define(
     "top_k", syntax=OpSyntax(results=[OUTPUTS], operands=[INPUTS]), shape=static_top_k, interfaces=[Clauses(k="k")]
 )
-DIALECT.define("constant_like", traits=[READS_ONLY_SHAPE], shape=like())
+DIALECT.define("constant_like", traits=[NEEDS_EXACT_TYPES, READS_ONLY_SHAPE], shape=like())
 DIALECT.define("dynamic_reshape", shape=lambda op: layout.reshape_inferring(op[0], op.contents(1)))
 DIALECT.define("broadcast_compare", shape=shapes.placed(lambda op: broadcasting(comparison(op))(op)))
 DIALECT.define("broadcast_select", shape=broadcasting(arithmetic.select))

@@ -1,5 +1,6 @@
 """The linalg dialect."""
 
+from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, NEEDS_EXACT_TYPES, RESULTS_ARE_OUTPUTS
 from ...analyses.shapes.rules import sizes
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
@@ -11,6 +12,7 @@ DIALECT = Dialect("linalg")
 
 DIALECT.define(
     "*",
+    traits=[RESULTS_ARE_OUTPUTS, ACCEPTS_REFINED_TYPES],
     syntax=OpSyntax(results=[Either(OUTPUTS, InClause("outs"))]),
     shape=shapes.structured(),
     formats=verification.NAMED_FORMATS,
@@ -20,6 +22,7 @@ DIALECT.define("index", syntax=GIVES_INDEX)
 DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
 DIALECT.define(
     "pack unpack",
+    traits=[NEEDS_EXACT_TYPES],
     syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]),
     shape=sizes.packed,
     formats=verification.PACK_FORMATS,
@@ -27,12 +30,14 @@ DIALECT.define(
 )
 DIALECT.define(
     "map",
+    traits=[NEEDS_EXACT_TYPES],
     syntax=OpSyntax(results=[InClause("outs")], arguments=HeaderArguments(are_typed=True), names_payload=True),
     formats=verification.MAP_FORMATS,
     interfaces=[verification.MAP, verification.MAP_BODY],
 )
 DIALECT.define(
     "reduce",
+    traits=[NEEDS_EXACT_TYPES],
     syntax=OpSyntax(results=[InClause("outs")], arguments=HeaderArguments(are_typed=True), names_payload=True),
     formats=verification.REDUCE_FORMATS,
     interfaces=[verification.REDUCE, verification.REDUCE_BODY],
@@ -59,6 +64,10 @@ DIALECT.define(
 DIALECT.define(
     "generic", formats=verification.GENERIC_FORMATS, interfaces=[verification.GENERIC, verification.GENERIC_BODY]
 )
-DIALECT.define("transpose", formats=verification.TRANSPOSE_FORMATS, interfaces=[verification.TRANSPOSE])
-DIALECT.define("broadcast", formats=verification.BROADCAST_FORMATS, interfaces=[verification.BROADCAST])
+DIALECT.define(
+    "transpose", traits=[NEEDS_EXACT_TYPES], formats=verification.TRANSPOSE_FORMATS, interfaces=[verification.TRANSPOSE]
+)
+DIALECT.define(
+    "broadcast", traits=[NEEDS_EXACT_TYPES], formats=verification.BROADCAST_FORMATS, interfaces=[verification.BROADCAST]
+)
 DIALECT.define("softmax winograd_filter_transform winograd_input_transform winograd_output_transform")

@@ -5,7 +5,7 @@ import operator
 from ...analyses.shapes import arithmetic
 from ...analyses.shapes.clauses import Clause, Clauses
 from ...analyses.shapes.facts import TypeMeaning, scalar_facts, size_list_facts
-from ...analyses.shapes.interfaces import READS_ONLY_SHAPE
+from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, READS_ONLY_SHAPE
 from ...analyses.shapes.rules import elementwise, layout, sizes
 from ...analyses.shapes.rules.elementwise import same
 from ...definitions.control_flow import Control, Flow
@@ -23,12 +23,12 @@ DIALECT = Dialect("shape")
 
 DIALECT.define_type("shape", TypeMeaning(size_list_facts))
 DIALECT.define_type("size", TypeMeaning(lambda type: scalar_facts(type, 64)))
-DIALECT.define("shape_of", syntax=_TYPED, traits=[READS_ONLY_SHAPE], shape=shapes.shape_of)
-DIALECT.define("dim", syntax=_TYPED, traits=[READS_ONLY_SHAPE], shape=sizes.dimension)
-DIALECT.define("broadcast", syntax=_TYPED, shape=shapes.broadcast)
-DIALECT.define("num_elements", syntax=_TYPED, shape=shapes.num_elements)
-DIALECT.define("rank", syntax=_TYPED, shape=shapes.rank)
-DIALECT.define("get_extent", syntax=_TYPED, shape=shapes.get_extent)
+DIALECT.define("shape_of", syntax=_TYPED, traits=[ACCEPTS_REFINED_TYPES, READS_ONLY_SHAPE], shape=shapes.shape_of)
+DIALECT.define("dim", syntax=_TYPED, traits=[ACCEPTS_REFINED_TYPES, READS_ONLY_SHAPE], shape=sizes.dimension)
+DIALECT.define("broadcast", traits=[ACCEPTS_REFINED_TYPES], syntax=_TYPED, shape=shapes.broadcast)
+DIALECT.define("num_elements", traits=[ACCEPTS_REFINED_TYPES], syntax=_TYPED, shape=shapes.num_elements)
+DIALECT.define("rank", traits=[ACCEPTS_REFINED_TYPES], syntax=_TYPED, shape=shapes.rank)
+DIALECT.define("get_extent", traits=[ACCEPTS_REFINED_TYPES], syntax=_TYPED, shape=shapes.get_extent)
 DIALECT.define("any meet", syntax=_TYPED, shape=elementwise.forward)
 DIALECT.define("add", syntax=_TYPED, shape=same(operator.add))
 DIALECT.define("mul", syntax=_TYPED, shape=same(operator.mul))

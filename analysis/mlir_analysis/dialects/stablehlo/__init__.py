@@ -1,5 +1,6 @@
 """StableHLO."""
 
+from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES
 from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import (
@@ -16,7 +17,7 @@ from .tensor_ops import define_tensor_ops
 def define_hlo_ops(dialect: Dialect) -> None:
     """Defines the ops that StableHLO and MHLO share."""
     # One type stands for the operands and the result alike. Otherwise a function type is written.
-    dialect.define("*", syntax=SAME_TYPES)
+    dialect.define("*", traits=[ACCEPTS_REFINED_TYPES], syntax=SAME_TYPES)
     dialect.define("return", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
     dialect.define(
         "optimization_barrier", syntax=OpSyntax(results=[WRITTEN], operands=[WRITTEN]), flow=Flow(Control.FORWARD)

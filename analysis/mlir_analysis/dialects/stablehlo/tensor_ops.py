@@ -4,7 +4,7 @@ from ...analyses.shapes import arithmetic
 from ...analyses.shapes.clauses import Clause, Clauses
 from ...analyses.shapes.expressions import UNKNOWN
 from ...analyses.shapes.facts import Fact
-from ...analyses.shapes.interfaces import READS_ONLY_SHAPE
+from ...analyses.shapes.interfaces import NEEDS_EXACT_TYPES, READS_ONLY_SHAPE
 from ...analyses.shapes.rules import contraction, elementwise, layout, slicing
 from ...analyses.shapes.rules.elementwise import ARITHMETIC, LOGIC, alike, like, logical, numeric, same
 from ...definitions.dialect import Dialect
@@ -59,7 +59,12 @@ def define_tensor_ops(dialect: Dialect) -> None:
         traits=[READS_ONLY_SHAPE],
         interfaces=[Clauses(dimension="dim")],
     )
-    dialect.define("set_dimension_size", shape=shapes.set_dimension_size, interfaces=[Clauses(dimension="dim")])
+    dialect.define(
+        "set_dimension_size",
+        traits=[NEEDS_EXACT_TYPES],
+        shape=shapes.set_dimension_size,
+        interfaces=[Clauses(dimension="dim")],
+    )
     dialect.define(
         "broadcast",
         shape=lambda op: layout.broadcast_to(op[0], (*op.numbers("broadcast_sizes"), *op.shape(0))),
@@ -161,9 +166,22 @@ def define_tensor_ops(dialect: Dialect) -> None:
     dialect.define("all_gather", shape=shapes.all_gather)
     dialect.define("reduce_scatter", shape=shapes.reduce_scatter)
     dialect.define("all_to_all", shape=shapes.all_to_all)
-    dialect.define("tuple", shape=lambda op: Fact(None, None, tuple(op.facts)), syntax=RESULT_TYPE_FIRST)
-    dialect.define("get_tuple_element", shape=shapes.tuple_element, interfaces=[Clauses(index=Clause())])
     dialect.define(
-        "custom_call", shape=custom_calls.by_target, interfaces=[Clauses(call_target_name=Clause()), Reach.FOREIGN]
+        "tuple",
+        traits=[NEEDS_EXACT_TYPES],
+        shape=lambda op: Fact(None, None, tuple(op.facts)),
+        syntax=RESULT_TYPE_FIRST,
+    )
+    dialect.define(
+        "get_tuple_element",
+        traits=[NEEDS_EXACT_TYPES],
+        shape=shapes.tuple_element,
+        interfaces=[Clauses(index=Clause())],
+    )
+    dialect.define(
+        "custom_call",
+        traits=[NEEDS_EXACT_TYPES],
+        shape=custom_calls.by_target,
+        interfaces=[Clauses(call_target_name=Clause()), Reach.FOREIGN],
     )
     dialect.define("send recv", interfaces=[Reach.PEER])

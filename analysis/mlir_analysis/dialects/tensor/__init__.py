@@ -1,7 +1,7 @@
 """The tensor dialect."""
 
 from ...analyses.shapes.clauses import Clauses
-from ...analyses.shapes.interfaces import READS_ONLY_SHAPE
+from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, READS_ONLY_SHAPE, TAKES_OPEN_SIZES
 from ...analyses.shapes.rules import elementwise, sizes
 from ...analyses.shapes.rules.elementwise import like
 from ...definitions.dialect import Dialect
@@ -12,10 +12,13 @@ from . import shapes, verification
 
 DIALECT = Dialect("tensor")
 
-DIALECT.define("cast", syntax=CAST, shape=elementwise.forward, interfaces=[verification.CAST])
+DIALECT.define(
+    "cast", traits=[ACCEPTS_REFINED_TYPES], syntax=CAST, shape=elementwise.forward, interfaces=[verification.CAST]
+)
 DIALECT.define("bitcast", syntax=CAST, shape=like())
 DIALECT.define(
     "empty",
+    traits=[TAKES_OPEN_SIZES],
     syntax=OpSyntax(results=[FIRST], operands=[INDEX], needs_type=True),
     shape=sizes.allocated,
     interfaces=[verification.EMPTY],
@@ -35,17 +38,18 @@ DIALECT.define(
 DIALECT.define(
     "dim",
     syntax=OpSyntax(results=[INDEX], operands=[FIRST, INDEX], needs_type=True),
-    traits=[READS_ONLY_SHAPE],
+    traits=[ACCEPTS_REFINED_TYPES, READS_ONLY_SHAPE],
     shape=sizes.dimension,
 )
 DIALECT.define(
     "rank",
     syntax=OpSyntax(results=[INDEX], operands=[FIRST, INDEX], needs_type=True),
-    traits=[READS_ONLY_SHAPE],
+    traits=[ACCEPTS_REFINED_TYPES, READS_ONLY_SHAPE],
     shape=sizes.rank,
 )
 DIALECT.define(
     "extract",
+    traits=[ACCEPTS_REFINED_TYPES],
     syntax=OpSyntax(results=[ElementOf(FIRST)], operands=[FIRST, INDEX], needs_type=True),
     shape=shapes.extract,
     interfaces=[verification.EXTRACT],
@@ -95,12 +99,19 @@ DIALECT.define(
 DIALECT.define("pack unpack", syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]), shape=sizes.packed)
 DIALECT.define(
     "concat",
+    traits=[ACCEPTS_REFINED_TYPES],
     syntax=CONVENTIONAL,
     shape=shapes.concat,
     interfaces=[Clauses(dim="dim"), verification.CONCAT],
     formats=verification.CONCAT_FORMATS,
 )
-DIALECT.define("reshape", syntax=CONVENTIONAL, shape=sizes.reshape, interfaces=[verification.RESHAPE])
+DIALECT.define(
+    "reshape",
+    traits=[ACCEPTS_REFINED_TYPES],
+    syntax=CONVENTIONAL,
+    shape=sizes.reshape,
+    interfaces=[verification.RESHAPE],
+)
 DIALECT.define("gather", syntax=CONVENTIONAL, shape=shapes.gather, interfaces=[Clauses(gather_dims="gather_dims")])
 DIALECT.define("scatter", syntax=CONVENTIONAL, shape=like(1))
 DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

@@ -5,7 +5,7 @@ import operator
 from ....analyses.shapes import arithmetic
 from ....analyses.shapes.expressions import UNKNOWN, product, total
 from ....analyses.shapes.facts import Fact, truth
-from ....analyses.shapes.interfaces import READS_ONLY_SHAPE
+from ....analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, READS_ONLY_SHAPE
 from ....analyses.shapes.rules import contraction, elementwise, layout, slicing
 from ....analyses.shapes.rules.elementwise import ARITHMETIC, COMPARISONS, LOGIC, alike, broadcasting, like, same
 from ....definitions.dialect import Dialect
@@ -39,6 +39,10 @@ _SHAPED_BY_FIRST = """Empty RandomUniform RandomUniformInt RandomStandardNormal 
 
 def define_tensor_ops(dialect: Dialect) -> None:
     """Defines them all."""
+    dialect.define(
+        "*",
+        traits=[ACCEPTS_REFINED_TYPES],
+    )
     images.define_ops(dialect)
     lists.define_ops(dialect)
     names.define_attributes(dialect)
