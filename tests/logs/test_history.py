@@ -3,7 +3,7 @@
 from pass_logs import FOLDED, PIPELINE, SUM, function, log, module, nest, read
 
 from mlir_analysis import parse, values
-from mlir_analysis.logs.history import follow, sighting_at
+from mlir_analysis.logs.history import Event, follow, sighting_at
 
 
 def history(dumps, text, forward=True):
@@ -12,7 +12,7 @@ def history(dumps, text, forward=True):
     lines = found.dumps[0].chunk.lines
     row = [row for row, line in enumerate(lines) if text in line][0 if forward else -1]
     dump = next(each for each in found.dumps if each.chunk.start <= row < each.chunk.end)
-    events = filter(None, follow(sighting_at(dump, row), forward))
+    events = [each for each in follow(sighting_at(dump, row), forward) if isinstance(each, Event)]
     return [(event.fate.name, event.by.number, *(op.name for op in event.relatives)) for event in events]
 
 

@@ -104,3 +104,10 @@ async def test_a_dump_of_a_long_log_is_read_when_it_is_needed(editor):
     published = asyncio.create_task(editor.diagnostics())
     await editor.hover()
     assert [each.code for each in await published] == ["value-undefined"]
+
+
+async def test_an_op_is_followed_through_a_large_function(editor):
+    ops = [f"my.op {number}" for number in range(1500)]
+    await editor.open(log(("After A", function("¦my.first", *ops)), ("After B", function(*ops))))
+    assert await follow(editor, True) == ("B removed my.first.", None)
+    assert "Removed by" in await editor.hover()

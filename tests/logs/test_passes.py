@@ -1,12 +1,15 @@
 """Each dump is compared with what its op was just before that pass."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pass_logs import FIRST, FOLDED, FOLDS, OTHER, PIPELINE, SUM, function, log, module, nest, read, table
 
 from mlir_analysis import parse
 from mlir_analysis.logs.diff import sides
 from mlir_analysis.logs.headers import Header, parse_header
 from mlir_analysis.logs.loading import log_of
+from mlir_analysis.logs.unified import hunks
 
 G = function("my.a", name="g")
 
@@ -185,3 +188,59 @@ def test_a_diff_shares_its_aliases_and_holds_only_its_own_pass():
     start = f"#map = {one}\n" + module(SUM, function("my.a #map", name="g"))
     end = f"#map = {two}\n#map1 = {one}\n" + module(FOLDED, function("my.b #map", "my.a #map1", name="g"))
     assert changed_lines(start, FOLDED, end) == ([], [f"#map = {two}", "my.b #map"])
+
+
+def test_many_modules_of_one_shape_are_each_compared_with_their_own():
+    def whole(body):
+        return module(*(module(module(body), name=f"m{number}") for number in range(70)))
+
+    nested = [("After Fold", FOLDED), ("After DCE", module(FOLDED))] * 70
+    found = table(("After In", whole(SUM)), *nested, ("After Out", whole(FOLDED)))
+    assert [row[1:] for row in found[1:-1:2]] == [(f"@m{number}::@f", FOLDS) for number in range(70)]
+    assert {row[2] for row in [*found[2::2], found[-1]]} == {"unchanged"}
+
+
+def test_an_inner_module_is_not_taken_for_the_outer_one_that_it_nearly_fills():
+    def whole(body):
+        return module(nest("my.executable @e", nest("builtin.module", body)), G)
+
+    dumps = [("After In", whole(SUM)), ("After Lower", module(OTHER)), ("After Out", whole(OTHER))]
+    assert [row[1] for row in table(*dumps)] == ["builtin.module", "builtin.module in @e", "builtin.module"]
+    assert summaries(*dumps)[2] == "unchanged"
+
+
+def test_ops_that_are_first_printed_alone_are_the_work_of_the_module_pass():
+    lowered = FOLDED.replace("func.func", "llvm.func")
+    dumps = [
+        ("Before Lower", module(FOLDED)),
+        ("Before CSE", lowered),
+        ("Before CSE", G),
+        ("Before End", module(lowered, G)),
+    ]
+    passes = read(*dumps).passes
+    assert passes[0].counts["my.a"] == passes[0].counts["llvm.func"] == 1
+    assert "arith.muli" not in passes[0].counts
+    assert [run.summary() for run in passes[1:3]] == ["unchanged"] * 2
+
+
+def test_an_op_in_a_region_on_one_line_is_counted():
+    masked = function("%0 = vector.mask %arg0 { vector.contract {a.b = 1} %arg0 } : i32", "%1 = my.now => !my.time")
+    assert set(read(("After A", function()), ("After B", masked)).passes[1].counts) == {
+        "vector.mask",
+        "vector.contract",
+        "my.now",
+    }
+
+
+@given(*[st.lists(st.sampled_from("aabcdefghijkl"), min_size=1, max_size=30)] * 2)
+def test_a_unified_diff_turns_the_old_lines_into_the_new(old, new):
+    result, done = [], 0
+    for line in hunks(old, new):
+        if line.startswith("@@"):
+            start = int(line[4:].partition(",")[0]) - 1
+            result, done = result + old[done:start], start
+        elif line[0] != "+":
+            assert old[done] == line[1:]
+            done += 1
+        result += [line[1:]] if line[0] in " +" else []
+    assert result + old[done:] == new

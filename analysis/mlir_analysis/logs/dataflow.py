@@ -1,7 +1,7 @@
 """The ops and blocks of a part, and which of them use which."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ..lexical import MAX_NESTING
 from ..syntax.form import expand_aliases
@@ -92,6 +92,13 @@ def nodes_of(part: Part) -> list[Node]:
 
 def _opened(pattern: Pattern) -> int:
     return min(MAX_NESTING, pattern.balance + pattern.closes)
+
+
+def release(nodes: Iterable[Node]) -> None:
+    """Cuts the cycles among nodes that are done with, so that their memory is free without a garbage collection."""
+    for node in nodes:
+        node.partner = node.parent = None
+        node.operands, node.users, node.children = [], [], []
 
 
 def wiring(nodes: Sequence[Node]) -> list[list[tuple[int, int]]]:

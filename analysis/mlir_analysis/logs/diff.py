@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..syntax.form import alias_names, expand_aliases
 from ..syntax.log_text import brace_balance
-from .dataflow import Node
+from .dataflow import Node, release
 from .dumps import Dump, Part
 from .passes import Lineage, Pass, Step
 from .patterns import ALIAS_DEFINITION, NAME, bare, names_in
@@ -80,12 +80,15 @@ class _Writer:
         for node in old:
             own = [(node, place) for place in range(len(node.defines))]
             renaming = {each.defines[at]: names[each, at] for each, at in [*node.operands, *own] if at >= 0}
+            if all(old == new for old, new in renaming.items()) and not node.partner:
+                continue
             twins = node.partner.lines if node.partner and len(node.partner.lines) == len(node.lines) else None
             for index, line in enumerate(node.lines):
                 # The new line's spelling, where the two differ only in what the printer may leave out.
                 is_like = twins and step.old.patterns[line].is_like(step.new.patterns[twins[index]])
                 spelling = new_lines[twins[index]] if twins and is_like else lines[line]
                 lines[line] = _with_names(spelling, [renaming.get(name, name) for name in names_in(lines[line])])
+        release([*old, *new])
         return lines
 
 

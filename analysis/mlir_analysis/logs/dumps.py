@@ -146,6 +146,7 @@ class Part:
         """How many ops of each name its own lines hold, itself among them."""
         counts = Counter(map(attrgetter("op"), self.patterns))
         del counts[""]
+        counts.update(chain.from_iterable(filter(None, map(attrgetter("inline_ops"), self.patterns))))
         for written in [op for op in counts if "." not in op]:
             counts[self.kind.full_name(written)] += counts.pop(written)
         return counts
@@ -157,15 +158,20 @@ class Part:
 
     @cached_property
     def features(self) -> frozenset[Hashable]:
-        """What it is compared by, to tell it from others of its name: its lines, and its children's names and lines."""
-        found: set[Hashable] = {part.key for part in self.walk()}
-        for part in self.walk():
-            found.update(map(attrgetter("key"), part.patterns))
-        return frozenset(found - {"}", self.key})
+        """What it is compared by, to tell it from others of its name."""
+        return features_of(list(self.walk()))
 
     def holding(self, row: int) -> Part:
         """The innermost part that a row lies in."""
         return next((child.holding(row) for child in self.children if row in child.rows), self)
+
+
+def features_of(parts: list[Part]) -> frozenset[Hashable]:
+    """The lines of a part, and the names and lines of those within it, which come after it in the list."""
+    found: set[Hashable] = {part.key for part in parts[1:]}
+    for part in parts:
+        found.update(map(attrgetter("key"), part.patterns))
+    return frozenset(found - {"}"})
 
 
 class _Cutter:

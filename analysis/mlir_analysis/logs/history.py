@@ -66,17 +66,20 @@ def sighting_at(dump: Dump, row: int) -> Sighting | None:
     return Sighting(part, line) if rows[line : line + 1] == [row] and part.patterns[line].op else None
 
 
-def follow(op: Sighting, forward: bool) -> Iterator[Event | None]:
+def follow(op: Sighting, forward: bool) -> Iterator[Event | Step]:
     """What happens to an op from here on, or else what happened up to here, the nearest first.
 
-    It yields None between pieces of work, so that a caller can pause or give up.
+    It also yields each step whose `pairs` it is about to need, so that a caller can pause, give up, or have them worked
+    out elsewhere.
     """
     while step := op.part.went_by if forward else op.part.came_by:
+        if not step.keeps_lines:
+            yield step
         part, line = (step.new, step.later(op.line)) if forward else (step.old, step.earlier(op.line))
         if not part or line is None:
             for each in step.by.changes if step.by else ():
+                yield each
                 _ = each.pairs
-                yield None
             yield _end(op, step, forward)
             return
         other = Sighting(part, line)
@@ -84,8 +87,6 @@ def follow(op: Sighting, forward: bool) -> Iterator[Event | None]:
         # A function is changed by whatever changes its body.
         if step.is_change and (op.line == 0 or (not step.keeps_lines and new.line in step.pairs.changed)):
             yield Event(Fate.CHANGED, step.by, old, new)
-        elif step.is_change:
-            yield None
         op = other
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from operator import attrgetter
 
-from .dumps import Key, Part
+from .dumps import Key, Part, features_of
 from .passes import Lineage
 
 _ALIKE = 0.5
@@ -72,30 +72,42 @@ def _likeliest(part: Part, known: Sequence[Lineage]) -> Lineage:
         return ahead.passes[done : done + 1] == [header.name]
 
     if len(known) > _MOST_COMPARED:
-        # Some are left out, those least likely by the order of the log.
-        recent = sorted(known, key=lambda each: each.latest.dump.chunk.start)[-_MOST_COMPARED // 8 :]
-        known = [*sorted(filter(is_due, known), key=lambda each: -len(each.passes))[: _MOST_COMPARED // 8], *recent]
+        # Ops take their turns in order, so it is one that has begun or is soon to, unless another has its very text.
+        due = sorted(filter(is_due, known), key=lambda each: -len(each.passes))
+        latest = sorted(known, key=lambda each: each.latest.rows.start)[-_MOST_COMPARED // 4 :]
+        same = [each for each in known if each.latest.features == part.features]
+        busy = [each for each in known if _is_busy(each)][:_MOST_COMPARED]
+        known = [*due[:_MOST_COMPARED], *known[:_MOST_COMPARED], *latest, *same, *busy]
+    made_from = _made_from(part, ahead)
 
-    def score(lineage: Lineage) -> tuple[float, bool, int]:
-        alike = likeness(part, lineage.latest)
-        if is_due(lineage) and alike < 1 and _repeats(part, lineage, ahead):
-            alike = 1
-        return alike, is_due(lineage), len(lineage.passes)
+    def score(lineage: Lineage) -> tuple[float, bool, bool, int]:
+        repeats = is_due(lineage) and lineage.latest.features == made_from
+        alike = 1 if repeats else _overlap(part.features, _features_now(lineage))
+        return alike, _is_busy(lineage), is_due(lineage), len(lineage.passes)
 
     return max(known, key=score)
 
 
-def _repeats(part: Part, lineage: Lineage, ahead: Lineage) -> bool:
-    """Whether the op `ahead` once went from what `lineage` is now to what `part` is."""
+def _is_busy(lineage: Lineage) -> bool:
+    """Whether an op within it has been printed since it was, so that its own turn comes next."""
+    return any(child.lineage.latest is not child or _is_busy(child.lineage) for child in lineage.latest.children)
+
+
+def _features_now(lineage: Lineage) -> frozenset[Hashable]:
+    """With the ops within it as they last looked."""
+    return features_of(list(lineage.state())) if _is_busy(lineage) else lineage.latest.features
+
+
+def _made_from(part: Part, ahead: Lineage) -> frozenset[Hashable] | None:
+    """If the op `ahead` once came to look as `part` does, the features that it had before."""
     later = ahead.latest
     for _ in range(2 * len(ahead.passes)):
         if not later.came_by or not later.came_by.old:
             break
-        earlier = later.came_by.old
-        if later.patterns == part.patterns and likeness(earlier, lineage.latest) == 1:
-            return True
-        later = earlier
-    return False
+        if later.came_by.is_change and later.patterns == part.patterns:
+            return later.came_by.old.features
+        later = later.came_by.old
+    return None
 
 
 def pair_children(old: Sequence[Part], new: Sequence[Part]) -> dict[Part, Part]:

@@ -140,7 +140,7 @@ class Log:
         is_short = index < ahead and len(known) < len(namesakes) and not top.children
         lineage = lineage_of(top, known, namesakes if is_short else [])
         if not lineage and not is_short:  # Another run of the pipeline has begun, on another program.
-            for part in [part for each in known if not each.parent for part in _state(each)]:
+            for part in [part for each in known if not each.parent for part in each.state()]:
                 self._forget(part.lineage)
         return lineage
 
@@ -199,7 +199,7 @@ class Log:
             for part in lost:
                 self._forget(part.lineage)
             return gone
-        return gone + [each for part in lost for each in _state(part.lineage)]
+        return gone + [each for part in lost for each in part.lineage.state()]
 
     def _advance(
         self, part: Part, parent: Lineage | None, pairs: dict[Part, Part], run: Pass | None, is_new_known: bool
@@ -236,7 +236,7 @@ class Log:
         for part in top.walk():
             if part.lineage not in around:
                 part.lineage.running = None
-            if part is not top:
+            if part is not top and not top.lineage.parent:
                 part.lineage.passes = []
         if not run:
             return
@@ -267,14 +267,7 @@ def _pair_down(old: Part, new: Part, pairs: dict[Part, Part], gone: list[Part]) 
         _pair_down(ours, theirs, pairs, gone)
     if len(found) < len(children):
         taken = set(found.values())
-        gone += [part for child in children if child not in taken for part in _state(child.lineage)]
-
-
-def _state(lineage: Lineage) -> Iterator[Part]:
-    """An op and all the parts within it, each as it last looked."""
-    yield lineage.latest
-    for child in lineage.latest.children:
-        yield from _state(child.lineage)
+        gone += [part for child in children if child not in taken for part in child.lineage.state()]
 
 
 def _ancestors(lineage: Lineage) -> Iterator[Lineage]:

@@ -140,7 +140,7 @@ class _Matcher:
                         self._pair(*pair)
 
     def _gaps(self) -> Iterator[_Group]:
-        kept = _longest_ordered([(node.index, node.partner.index) for node in self._old if node.partner])
+        kept = longest_ordered([(node.index, node.partner.index) for node in self._old if node.partner])
         for (old_start, new_start), (old_end, new_end) in pairwise([*kept, (len(self._old), len(self._new))]):
             if old_end - old_start > 1 and new_end - new_start > 1:
                 yield self._old[old_start + 1 : old_end], self._new[new_start + 1 : new_end]
@@ -206,7 +206,7 @@ def _pair_of(node: Node) -> int:
     return min(id(node), id(node.partner)) if node.partner else 0
 
 
-def _longest_ordered(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def longest_ordered(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """The most pairs whose second numbers rise as their first do."""
     ends: list[int] = []
     lengths = []

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ..analyses.references import symbol_reference
-from .dataflow import Node, locations_of, nodes_of, wiring
+from .dataflow import Node, locations_of, nodes_of, release, wiring
 from .dumps import Dump, Key, Part
 from .headers import Header
 from .matching import match
@@ -28,7 +30,13 @@ class Lineage:
         self.running: Pass | None = None
         """The pass that has begun on it, and whose result has not been printed yet."""
         self.passes: list[str] = []
-        """The names of the passes that ran on it since the op around it was printed."""
+        """The names of the passes that ran on it since the outermost op was printed."""
+
+    def state(self) -> Iterator[Part]:
+        """The op and all the parts within it, each as it last looked."""
+        yield self.latest
+        for child in self.latest.children:
+            yield from child.lineage.state()
 
     def path(self) -> str:
         """Such as `@a::@f`, or `builtin.module in @a`. It goes by where the log first shows each op."""
@@ -108,7 +116,13 @@ class Step:
                     forward.update(zip(was.lines, node.lines, strict=True))
                 if _has_changed(was, node):
                     changed.add(node.lines[0])
+        release(chain(sides[0][0], sides[1][0]))
         return Pairs(forward, {new: old for old, new in forward.items()}, changed, only_old, only_new)
+
+    @property
+    def lines_to_match(self) -> int:
+        """How much work `pairs` has before it. 0 once that is done."""
+        return 0 if "pairs" in vars(self) else sum(len(part.patterns) for part in (self.old, self.new) if part)
 
     def later(self, line: int) -> int | None:
         """The new part's line for an op of the old part."""
@@ -146,7 +160,10 @@ def _is_same(old: Part, new: Part) -> bool:
     )
     if all(names_in(one) == names_in(other) for one, other in differing):
         return True
-    return wiring(nodes_of(old)) == wiring(nodes_of(new))
+    old_nodes, new_nodes = nodes_of(old), nodes_of(new)
+    is_same = wiring(old_nodes) == wiring(new_nodes)
+    release(chain(old_nodes, new_nodes))
+    return is_same
 
 
 class Outcome(Enum):

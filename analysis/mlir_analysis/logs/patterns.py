@@ -20,7 +20,9 @@ _VALUE = re.compile(f"%{SUFFIX}")
 _LOCATION_ALIAS = re.compile(r" loc\(#\w+\)")
 _LOCATION = re.compile(rf"{ANY_STRING}|( loc)\(")
 # `%:2, % = "a.b"`, or `return`
-_OP = re.compile(rf"((?:%(?::\d+)?(?:, *| *= *))*)({IDENTIFIER}|{STRING})(?![:=]| =)")
+_OP = re.compile(rf"((?:%(?::\d+)?(?:, *| *= *))*)({IDENTIFIER}|{STRING})(?![:=]| =(?!>))")
+# The `{ vector.contract` of a region that is written on its op's line. A dictionary has no space after its brace.
+_INLINE_OP = re.compile(rf"{ANY_STRING}|\{{ (?:% = )?(\w+\.[\w.]+)(?![\w.]| =)")
 _WRAPPED = re.compile(rf"(?:\([%, ]*\))? wraps ({STRING})")
 # The `@f` of `func.func private @f`, or of `sym_name = "f"`.
 _SYMBOL = re.compile(rf"(?: [a-z_]+)* @({IDENTIFIER}|{STRING})")
@@ -33,7 +35,7 @@ _MNEMONIC = re.compile(r"([#!]\w+\.[\w.]+)?<")
 class Pattern:
     """Shared by all the lines that differ only in what the printer chooses."""
 
-    __slots__ = ("balance", "closes", "is_label", "key", "op", "results", "symbol", "text")
+    __slots__ = ("balance", "closes", "inline_ops", "is_label", "key", "op", "results", "symbol", "text")
 
     def __init__(self, text: str, is_op: Callable[[str], bool]) -> None:
         """`text` has `%` for each value and `^` for each block. `is_op` tells an op's name from other words."""
@@ -48,6 +50,7 @@ class Pattern:
                 self.symbol = unquote(symbol[1])
         if "sym_name" in text and (symbol := _SYMBOL_ATTRIBUTE.search(text)):
             self.symbol = unquote(symbol[1])
+        self.inline_ops = tuple(filter(None, _INLINE_OP.findall(text))) if "{ " in text else ()
         self.text = _abridged(text)
         self.key = _abridged(_MNEMONIC.sub("<", text)) if "#" in text or "!" in text else self.text
         """The same with or without the mnemonics that the printer may leave out."""
@@ -90,6 +93,8 @@ def bare(line: str) -> str:
 
 def names_in(line: str) -> list[str]:
     """Each `%value` and `^block` that a line names, in order."""
+    if '"' not in line and "^" not in line and "//" not in line:
+        return _VALUE.findall(line)
     return [name for name in NAME.findall(without_comments(line) if "//" in line else line) if name]
 
 

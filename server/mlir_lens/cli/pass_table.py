@@ -1,7 +1,6 @@
 """Lists the passes of a log with what each did, or prints one pass's diff."""
 
 import argparse
-import difflib
 import os
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from mlir_analysis.logs.linked import dumps_under
 from mlir_analysis.logs.loading import log_of, log_of_files
 from mlir_analysis.logs.log import Log
 from mlir_analysis.logs.passes import Outcome, Pass
+from mlir_analysis.logs.unified import hunks
 
 from .excerpts import printable, report_errors
 from .files import InputError, load, print_json
@@ -85,5 +85,5 @@ def _print_diff(run: Pass) -> None:
     if not (found := sides(run)):
         raise InputError(f"the log does not show {run.subject or 'the IR'} both before and after pass {run.number}")
     name = f"{run.header.name} on {run.subject}"
-    lines = list(difflib.unified_diff(found.before, found.after, f"before {name}", f"after {name}", lineterm=""))
-    print(printable("\n".join(lines) or f"{name}: {run.summary()}"))
+    lines = "\n".join(hunks(*found))
+    print(printable(f"--- before {name}\n+++ after {name}\n{lines}" if lines else f"{name}: {run.summary()}"))

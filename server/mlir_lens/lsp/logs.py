@@ -4,7 +4,7 @@ import asyncio
 import math
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +13,11 @@ from lsprotocol import types
 from pygls.uris import from_fs_path, to_fs_path
 
 from mlir_analysis.logs.dumps import Dump
+from mlir_analysis.logs.history import Event, Sighting, follow
 from mlir_analysis.logs.linked import linked_files, may_be_linked
 from mlir_analysis.logs.loading import log_of, log_of_files
 from mlir_analysis.logs.log import Log
+from mlir_analysis.logs.passes import Step
 from mlir_analysis.syntax.buffer import Position
 
 from ..cli.files import BOM, InputError, read_text
@@ -24,6 +26,8 @@ from .server import LensServer
 
 _STEP = 0.005
 """In seconds."""
+_MANY_LINES = 2_000
+"""Matching more would hold up other requests, so a thread does it."""
 
 
 class OpenLog(NamedTuple):
@@ -55,6 +59,8 @@ class _Linked(NamedTuple):
 
 _linked: dict[str, _Linked] = {}
 """By the URI of each open file that has asked."""
+_matching: dict[Step, asyncio.Task[None]] = {}
+"""The matches that threads are working on. They go on when a hover has stopped waiting."""
 
 
 def may_have_log(file: OpenFile) -> bool:
@@ -74,23 +80,49 @@ async def open_log(server: LensServer, file: OpenFile) -> OpenLog | None:
         if not linked and not file.document.has_dumps:
             return None
         log = linked.log if linked else log_of(file.document)
-        if await in_steps(log.steps(), log):
+        if await _complete(log):
             return OpenLog(log, file, linked.files if linked else {})
     return None
 
 
-async def in_steps(work: Iterator[object], log: Log, until: float = math.inf) -> bool:
-    """Does work on a log, and lets other messages in meanwhile. False if an edit spoils it, or time runs out."""
+async def _complete(log: Log) -> bool:
+    """Lets other messages in meanwhile. False if an edit spoils the work."""
     pause = time.perf_counter() + _STEP
-    for _ in work:
-        if (now := time.perf_counter()) > until:
-            return False
-        if now > pause:
+    for _ in log.steps():
+        if time.perf_counter() > pause:
             await asyncio.sleep(0)
             if log.is_stale:
                 return False
             pause = time.perf_counter() + _STEP
     return True
+
+
+async def events_of(op: Sighting, forward: bool, log: Log, until: float = math.inf) -> AsyncIterator[Event | None]:
+    """As `history.follow`, but other messages are served meanwhile. It ends with None at an edit, or at `until`."""
+    pause = time.perf_counter() + _STEP
+    for each in follow(op, forward):
+        if isinstance(each, Event):
+            yield each
+        elif each.lines_to_match > _MANY_LINES:
+            if each not in _matching:
+                _matching[each] = asyncio.create_task(_match(each, log))
+            await asyncio.wait([_matching[each]], timeout=None if until == math.inf else until - time.perf_counter())
+        elif time.perf_counter() > pause:
+            await asyncio.sleep(0)
+            pause = time.perf_counter() + _STEP
+        if log.is_stale or (not isinstance(each, Event) and each.lines_to_match and time.perf_counter() >= until):
+            yield None
+            return
+
+
+async def _match(step: Step, log: Log) -> None:
+    try:
+        await asyncio.to_thread(lambda: step.pairs)
+    except Exception:
+        if not log.is_stale:  # An edit may change the lines under it.
+            raise
+    finally:
+        del _matching[step]
 
 
 def _linked_log(server: LensServer, file: OpenFile) -> _Linked | None:

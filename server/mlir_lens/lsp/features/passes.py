@@ -1,16 +1,16 @@
 """The commands for pass logs: the table of passes, one pass's diff, and the way to an op in another dump."""
 
-from collections.abc import Iterator
+import asyncio
 from typing import Any
 
 from lsprotocol import types
 
 from mlir_analysis.ir.nodes import Op
 from mlir_analysis.logs.diff import sides
-from mlir_analysis.logs.history import Event, Fate, follow, sighting_at
+from mlir_analysis.logs.history import Event, Fate, sighting_at
 from mlir_analysis.logs.passes import Pass
 
-from ..logs import OpenLog, in_steps, open_log
+from ..logs import OpenLog, events_of, open_log
 from ..server import LensServer
 
 
@@ -31,7 +31,15 @@ def register(server: LensServer) -> None:
         """The texts before and after the pass with a number. Null if the log does not show both."""
         opened = await log_at(uri)
         run = opened.log.passes[number - 1] if opened and 1 <= number <= len(opened.log.passes) else None
-        if not run or not (found := sides(run)):
+        if not opened or not run:
+            return None
+        try:
+            found = await asyncio.to_thread(sides, run)  # A model's takes seconds.
+        except Exception:
+            if not opened.log.is_stale:  # An edit may change the lines under it.
+                raise
+            found = None
+        if not found or opened.log.is_stale:
             return None
         before, after = ("".join(f"{line}\n" for line in side) for side in found)
         return {"title": f"{run.header.name} on {run.subject}", "before": before, "after": after}
@@ -53,22 +61,13 @@ def register(server: LensServer) -> None:
                 op = sighting_at(dump, around.line)
             if not op:
                 return {"message": "Put the cursor on an op first."}
-            found: list[Event] = []
-            if await in_steps(_until_first(follow(op, forward), found), opened.log):
-                if found:
-                    return _answer(found[0], op.name, forward, opened)
-                return {
-                    "message": f"{op.name} is the same {'to the last' if forward else 'from the first'} dump of it."
-                }
+            async for event in events_of(op, forward, opened.log):
+                if event:
+                    return _answer(event, op.name, forward, opened)
+            if not opened.log.is_stale:
+                end = "to the last" if forward else "from the first"
+                return {"message": f"{op.name} is the same {end} dump of it."}
         return None
-
-
-def _until_first(events: Iterator[Event | None], found: list[Event]) -> Iterator[None]:
-    for event in events:
-        if event:
-            found.append(event)
-            return
-        yield
 
 
 def _row(run: Pass, opened: OpenLog) -> dict[str, Any]:

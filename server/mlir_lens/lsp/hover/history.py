@@ -1,14 +1,14 @@
 """In a pass log: the pass that made an op, those that changed it, and the one that removed it."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from mlir_analysis.ir.chunk import Chunk
-from mlir_analysis.logs.history import Event, Fate, Sighting, follow, sighting_at
+from mlir_analysis.logs.history import Event, Fate, Sighting, sighting_at
 from mlir_analysis.logs.passes import Pass
 
 from .. import markdown
-from ..logs import OpenLog, in_steps, open_log
+from ..logs import OpenLog, events_of, open_log
 from ..open_file import OpenFile
 from ..server import LensServer
 
@@ -26,13 +26,11 @@ async def paragraphs(row: int, chunk: Chunk, file: OpenFile, server: LensServer)
     op = sighting_at(dump, row) if dump else None
     if not opened or not op or not (op.part.came_by or op.part.went_by):
         return []
-    past: list[Event] = []
-    future: list[Event] = []
     start = time.perf_counter()
-    knows_past = await in_steps(_gather(follow(op, False), past), opened.log, start + _PATIENCE / 2)
+    past, knows_past = await _gather(op, False, opened, start + _PATIENCE / 2)
     if opened.log.is_stale:
         return []
-    knows_future = await in_steps(_gather(follow(op, True), future), opened.log, start + _PATIENCE)
+    future, knows_future = await _gather(op, True, opened, start + _PATIENCE)
     if opened.log.is_stale:
         return []
     lines = [*_ends(past, knows_past, "There from the first dump of it"), *_lines(past, opened, False)[::-1]]
@@ -44,11 +42,10 @@ async def paragraphs(row: int, chunk: Chunk, file: OpenFile, server: LensServer)
     return ["**History**", "\n".join(f"- {line}" for line in lines)]
 
 
-def _gather(events: Iterator[Event | None], found: list[Event]) -> Iterator[None]:
-    for event in events:
-        if event:
-            found.append(event)
-        yield
+async def _gather(op: Sighting, forward: bool, opened: OpenLog, until: float) -> tuple[list[Event], bool]:
+    """The events found in time, and whether they are all."""
+    found = [event async for event in events_of(op, forward, opened.log, until)]
+    return [event for event in found if event], None not in found
 
 
 def _ends(events: list[Event], is_complete: bool, otherwise: str) -> list[str]:
