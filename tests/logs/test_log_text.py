@@ -1,5 +1,7 @@
 """Any log opens: what is not IR is no error, and positions are those of the user's text."""
 
+import gc
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +10,7 @@ from pass_logs import FOLDED, OTHER, PIPELINE, SUM, function, log, module
 from mlir_analysis import Severity, Span, TextEdit, diagnostics, parse, values
 from mlir_analysis.ir import document as documents
 from mlir_analysis.ir import long_logs
+from mlir_analysis.ir.nodes import Op
 from mlir_analysis.logs.loading import log_of
 
 PLAIN = log(*PIPELINE)
@@ -166,6 +169,8 @@ def test_typing_in_a_dump_reads_only_its_line_again(name):
 def test_a_long_log_is_checked_whole_but_not_kept(monkeypatch):
     monkeypatch.setattr(documents, "MOST_LINES", 30)
     monkeypatch.setattr(long_logs, "MOST_LINES", 30)
-    document = parse(log(("After Broken", function("return %gone : i32")), *PIPELINE * 5))
+    document = parse(log(("After Broken", function("return %dropped : i32")), *PIPELINE * 5))
     assert [(each.code, each.span.start) for each in diagnostics(document)] == [("value-undefined", (2, 9))]
     assert sum(chunk.is_read for chunk in document.chunks) <= long_logs.FEWEST_DUMPS
+    gc.collect()
+    assert not [each for each in gc.get_objects() if isinstance(each, Op) and "%dropped" in each.names]

@@ -244,3 +244,10 @@ def test_a_unified_diff_turns_the_old_lines_into_the_new(old, new):
             done += 1
         result += [line[1:]] if line[0] in " +" else []
     assert result + old[done:] == new
+
+
+def test_ir_that_a_pass_prints_midway_is_a_part_of_its_work():
+    text = log(("Before Pipeline", module(SUM))) + "// internal dump\n" + module(OTHER) + "\n\n"
+    [run, _] = log_of(parse(text + log(("Before End", module(FOLDED))))).complete().passes
+    assert run.counts == {"arith.addi": -1, "arith.constant": -1}
+    assert "\n".join(sides(run).after) == module(FOLDED)

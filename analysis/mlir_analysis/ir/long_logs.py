@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from .binder import Binder
 from .chunk import Chunk
+from .pages import Pages
 
 if TYPE_CHECKING:
     from .document import Document
 
-MOST_LINES = 100_000
-"""So many lines of a log stay read."""
+MOST_LINES = 30_000
+"""So many lines of a log stay read. A log with more is long."""
 FEWEST_DUMPS = 4
 """So many dumps stay read, however long they are."""
 
@@ -21,6 +22,11 @@ class LogChunk(Chunk):
     """A chunk of a pass log. It tells its document's `Shelf` when it is read."""
 
     document: Document
+
+    def reset(self) -> None:
+        """Also lets go of the pages, which hold every statement."""
+        super().reset()
+        self._pages = Pages(self.start, self.start)
 
     def _bound(self) -> Binder:
         if not self.is_read:

@@ -62,7 +62,8 @@ def nodes_of(part: Part) -> list[Node]:
             node.users.append(user)
 
     for line, (pattern, text) in enumerate(zip(part.patterns, part.own_lines(), strict=True)):
-        for _ in range(min(max(pattern.closes, -pattern.balance), len(scopes) - 1)):
+        has_braces = pattern.balance or pattern.closes
+        for _ in range(min(max(pattern.closes, -pattern.balance), len(scopes) - 1)) if has_braces else ():
             for name in scopes.pop().bound:
                 visible.pop(name, None)
         scope = scopes[-1]
@@ -75,7 +76,8 @@ def nodes_of(part: Part) -> list[Node]:
         else:
             node.lines.append(line)
             node.text += pattern.key if len(node.text) < _LONGEST_TEXT else ""
-        scopes += [_Scope(node) for _ in range(_opened(pattern))]
+        if has_braces:
+            scopes += [_Scope(node) for _ in range(_opened(pattern))]
         for place, name in enumerate(names_in(text)):
             if place < pattern.results or pattern.is_label:
                 bind(name, node, scope)

@@ -37,7 +37,10 @@ class _Writer:
         for step in run.steps:
             part = step.new or step.old
             assert part
-            if part.lineage not in self._steps or (step.is_change and not self._steps[part.lineage].is_change):
+            earlier = self._steps.get(part.lineage)
+            if earlier and earlier.new is step.old:  # The pass printed its op midway.
+                self._steps[part.lineage] = Step(earlier.old, step.new, run)
+            elif not earlier or (step.is_change and not earlier.is_change):
                 self._steps[part.lineage] = step
         parts = [*(step.new for step in run.steps), *(step.old for step in run.steps)]
         self._aliases = _Aliases([*(part.dump for part in parts if part), run.dump])

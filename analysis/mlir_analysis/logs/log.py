@@ -158,7 +158,7 @@ class Log:
         elif top.children or top.kind.is_module:
             gone = self._adopt(index, top, pairs)
         for part in gone:
-            Step(part, None, run or _running(part.lineage.parent) or _running(lineage))
+            Step(part, None, run or _running(part.lineage.parent) or _running(lineage)).record()
             self._forget(part.lineage)
         self._advance(top, lineage.parent if lineage else None, pairs, run, is_new_known=lineage is not None)
         if not lineage:
@@ -174,7 +174,7 @@ class Log:
                 _pair_down(old, new, pairs, gone)
                 for first in old.lineage.first.walk():
                     if not first.came_by:
-                        Step(None, first, run or _running(lineage))
+                        Step(None, first, run or _running(lineage)).record()
         return gone
 
     def _adopt(self, index: int, top: Part, pairs: dict[Part, Part]) -> list[Part]:
@@ -208,7 +208,7 @@ class Log:
         if old := pairs.get(part):
             lineage = part.lineage = old.lineage
             by = run or _running(lineage)
-            Step(old, part, by)
+            Step(old, part, by).record()
             if by and (lineage.running is by or part is part.dump.top) and (run or lineage.running):
                 by.is_complete = True
             if old.key != part.key:
@@ -221,7 +221,7 @@ class Log:
             lineage = part.lineage = Lineage(part)
             self._known.setdefault(_label(part.key), {})[lineage] = None
             if is_new_known:
-                Step(None, part, run or _running(parent))
+                Step(None, part, run or _running(parent)).record()
         lineage.parent, lineage.first_parent = parent, lineage.first_parent or parent
         for child in part.children:
             self._advance(child, lineage, pairs, run, is_new_known)
@@ -232,14 +232,14 @@ class Log:
 
     def _note_progress(self, top: Part, targets: list[Part], run: Pass | None) -> None:
         """Notes which passes have ended with a dump, and which has begun. `targets` may be what it runs on."""
+        if not run:  # A pass may print the IR while it is still running.
+            return
         around = {each for target in targets for each in _ancestors(target.lineage)}
         for part in top.walk():
             if part.lineage not in around:
                 part.lineage.running = None
             if part is not top and not top.lineage.parent:
                 part.lineage.passes = []
-        if not run:
-            return
         if not run.subject:
             top.lineage.passes.append(run.header.name)
         changed = [step.new for step in run.steps if step.is_change and step.new in targets]

@@ -79,12 +79,15 @@ class Step:
         self.keeps_lines = bool(old and new and _is_same(old, new))
         """Whether the part's own lines stay as they were, but for names and locations."""
         self.is_change = not (self.keeps_lines and old and new and _child_keys(old) == _child_keys(new))
-        if old:
-            old.went_by = self
-        if new:
-            new.came_by = self
-        if by:
-            by.steps.append(self)
+
+    def record(self) -> None:
+        """Makes it a part of the log's history."""
+        if self.old:
+            self.old.went_by = self
+        if self.new:
+            self.new.came_by = self
+        if self.by:
+            self.by.steps.append(self)
 
     def matched_nodes(self) -> list[tuple[list[Node], list[str]]]:
         """The nodes of the old part and their locations, then those of the new. Each knows its partner."""

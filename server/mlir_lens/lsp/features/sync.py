@@ -1,5 +1,7 @@
 """Opening, changing and closing documents."""
 
+import asyncio
+
 from lsprotocol import types
 
 from ..logs import forget_log
@@ -40,5 +42,7 @@ def _read_on_demand(server: LensServer, file: OpenFile) -> None:
     def on_add() -> None:
         if file.document.is_long_log and server.files.get(file.uri) is file:
             server.refresh(file)
+            # While the user scrolls, each refresh is cut short before it collects the dumps that were dropped.
+            asyncio.get_running_loop().call_soon(server.collector.tidy)
 
     file.document.shelf.on_add = on_add

@@ -12,7 +12,7 @@ from ..logs import OpenLog, events_of, open_log
 from ..open_file import OpenFile
 from ..server import LensServer
 
-_PATIENCE = 2.0
+_PATIENCE = 1.0
 """How long a hover follows an op, in seconds. The work is kept, so the next hover gets further."""
 _MOST_CHANGES = 12
 _MOST_RELATIVES = 6
