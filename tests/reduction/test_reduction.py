@@ -29,7 +29,7 @@ def test_one_op_of_thousands_is_found_in_few_tries():
     tried = []
     result = reduce(parse(chain(3000, {1234: "my.bad"})), lambda text: tried.append(text) or "my.bad" in text)
     assert re.fullmatch(
-        r'func.func @f\((%\w+): i32\) \{\n  %1235 = "my.bad"\(\1\) : \(i32\) -> i32\n  return\n\}\n', result
+        r'func.func @f\((%\w+): i32\) \{\n  %0 = "my.bad"\(\1\) : \(i32\) -> i32\n  return\n\}\n', result
     )
     assert len(tried) < 50
 
@@ -95,8 +95,8 @@ def test_a_callee_loses_its_body_and_the_arguments_of_its_calls():
     assert reduced(text, r'(%\w+)\S* = call .*"my.use"\(\1') == clean("""
         func.func private @callee() -> i8
         func.func @main() {
-          %r = call @callee() : () -> i8
-          "my.use"(%r) : (i8) -> ()
+          %0 = call @callee() : () -> i8
+          "my.use"(%0) : (i8) -> ()
           return
         }
         """)
@@ -114,7 +114,7 @@ def test_the_generic_form():
     assert reduced(text, "my.bad", '"func.return"') == clean("""
         "func.func"() <{function_type = (i16) -> (), sym_name = "f"}> ({
         ^bb0(%arg0: i16):
-          %1 = "my.bad"(%arg0) : (i16) -> i8
+          %0 = "my.bad"(%arg0) : (i16) -> i8
           "func.return"() : () -> ()
         }) : () -> ()
         """)
@@ -145,7 +145,7 @@ def test_blocks_go_one_by_one_if_a_branch_is_needed():
 
 def test_a_large_constant_becomes_a_splat():
     elements = ", ".join(["1.5"] * 40)
-    assert reduced(f"%c = arith.constant dense<[{elements}]> : tensor<40xf32>", "constant") == "%c = arith.constant dense<0.0> : tensor<40xf32>\n"  # fmt: skip
+    assert reduced(f"%c = arith.constant dense<[{elements}]> : tensor<40xf32>", "constant") == "%0 = arith.constant dense<0.0> : tensor<40xf32>\n"  # fmt: skip
 
 
 def test_chunks_go_and_a_comment_that_is_needed_stays():

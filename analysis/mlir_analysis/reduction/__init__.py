@@ -17,8 +17,9 @@ _CUTS: list[AnyCut] = [
     lines.COMMENTS,
     attributes.ALL_LOCATIONS,
     reproducer.PASSES,
-    ops.SYMBOLS,
+    ops.EVEN_SYMBOLS,
     ops.OPS,
+    ops.SYMBOLS,
     ops.SLICES,
     regions.HOIST,
     regions.STRAIGHTEN,
@@ -40,6 +41,7 @@ _CUTS: list[AnyCut] = [
     attributes.RESOURCES,
     attributes.SECTIONS,
     lines.LINES,
+    lines.NAMES,
     lines.INDENTATION,
 ]
 """In the order of a round: those that take away the most come first."""

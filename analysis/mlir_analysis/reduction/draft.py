@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ..extraction.known_ops import PLACEHOLDER
+from ..extraction.known_ops import PLACEHOLDER, is_module
 from ..extraction.validity import faults
 from ..ir.chunk import Chunk
 from ..ir.document import Document
-from ..ir.nodes import Op, Statement
+from ..ir.nodes import Op, Region, Statement
 from ..syntax.buffer import TextEdit
 
 Part = TypeVar("Part")
@@ -32,12 +32,20 @@ class Draft:
         return [op for chunk in self.document.chunks for op in chunk.body.walk_ops()]
 
     @cached_property
-    def size(self) -> tuple[int, ...]:
-        """What each cut must lower, so that reducing ends. An argument may be longer than the op that it replaces."""
+    def modules(self) -> set[Region]:
+        """The regions that hold functions and globals."""
+        return set(filter(is_module, {op.parent for op in self.ops}))
+
+    @cached_property
+    def size(self) -> tuple[int, int, int, int, int, str]:
+        """What each cut must lower, so that reducing ends.
+
+        Ops come first, as an argument may be longer than the op that it replaces. The text is last, for `%0` over `%7`.
+        """
         placeholders = sum(op.name == PLACEHOLDER and not op.operands for op in self.ops)
         branches = sum(len(op.form.successors) for op in self.ops)
         printed = len(self.text) - sum(map(self.text.count, " \t\r\n"))
-        return len(self.ops) - placeholders, placeholders, branches, printed, len(self.text)
+        return len(self.ops) - placeholders, placeholders, branches, printed, len(self.text), self.text
 
     @cached_property
     def faults(self) -> Counter[str]:

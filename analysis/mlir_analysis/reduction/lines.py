@@ -1,16 +1,21 @@
-"""Cuts that go by lines: chunks, comments, indentation, and whatever is left in a text that has syntax errors."""
+"""Cuts that go by lines: chunks, comments, names, indentation, and whatever is left in a text that has syntax errors."""
 
 from collections.abc import Iterator, Sequence
 
 from ..ir.chunk import Chunk
 from ..lexical import without_comments
 from ..rewrites.indentation import indent
+from ..rewrites.strip_names import strip_names
 from ..syntax.buffer import Span, TextEdit
+from ..syntax.separators import MARKER
 from .draft import Cut, Draft
 
 
 def _drop_chunks(draft: Draft, chunks: Sequence[Chunk]) -> list[TextEdit]:
-    return [TextEdit(Span((chunks[0].start, 0), (chunks[-1].end, 0)), "")]
+    start, end = chunks[0].start, chunks[-1].end
+    if start == 0 and draft.document.lines[end : end + 1] == [MARKER]:
+        end += 1  # It would separate the rest from nothing.
+    return [TextEdit(Span((start, 0), (end, 0)), "")]
 
 
 def _comments(draft: Draft) -> Iterator[list[Span]]:
@@ -39,6 +44,11 @@ def _erase(draft: Draft, spans: Sequence[Span]) -> list[TextEdit]:
 CHUNKS = Cut[Chunk]("chunks", lambda draft: [draft.document.chunks] if draft.document.chunks[1:] else [], _drop_chunks)
 COMMENTS = Cut("comments", _comments, _erase)
 LINES = Cut("lines", _broken_lines, _erase)
+NAMES = Cut[Chunk](
+    "names",
+    lambda draft: [draft.document.chunks],
+    lambda draft, chunks: [edit for chunk in chunks for edit in strip_names(chunk).edits],
+)
 INDENTATION = Cut[Chunk](
     "indentation",
     lambda draft: [draft.document.chunks],

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from ..extraction.dependencies import symbols_named
-from ..extraction.known_ops import is_module, is_terminator
+from ..extraction.known_ops import is_terminator
 from ..extraction.values import inputs_of, with_nested
 from ..ir.nodes import Op, Region, Value
 from ..ir.types import type_of
@@ -17,8 +17,13 @@ _MOST_STAND_INS = 8
 
 
 def _members(draft: Draft) -> Iterator[list[Op]]:
-    modules = {region for region in {op.parent for op in draft.ops} if is_module(region)}
-    return by_depth(op for op in draft.ops if op.parent in modules and not op.results and not is_terminator(op))
+    return by_depth(op for op in draft.ops if op.parent in draft.modules and not op.results and not is_terminator(op))
+
+
+def _even_members(draft: Draft) -> Iterator[list[Op]]:
+    """Where one function is most of the text, halving its ops gains far more than dropping the others."""
+    half = len(draft.document.lines) // 2
+    return (ops for ops in _members(draft) if all(op.end[0] - op.line <= half for op in ops))
 
 
 def _drop_with_users(draft: Draft, members: Sequence[Op]) -> list[TextEdit]:
@@ -41,8 +46,7 @@ def _drop(draft: Draft, ops: Sequence[Op], keeps_signatures: bool = False) -> li
 
 def _bodies(draft: Draft) -> Iterator[list[Op]]:
     """The ops that could go, such that the ops of a run mostly feed each other, wherever they stand in the text."""
-    modules = {region for region in {op.parent for op in draft.ops} if is_module(region)}
-    movable = (op for op in draft.ops if (op.parent not in modules or op.results) and not is_terminator(op))
+    movable = (op for op in draft.ops if (op.parent not in draft.modules or op.results) and not is_terminator(op))
     return map(_slice_by_slice, by_depth(movable))
 
 
@@ -121,6 +125,7 @@ def _bypass(draft: Draft, ops: Sequence[Op]) -> list[TextEdit]:
     return removal.edits()
 
 
+EVEN_SYMBOLS = Cut("functions and globals", _even_members, _drop_with_users)
 SYMBOLS = Cut("functions and globals", _members, _drop_with_users)
 OPS = Cut("ops", _bodies, _drop)
 SLICES = Cut("slices", _slice_ends, partial(_drop_slices, keeps_signatures=False))

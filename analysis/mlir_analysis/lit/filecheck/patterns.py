@@ -178,7 +178,7 @@ class _Writer:
         if not value.op and owner and is_function(owner) and value.index < len(own := value.region.arguments):
             source = self._source_functions.get(symbol_name(owner))
             theirs = body.arguments if source and (body := body_of(source)) else ()
-            if own[value.index] is value and len(theirs) == len(own) and not theirs[value.index].name[1:].isdigit():
+            if own[value.index] is value and len(theirs) == len(own) and _STEM.fullmatch(theirs[value.index].name):
                 name = theirs[value.index].name
         if stem := _STEM.fullmatch(name):
             return stem[1]

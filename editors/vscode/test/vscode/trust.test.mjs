@@ -8,6 +8,7 @@ import { LENS, NOTICE, workbench } from "./workbench.mjs";
 const bench = workbench(
   {
     "test.mlir": "// RUN: true\n",
+    "runs.mlir": "// RUN: %S/bin/my-opt | FileCheck %s\n",
     "model.mlirbc": "ML\xefR\0",
     "bin/my-opt": '#!/bin/sh\ntouch "$0.ran"',
     ".vscode/settings.json": JSON.stringify({
@@ -26,5 +27,20 @@ test("an untrusted workspace is analysed, but nothing of it runs", async () => {
   await bench.see(NOTICE, "RUN lines run only in a trusted workspace");
   await bench.click(".explorer-item", "model.mlirbc");
   await bench.see(NOTICE, "bytecode only in a trusted workspace");
+  assert.equal(existsSync(join(bench.folder, "bin/my-opt.ran")), false);
+});
+
+test("nor does it reduce, write CHECK lines or run tests", async () => {
+  await bench.open("runs.mlir");
+  await bench.ready();
+  for (const [title, what] of [
+    ["MLIR Lens: Reduce This File", "Reducing runs your test"],
+    ["MLIR Lens: Write CHECK Lines for the Whole File", "RUN lines run"],
+    ["Test: Run All Tests", "RUN lines run"],
+  ]) {
+    await bench.command(title);
+    await bench.see(NOTICE, `${what} only in a trusted workspace`);
+    await bench.command("Notifications: Clear All Notifications");
+  }
   assert.equal(existsSync(join(bench.folder, "bin/my-opt.ran")), false);
 });

@@ -1,0 +1,87 @@
+// FileCheck's variables and warnings, writing CHECK lines, and the Testing view.
+import assert from "node:assert/strict";
+import { delimiter } from "node:path";
+import { test } from "node:test";
+import { LINE, NOTICE, PROBLEM, STATUS, workbench } from "./workbench.mjs";
+
+const RUN = "// RUN: mlir-lens opt --split-input-file %s | FileCheck %s\n";
+const sum = (name) => `func.func @${name}(%x: i32) -> i32 {\n  %0 = arith.addi %x, %x : i32\n  return %0 : i32\n}\n`;
+const CHECKED = `${RUN}// CHECK-LABEL: @good\n// CHECK: %[[SUM:.*]] = arith.addi\n// CHECK: return %[[SUM]]\n${sum("good")}`;
+const bench = workbench(
+  {
+    "passes.mlir": CHECKED,
+    "mixed.mlir": `${CHECKED}// -----\n// CHECK-LABEL: @bad\n// CHECK: arith.muli\n${sum("bad")}`,
+    "unchecked.mlir": RUN + sum("f"),
+    "dump.mlir": sum("f"),
+  },
+  // The `filecheck` package is among the project's development tools, and LLVM's own program is not.
+  { settings: { "mlirLens.run.substitutions": { FileCheck: "filecheck" }, "mlirLens.run.path": process.env.PATH.split(delimiter) } },
+);
+const TEST = ".test-explorer .monaco-list-row";
+
+async function rename(line, column, name) {
+  await bench.goTo(line, column);
+  await bench.page.keyboard.press("F2");
+  await bench.page.locator(".rename-input").filter({ visible: true }).fill(name);
+  await bench.page.keyboard.press("Enter");
+}
+
+test("a variable has a hover and a definition, and is renamed; a symbol takes its label along", async () => {
+  await bench.open("passes.mlir");
+  await bench.hover(4, 22, /Defined on line 3/);
+  await bench.page.keyboard.press("Escape");
+  await bench.goTo(4, 22);
+  await bench.command("Go to Definition");
+  await bench.see(STATUS, "Ln 3, Col 14");
+  await rename(4, 22, "TOTAL");
+  await bench.see(LINE, /%\[\[TOTAL:/);
+  await rename(5, 13, "better");
+  await bench.see(LINE, /CHECK-LABEL:\s@better/);
+});
+
+test("a variable is completed, and a slip is a problem", async () => {
+  await bench.open("passes.mlir");
+  await bench.goTo(4, 26);
+  await bench.page.keyboard.type(", %[[", { delay: 100 });
+  await bench.see(".suggest-widget .monaco-list-row", "SUM");
+  await bench.page.keyboard.press("Enter");
+  await bench.see(LINE, /%\[\[SUM\]\],\s%\[\[SUM\]\]$/);
+  await bench.goTo(2, 12);
+  await bench.page.keyboard.press("Delete");
+  await bench.command("View: Focus Problems");
+  await bench.see(PROBLEM, "Did you mean `CHECK-LABEL`?");
+});
+
+test("CHECK lines are previewed, and then written", async () => {
+  await bench.open("unchecked.mlir");
+  await bench.goTo(2, 1);
+  await bench.page.keyboard.press("Control+.");
+  await bench.see(".action-widget .monaco-list-row.focused", "Write CHECK lines");
+  await bench.page.keyboard.press("Enter");
+  await bench.see(".tab.active", "CHECK lines for unchecked.mlir");
+  await bench.see(LINE, /%\[\[ADDI:\.\*\]\]\s=\sarith.addi/);
+  assert.equal(await bench.page.locator(".tab.dirty").count(), 0);
+  await bench.click(STATUS, "Apply Checks");
+  await bench.gone(".tab", "CHECK lines for");
+  await bench.command("MLIR Lens: Write CHECK Lines for the Whole File");
+  await bench.see(NOTICE, "The CHECK lines are up to date");
+  await bench.command("File: Save All");
+  await bench.until(() => bench.read("unchecked.mlir").includes("// CHECK-NEXT:    return %[[ADDI]] : i32"));
+});
+
+test("the Testing view runs files and chunks, and shows a failure at its CHECK line", async () => {
+  await bench.command("Testing: Focus on Test Explorer View");
+  await bench.see(TEST, "mixed.mlir");
+  await bench.command("Test: Run All Tests");
+  await bench.see(`${TEST}[aria-label*="Passed"]`, "passes.mlir");
+  await bench.see(`${TEST}[aria-label*="Failed"]`, "mixed.mlir");
+  assert.equal(await bench.page.locator(TEST, { hasText: "dump.mlir" }).count(), 0);
+  const mixed = await bench.see(TEST, "mixed.mlir");
+  if ((await mixed.getAttribute("aria-expanded")) !== "true") await mixed.locator(".monaco-tl-twistie").click();
+  await bench.see(`${TEST}[aria-label*="Passed"]`, "@good");
+  await bench.see(`${TEST}[aria-label*="Failed"]`, "@bad");
+  await bench.command("Test: Go to Next Test Failure");
+  await bench.see(STATUS, "Ln 11,");
+  await bench.see(`.test-output-peek .editor.original ${LINE}`, /CHECK:\sarith.muli/);
+  await bench.see(`.test-output-peek .editor.modified ${LINE}`, /func.func\s@bad/);
+});
