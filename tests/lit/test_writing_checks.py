@@ -1,6 +1,7 @@
 """Writing CHECK lines from a tool's output."""
 
 import os
+import shlex
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 from marks import clean
 from mlir_analysis import ChecksError, parse, with_checks
 
+FILECHECK = [sys.executable, "-c", "from filecheck.main import main; exit(main())"]
 RUN = "// RUN: tool --split-input-file %s | FileCheck %s\n"
 SOURCE = clean("""
     // What this tests.
@@ -37,7 +39,7 @@ PRINTED = clean("""
 
 def passes(test, printed, tmp_path):
     (tmp_path / "test.mlir").write_text(test)
-    command = [sys.executable, "-c", "from filecheck.main import main; exit(main())", tmp_path / "test.mlir"]
+    command = [*FILECHECK, tmp_path / "test.mlir"]
     return subprocess.run(command, input=printed, text=True, capture_output=True).returncode == 0
 
 
@@ -128,8 +130,15 @@ class TestTheCommand:
     def test_runs_that_print_the_same_share_a_prefix(self, checks):
         header = "// RUN: mlir-lens opt %s > %t\n// RUN: FileCheck %s --input-file=%t --check-prefixes=ALL,A\n// RUN: {} %t | FileCheck %s --check-prefixes=ALL,B\n"
         label = "-LABEL: func.func private @"
-        assert checks(header.format("cat")).stdout.split("\n")[3:-2] == [f"// ALL{label}f()"]
-        assert checks(header.format("sed s/@f/@g/")).stdout.split("\n")[3:-2] == [f"// A{label}f()", f"// B{label}g()"]
+        function, anything = "func.func private @f()", ":       {{.*}}"
+        same, other = (checks(header.format(tool)).stdout.splitlines()[3:] for tool in ("cat", "sed s/@f/@g/"))
+        assert same == [f"// ALL{label}f()", function, f"// A{anything}", f"// B{anything}"]
+        assert other == [f"// A{label}f()", f"// B{label}g()", function, f"// ALL{anything}"]
+
+    def test_checks_that_filecheck_would_fail_are_refused(self, checks):
+        result = checks("// RUN: echo my.op$$ | FileCheck %s\n", "--substitute", f"FileCheck={shlex.join(FILECHECK)}")
+        assert (result.returncode, result.stdout) == (1, "")
+        assert "may print something else each time" in result.stderr
 
     def test_in_place_with_a_substitution_and_the_files_own_line_ends(self, cli, tmp_path):
         path = tmp_path / "test.mlir"

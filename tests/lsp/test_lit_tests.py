@@ -120,7 +120,7 @@ async def test_a_closed_file_is_listed_and_run_by_chunk(editor, tmp_path):
     [
         ("// RUN: true\n// RUN: echo oh no; false\n", 1, "oh no"),
         ("// RUN: mlir-lens opt %s\n\nmy.op %x\n", 2, "`%x` is not defined"),
-        ("// RUN: sleep 600\n", None, "Stopped after 5 s"),
+        ("// RUN: sleep 600\n", None, "The RUN lines were stopped after 5 s"),
     ],
 )
 async def test_other_failures_are_shown_at_their_cause(editor, text, line, message):

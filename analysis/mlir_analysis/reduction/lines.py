@@ -1,4 +1,4 @@
-"""Cuts that go by lines: chunks, comments, names, indentation, and whatever is left in a text that has syntax errors."""
+"""Cuts that go by lines: chunks, comments, names, indentation, and any line of a text that has syntax errors."""
 
 from collections.abc import Iterator, Sequence
 

@@ -2,12 +2,13 @@
 
 import argparse
 import os
+import signal
 import sys
 
 from mlir_analysis import parse
-from mlir_analysis.lit.filecheck.writing import ChecksError, write_checks
+from mlir_analysis.lit.filecheck.writing import ChecksError
 
-from ..lit_runs import Capture, LitOptions, running
+from ..lit_runs import LitOptions, LitRunner
 from . import excerpts
 from .files import BOM, InputError, read_text
 from .output import write_file
@@ -48,6 +49,7 @@ def _substitution(text: str) -> tuple[str, str]:
 
 def run(options: argparse.Namespace) -> int:
     """Fails, and writes nothing, if a RUN line does."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the tools are ended too.
     if not options.timeout > 0:
         raise InputError("--timeout must be more than 0")
     text = read_text(options.path)
@@ -59,11 +61,7 @@ def run(options: argparse.Namespace) -> int:
     lit = LitOptions(dict(options.substitute), options.folders, options.timeout).within(None)
     path = os.path.abspath("input.mlir" if options.path == "-" else options.path)
     try:
-        capture = Capture(document, lit)
-        with running(capture.script, path, capture.text, lit) as started:
-            started.process.wait()
-            outputs = capture.outputs(started)
-        edits = write_checks(document, outputs, options.line and options.line - 1)
+        edits = LitRunner(path, lit).write_checks(document, options.line and options.line - 1)
     except ChecksError as error:
         print(excerpts.printable(f"mlir-lens: {options.path}: {error}"), file=sys.stderr)
         return 1

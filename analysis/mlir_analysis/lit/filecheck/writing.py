@@ -63,20 +63,32 @@ def write_checks(document: Document, outputs: Sequence[Output], line: int | None
     parts = [_parts(document, output) for output in outputs]
     reader = DirectiveReader(prefix for output in outputs for prefix in output.call.prefixes)
     chunk = None if line is None else document.chunk_at(line)
-    wanted = set(document.chunks) if chunk is None else _with_those_in_the_way(chunk, parts, reader)
+    wanted = set(document.chunks) if chunk is None else _with_those_in_the_way(chunk, outputs, parts)
     written = [[part for part in own if part.chunks[0] in wanted] for own in parts]
     for output, own in zip(outputs, written, strict=True):
         _refuse_failure(output, own)
     new: dict[int, list[str]] = {}
-    for prefix, own in _by_prefix(outputs, written).items():
-        for part in own:
-            for row, patterns in _placed(part):
-                margin = document.lines[row][: indent_of(document.lines[row])].lstrip("\ufeff")
-                new.setdefault(row, []).extend(margin + _comment(prefix, pattern) for pattern in patterns)
+    for prefix, part in _with_prefixes(outputs, written):
+        for row, patterns in _placed(part):
+            margin = document.lines[row][: indent_of(document.lines[row])].lstrip("\ufeff")
+            new.setdefault(row, []).extend(margin + _comment(prefix, pattern) for pattern in patterns)
     edits = [TextEdit(Span((row, 0), (row, 0)), "".join(f"{each}\n" for each in lines)) for row, lines in new.items()]
     edits += [edit for each in wanted for edit in _removals(each, reader)]
-    _refuse_damage(document, edits)
-    return sorted(edits)
+    after = document.reread(document.buffer.preview(edits))
+    _refuse_damage(document, after)
+    return sorted([*edits, *_for_unused_prefixes(document, after, outputs, reader)], key=lambda edit: edit.span)
+
+
+def _for_unused_prefixes(
+    document: Document, after: Document, outputs: Sequence[Output], reader: DirectiveReader
+) -> list[TextEdit]:
+    """FileCheck fails if a prefix has no directive, so each gets one at the end that matches anything."""
+    strict = (each.call for each in outputs if not each.call.has_flag("allow-unused-prefixes"))
+    used = {directive.prefix for _, directive in reader.read_all(after.lines)}
+    unused = dict.fromkeys(prefix for call in strict for prefix in call.prefixes if prefix not in used)
+    text = "".join(_comment(prefix, Pattern("", "{{.*}}")) + "\n" for prefix in unused)
+    end = document.buffer.end
+    return [TextEdit(Span(end, end), f"\n{text}" if after.lines[-1] else text)] if unused else []
 
 
 def _parts(document: Document, output: Output) -> list[_Part]:
@@ -115,10 +127,11 @@ def _refuse_failure(output: Output, parts: list[_Part]) -> None:
         raise ChecksError(f"The RUN line on line {output.line + 1} prints nothing for this text")
 
 
-def _with_those_in_the_way(chunk: Chunk, parts: list[list[_Part]], reader: DirectiveReader) -> set[Chunk]:
+def _with_those_in_the_way(chunk: Chunk, outputs: Sequence[Output], parts: list[list[_Part]]) -> set[Chunk]:
     """FileCheck knows no chunks. Where an earlier one without checks prints the same label, it needs checks too."""
     wanted = {chunk}
-    for own in parts:
+    for output, own in zip(outputs, parts, strict=True):
+        reader = DirectiveReader(output.call.prefixes)
         number = next(number for number, part in enumerate(own) if chunk in part.chunks)
         wanted.update(own[number].chunks)
         sought = set(_opening(own[number]))
@@ -145,6 +158,15 @@ def _opening(part: _Part) -> Iterator[str]:
 
 def _outline(pattern: Pattern) -> str:
     return _VARIABLE.sub("", pattern.text).strip()
+
+
+def _with_prefixes(outputs: Sequence[Output], parts: list[list[_Part]]) -> Iterator[tuple[str, _Part]]:
+    """Chunk by chunk where the runs all split their output alike, so that they share what they can."""
+    is_alike = len({len(own) for own in parts}) == 1
+    groups = [[[part] for part in same] for same in zip(*parts, strict=True)] if is_alike else [parts]
+    for group in groups:
+        for prefix, own in _by_prefix(outputs, group).items():
+            yield from ((prefix, part) for part in own)
 
 
 def _by_prefix(outputs: Sequence[Output], parts: list[list[_Part]]) -> dict[str, list[_Part]]:
@@ -213,13 +235,12 @@ def _removals(chunk: Chunk, reader: DirectiveReader) -> Iterator[TextEdit]:
         if line[len(code) : directive.start].strip("/ \t"):
             kept = line[: directive.start].rstrip("/ \t")
         elif not (kept := code.rstrip()).strip("\ufeff"):
-            yield TextEdit(Span((row, 0), (row + 1, 0)), "")
+            yield TextEdit(Span((row, 0), (row + 1, 0) if row + 1 < len(lines) else (row, len(line))), "")
             continue
         yield TextEdit(Span((row, len(kept)), (row, len(line))), "")
 
 
-def _refuse_damage(document: Document, edits: list[TextEdit]) -> None:
-    after = document.reread(document.buffer.preview(edits))
+def _refuse_damage(document: Document, after: Document) -> None:
     undefined = {each.message for each in warnings(document)}
     for warning in warnings(after):
         if warning.code == "check-undefined" and warning.message not in undefined:

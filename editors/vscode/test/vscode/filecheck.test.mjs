@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { delimiter } from "node:path";
 import { test } from "node:test";
-import { LINE, NOTICE, PROBLEM, STATUS, workbench } from "./workbench.mjs";
+import { LENS, LINE, NOTICE, PROBLEM, STATUS, workbench } from "./workbench.mjs";
 
 const RUN = "// RUN: mlir-lens opt --split-input-file %s | FileCheck %s\n";
 const sum = (name) => `func.func @${name}(%x: i32) -> i32 {\n  %0 = arith.addi %x, %x : i32\n  return %0 : i32\n}\n`;
@@ -15,7 +15,12 @@ const bench = workbench(
     "dump.mlir": sum("f"),
   },
   // The `filecheck` package is among the project's development tools, and LLVM's own program is not.
-  { settings: { "mlirLens.run.substitutions": { FileCheck: "filecheck" }, "mlirLens.run.path": process.env.PATH.split(delimiter) } },
+  {
+    settings: {
+      "mlirLens.run.substitutions": { FileCheck: "filecheck" },
+      "mlirLens.run.path": process.env.PATH.split(delimiter),
+    },
+  },
 );
 const TEST = ".test-explorer .monaco-list-row";
 
@@ -54,6 +59,7 @@ test("a variable is completed, and a slip is a problem", async () => {
 
 test("CHECK lines are previewed, and then written", async () => {
   await bench.open("unchecked.mlir");
+  await bench.see(LENS, "Run this file");
   await bench.goTo(2, 1);
   await bench.page.keyboard.press("Control+.");
   await bench.see(".action-widget .monaco-list-row.focused", "Write CHECK lines");
@@ -80,7 +86,7 @@ test("the Testing view runs files and chunks, and shows a failure at its CHECK l
   if ((await mixed.getAttribute("aria-expanded")) !== "true") await mixed.locator(".monaco-tl-twistie").click();
   await bench.see(`${TEST}[aria-label*="Passed"]`, "@good");
   await bench.see(`${TEST}[aria-label*="Failed"]`, "@bad");
-  await bench.command("Test: Go to Next Test Failure");
+  await bench.click(TEST, "@bad");
   await bench.see(STATUS, "Ln 11,");
   await bench.see(`.test-output-peek .editor.original ${LINE}`, /CHECK:\sarith.muli/);
   await bench.see(`.test-output-peek .editor.modified ${LINE}`, /func.func\s@bad/);

@@ -36,11 +36,12 @@ test("nor does it reduce, write CHECK lines or run tests", async () => {
   for (const [title, what] of [
     ["MLIR Lens: Reduce This File", "Reducing runs your test"],
     ["MLIR Lens: Write CHECK Lines for the Whole File", "RUN lines run"],
-    ["Test: Run All Tests", "RUN lines run"],
   ]) {
     await bench.command(title);
     await bench.see(NOTICE, `${what} only in a trusted workspace`);
     await bench.command("Notifications: Clear All Notifications");
   }
+  await bench.command("Test: Run All Tests");
+  await bench.click(".monaco-dialog-box .monaco-button", "Cancel"); // VS Code itself asks for trust.
   assert.equal(existsSync(join(bench.folder, "bin/my-opt.ran")), false);
 });

@@ -5,24 +5,26 @@ They run whatever the file says, so an editor sends them only when the user asks
 
 import asyncio
 import os
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from mlir_analysis import Document, TextEdit
-from mlir_analysis.lit.filecheck.writing import ChecksError, write_checks
+from mlir_analysis.lit.filecheck.writing import ChecksError
 from mlir_analysis.lit.one_chunk import chunk_name, chunk_tests, text_for_line
 from mlir_analysis.lit.run_lines import run_lines
-from mlir_analysis.lit.script import script
-from mlir_analysis.lit.verdict import Verdict, read_verdict, side_by_side
+from mlir_analysis.lit.verdict import side_by_side
 
 from ...cli.files import InputError, load
-from ...lit_runs import Capture, LitOptions, running
+from ...lit_runs import LitRunner
 from ..open_file import OpenFile
 from ..progress import Progress
 from ..protocol import RequestFailed
 from ..server import LensServer
+
+T = TypeVar("T")
 
 _LONGEST_TEXT = 1_000_000
 """How much of a log, or of a tool's output, goes to the editor."""
@@ -31,10 +33,19 @@ _LONGEST_TEXT = 1_000_000
 def register(server: LensServer) -> None:
     """Answers the commands behind a view of tests, and behind the action that writes CHECK lines."""
 
-    def options() -> LitOptions:
+    async def run(uri: str, work: Callable[[LitRunner], T]) -> T:
+        """Does the work in a thread, and ends its tools if the request is cancelled."""
         if not server.settings.is_trusted:
             raise RequestFailed("RUN lines run only in a trusted workspace")
-        return server.settings.lit.within(server.workspace.root_path)
+        runner = LitRunner(_path(uri), server.settings.lit.within(server.workspace.root_path))
+        try:
+            return await asyncio.to_thread(work, runner)
+        except ChecksError as error:
+            raise RequestFailed(str(error)) from error
+        except OSError as error:
+            raise RequestFailed(f"Cannot run the RUN lines: {error}") from error
+        finally:
+            runner.cancel()
 
     def document_of(uri: str) -> Document:
         """A test need not be open."""
@@ -58,25 +69,17 @@ def register(server: LensServer) -> None:
     @server.command("mlir-lens.runTest")
     async def run_test(uri: str, line: int | None) -> dict[str, Any]:
         """Runs the file, or the chunk at a line. On a failure, `checks` and `output` are what did not match."""
-        lit, path, document = options(), _path(uri), document_of(uri)
+        document = document_of(uri)
         lines, starts = list(document.lines), [chunk.start for chunk in document.chunks]
         chunk = None if line is None else text_for_line(document, line)
-        text = chunk or (None if _is_saved(document, path) else document.text)
-        try:
-            with running(script(lines, lit.substitutions, chunk, keeps_input=True), path, text, lit) as run:
-                await asyncio.to_thread(run.process.wait)
-                log, output = run.process.output(), run.saved("last") or ""
-        except OSError as error:
-            raise RequestFailed(f"Cannot run bash: {error.strerror}") from error
-        verdict = read_verdict(log, run.file)
-        if run.process.timed_out:
-            verdict = Verdict("failed", None, f"Stopped after {lit.timeout:g} s. The limit is mlirLens.run.timeout")
+        text = chunk or (None if _is_saved(document, _path(uri)) else document.text)
+        verdict, log, output = await run(uri, lambda runner: runner.judge(lines, text, is_chunk=chunk is not None))
         checks, output = side_by_side(lines, starts, verdict.row, output) if verdict.status != "passed" else ("", "")
         return {
             "status": verdict.status,
             "line": verdict.row,
             "message": verdict.message,
-            "log": log.replace(run.file, path)[:_LONGEST_TEXT],
+            "log": log[:_LONGEST_TEXT],
             "checks": checks,
             "output": output[:_LONGEST_TEXT].encode(errors="replace").decode(),
         }
@@ -84,22 +87,16 @@ def register(server: LensServer) -> None:
     async def check_edits(uri: str, line: int | None) -> tuple[OpenFile, list[TextEdit]]:
         if not (file := server.files.get(uri)):
             raise RequestFailed("The file is not open")
-        lit, version = options(), file.version
+        # The thread gets a copy, since edits go on coming.
+        version, copy = file.version, file.document.reread(file.document.text)
         progress = Progress(server, "Running the RUN lines", uri)
         try:
-            capture = Capture(file.document, lit)
-            with running(capture.script, _path(uri), capture.text, lit) as run:
-                await asyncio.to_thread(run.process.wait)
-                outputs = capture.outputs(run)
-            if (server.files.get(uri), file.version) != (file, version):
-                raise ChecksError("The text has changed while its RUN lines ran. Ask again")
-            return file, write_checks(file.document, outputs, line)
-        except ChecksError as error:
-            raise RequestFailed(str(error)) from error
-        except OSError as error:
-            raise RequestFailed(f"Cannot run bash: {error.strerror}") from error
+            edits = await run(uri, lambda runner: runner.write_checks(copy, line))
         finally:
             progress.end()
+        if (server.files.get(uri), file.version) != (file, version):
+            raise RequestFailed("The text has changed while its RUN lines ran. Ask again")
+        return file, edits
 
     @server.command("mlir-lens.checks")
     async def checks(uri: str, line: int | None) -> dict[str, Any]:
