@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,9 @@ from hypothesis import HealthCheck, settings
 from lsprotocol import types
 
 from editor import SERVER, Editor, capabilities
+
+# No test may depend on whether the machine has an LLVM.
+os.environ["MLIR_LENS_LLVM"] = ""
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -17,6 +17,9 @@ def _make_client():
     # VS Code's capabilities promise an answer to these.
     for method in types.WORKSPACE_INLAY_HINT_REFRESH, types.WORKSPACE_CODE_LENS_REFRESH:
         client.feature(method)(lambda params: None)
+    client.watchers = []
+    client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: client.watchers.extend(params.registrations))
+    client.feature(types.CLIENT_UNREGISTER_CAPABILITY)(lambda params: client.watchers.clear())
     # `wait_for_notification` would miss a publication that comes right behind another.
     client.listeners = []
     features = client.protocol.fm.features

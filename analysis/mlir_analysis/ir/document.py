@@ -103,6 +103,11 @@ class Document:
     def chunks_in(self, span: Span) -> list[Chunk]:
         return [chunk for chunk in self.chunks if chunk.start <= span.end[0] and span.start[0] < chunk.end]
 
+    def use(self, registry: Registry) -> None:
+        """Takes another registry for what is read from now on, and keeps what has been read."""
+        self.registry = registry
+        self._forms.use(registry)
+
     def edit(self, edit: TextEdit) -> Change | None:
         """Applies an edit. Returns what it changed, or None if whole chunks are to be done again."""
         lines, old = self.buffer.replace(edit)

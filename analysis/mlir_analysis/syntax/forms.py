@@ -56,13 +56,21 @@ class Forms:
             form = read_form(Form(self.registry, segments, dialect, fault, {}))
             if len(form.text) <= LONGEST_LINE:
                 if self._size >= _MOST_KEPT:
-                    self._size = 0
-                    self._known.clear()
-                    for lines in self._lines.values():
-                        lines.clear()
+                    self._forget()
                 self._known[key] = form
                 self._size += len(form.text) + _UPKEEP
         return form
+
+    def use(self, registry: Registry) -> None:
+        """Reads later forms with another registry. Those that ops already have stay as they are."""
+        self.registry, self._vocabularies = registry, {}
+        self._forget()
+
+    def _forget(self) -> None:
+        self._size = 0
+        self._known.clear()
+        for lines in self._lines.values():
+            lines.clear()
 
     def vocabulary(self, dialect: str) -> Vocabulary:
         """What op names mean in a region that has this default dialect."""

@@ -65,6 +65,8 @@ class Workbench {
     // code-server needs the Node.js that lies beside it. With an empty gallery it asks no marketplace for anything.
     const PATH = dirname(onPath("code-server")) + delimiter + process.env.PATH;
     const env = { ...process.env, PATH, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: this.home };
+    // No test may depend on whether the machine has an LLVM.
+    env.MLIR_LENS_LLVM = "";
     execFileSync(onPath("code-server"), [...own, "--install-extension", VSIX], { env });
     const flags = ["--auth=none", "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
     if (!asksForTrust) flags.push("--disable-workspace-trust");
