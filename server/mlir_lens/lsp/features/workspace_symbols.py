@@ -2,15 +2,16 @@
 
 import asyncio
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
+
+from mlir_analysis import default_registry
+from mlir_analysis.ide.skimming import Skimmed, might_define, skim
 
 from ...cli.files import SUFFIXES
 from ..logs import open_log
@@ -18,11 +19,11 @@ from ..open_file import OpenFile
 from ..pass_symbols import found_in_log
 from ..server import LensServer
 from ..sources import uri_of, workspace_folders
-from ..symbols import listed
+from ..symbols import KINDS, listed
 
 _MOST = 200
-_LARGEST = 256 * 1024
-"""A larger file is a dump, and would hold up other requests. It is searched only while it is open."""
+_LARGEST_READ = 256 * 1024
+"""A larger file is a dump, and reading it would hold up other requests. While it is closed, it is skimmed."""
 
 
 def register(server: LensServer) -> None:
@@ -41,17 +42,17 @@ def register(server: LensServer) -> None:
         if not (word := query.lstrip("@!#^")):
             return found
         opened = {to_fs_path(file.uri) for file in files}
-        # Reading a file as MLIR is far slower than seeing that it has no such name.
-        # For `conv`, this matches `@my_conv`, `sym_name = "conv`, and `#conv` at the start of a line.
-        might_define = re.compile(rf'(?:@"?|sym_name = "|\n[!#])[\w$.\-]*?{re.escape(word.lower())}').search
         for path in _paths(workspace_folders(server)):
             await asyncio.sleep(0)
+            for symbol in _in_closed_file(path, query, word, server.encoding) if path and path not in opened else ():
+                if len(found) == _MOST:
+                    break
+                if symbol:
+                    found.append(symbol)
+                else:
+                    await asyncio.sleep(0)
             if len(found) == _MOST:
                 break
-            if path and path not in opened and (uri := uri_of(path)):
-                lowered = (text := _text(path)).lower()
-                if word.lower() in lowered and might_define("\n" + lowered):
-                    found += islice(listed(OpenFile(uri, text, 0, server.encoding), query), _MOST - len(found))
         return found
 
 
@@ -64,8 +65,20 @@ def _paths(roots: list[str]) -> Iterator[str | None]:
             yield None
 
 
-def _text(path: str) -> str:
-    with suppress(OSError):
-        if os.path.isfile(path) and os.path.getsize(path) <= _LARGEST:
-            return Path(path).read_bytes().decode("utf-8-sig", "replace")
-    return ""
+def _in_closed_file(path: str, query: str, word: str, encoding: str) -> Iterator[types.SymbolInformation | None]:
+    """None after each short step in a large file."""
+    if not (os.path.isfile(path) and (uri := uri_of(path))):
+        return
+    with suppress(OSError), open(path, encoding="utf-8-sig", errors="replace") as stream:
+        if os.path.getsize(path) > _LARGEST_READ:
+            for entry in skim(stream, word, default_registry()):
+                yield _located(entry, uri, encoding) if entry and query.lower() in entry.name.lower() else None
+        elif might_define(word)((text := stream.read()).lower()):
+            yield from listed(OpenFile(uri, text, 0, encoding), query)
+
+
+def _located(entry: Skimmed, uri: str, encoding: str) -> types.SymbolInformation:
+    line = OpenFile(uri, entry.before + entry.written, 0, encoding)
+    start, end = (line.character((0, column)) for column in (len(entry.before), len(entry.before + entry.written)))
+    extent = types.Range(types.Position(entry.row, start), types.Position(entry.row, end))
+    return types.SymbolInformation(name=entry.name, kind=KINDS[entry.kind], location=types.Location(uri, extent))
