@@ -22,6 +22,7 @@ from fact_sources.bindings import read_bindings
 from fact_sources.headers import read_header
 from fact_sources.irdl_classes import read_classes
 from fact_sources.pages import IREE, page_pattern
+from fact_sources.regularity import with_regularity
 
 from mlir_analysis.definitions.codec import encode
 from mlir_analysis.definitions.declarations import DialectDeclaration, OpDeclaration
@@ -159,7 +160,7 @@ def main() -> None:
     for path in FOLDER.glob("*.json"):
         path.unlink()
     for dialect in dialects:
-        text = encode(facts_only(replace(dialect, docs_url=page_pattern(dialect))))
+        text = encode(facts_only(replace(with_regularity(dialect), docs_url=page_pattern(dialect))))
         (FOLDER / f"{dialect.name}.json").write_bytes(text.encode())
         print(f"{dialect.name}: {len(dialect.ops)} ops, {dialect.version}")
 

@@ -30,9 +30,7 @@ async def choices(editor, line):
     return sorted((await editor.ask("completion")).items, key=lambda item: item.sort_text)
 
 
-@pytest.mark.parametrize(
-    "line", ["%new = arith.addi %¦", '%new = "my.op"(%¦', "%new = my.op ¦", "my.use %near, %¦ : i1"]
-)
+@pytest.mark.parametrize("line", ["%new = my.add %¦", '%new = "my.op"(%¦', "%new = my.op ¦", "my.use %near, %¦ : i1"])
 async def test_values_in_scope_come_nearest_first_with_their_types(editor, line):
     found = [(item.label, item.detail) for item in await choices(editor, line)]
     assert found == [("%near", "i64"), ("%pair", "i8"), ("%pair#1", "f32"), ("%flag", "i1")]
@@ -48,7 +46,7 @@ async def test_values_in_scope_come_nearest_first_with_their_types(editor, line)
         ("my.launch @lib::@¦", ["@inner"]),
         ("cf.br ^¦", ["^exit"]),
         ("%new = my.op : !h¦", ["!handle"]),
-        ("my.op {m = #¦}", ["#map"]),
+        ("my.op {m = #¦}", ["#map", "#arith.fastmath", "#arith.overflow"]),
         ("my.op loc(#l¦)", ["#loc1"]),
         ("%new = my.s¦", ["my.seen"]),
         ('"my.s¦', ["my.seen"]),

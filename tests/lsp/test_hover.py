@@ -60,7 +60,7 @@ async def test_a_huge_constant_is_summarised(editor, body):
     for mark in range(len(editor.marks)):
         hover = await editor.hover(mark)
         assert "dense<…50,000 elements…>" in hover
-        assert len(hover) < 400
+        assert len(hover) < 800
 
 
 async def test_a_huge_header_is_cut_off(editor):

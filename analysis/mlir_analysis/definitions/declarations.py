@@ -214,6 +214,10 @@ class FormatOutline:
     optional_keywords: tuple[str, ...] = ()
     has_custom_parts: bool = False
     """Whether C++ reads some of it. That may write more words, and leave out operands and types that are listed."""
+    is_regular: bool = False
+    """Whether it is written as `ide.templates.outlines` would have it. Only the shipped facts say this."""
+    marks: tuple[str, ...] = ()
+    """For each of `operands` of a regular op, any `()` or `[]` around it, and `?` if it may be left out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -283,6 +287,8 @@ class TypeOrAttributeDeclaration:
     assembly_format: str | None = None
     has_custom_format: bool = False
     cpp_class: str = ""
+    brackets: str | None = None
+    """If it is written as one value, any brackets around that, as `<>`. The shipped facts have this for a format."""
 
 
 @dataclass(frozen=True, slots=True)

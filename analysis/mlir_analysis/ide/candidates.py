@@ -1,14 +1,12 @@
 """The names that may be written at a position, likeliest first. Each list is lazy: take what you need."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ..analyses.census import Census
 from ..ir.chunk import Chunk
 from ..ir.cursor import region_at
-from ..ir.document import Document
 from ..ir.nodes import Alias, Formed, Label, Op, Region, Value, position_of
 from ..ir.scopes import enclosing_scopes
 from ..syntax.buffer import Position
@@ -102,34 +100,3 @@ def _containing(part: str, names: Iterable[str]) -> Iterator[str]:
         end = text.index("\n", found) + 1
         if name := text[text.rfind("\n", 0, found) + 1 : end - 1]:
             yield name
-
-
-def op_names(document: Document, position: Position, typed: str, dialect: str | None) -> list[str]:
-    """The op names that fit what is typed: itself if it is one, then those that the file uses, then the tables'.
-
-    The ops of the region's default `dialect` also come in their short spelling, as `return` for `func.return`.
-    It is None within the quotes of a generic op, which takes only full names.
-    """
-    every = _known_ops(document, position)
-    part = typed.lower()
-    if "." in typed:
-        found = [name for name in every if name.lower().startswith(part)]
-    else:
-        short = [name.removeprefix(f"{dialect}.") for name in every if name.startswith(f"{dialect}.")]
-        if dialect is not None and document.registry.full_name(typed, dialect) in every:
-            short.append(typed)
-        found = [name for name in dict.fromkeys([*short, *every]) if part in name.lower()]
-    return sorted(found, key=lambda name: name != typed)
-
-
-def _known_ops(document: Document, position: Position) -> list[str]:
-    """Those that the file uses, the commonest first, then those in the dialects' tables."""
-    seen: Counter[str] = Counter()
-    for chunk in document.chunks:
-        if chunk.is_read:
-            seen.update(chunk.solved(Census).op_names)
-    # The name that is being typed has been read as an op too.
-    if (here := document.chunk_at(position[0])) and isinstance(typed := here.statement_at(position), Op):
-        seen -= Counter([typed.name] if typed.span.start <= position <= typed.span.end else [])
-    known = sorted(f"{dialect.name}.{name}" for dialect in document.registry.dialects() for name in dialect.ops)
-    return [name for name in dict.fromkeys([*(name for name, _ in seen.most_common()), *known]) if name]

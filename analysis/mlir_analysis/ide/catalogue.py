@@ -7,6 +7,8 @@ from ..definitions.declarations import DialectDeclaration, TypeOrAttributeDeclar
 from ..definitions.registry import Registry
 
 Table = Literal["ops", "types", "attributes"]
+TABLES: dict[str, Table] = {"!": "types", "#": "attributes"}
+"""By the sigil that their members are written with."""
 
 
 def dialect_names(registry: Registry) -> list[str]:
@@ -21,7 +23,7 @@ def member_names(registry: Registry, dialect: str, table: Table) -> list[str]:
 
 def type_or_attribute(registry: Registry, name: str, table: Table) -> TypeOrAttributeDeclaration | None:
     """The nearest declaration for what follows `!` or `#`."""
-    tables = (getattr(declared, table) for declared in _in_force(registry, name.partition(".")[0], table))
+    tables = (getattr(declared, table) for declared in _in_force(registry, registry.declaring_dialect(name), table))
     return next((members[name] for members in tables if name in members), None)
 
 

@@ -11,6 +11,7 @@ from ..definitions.declarations import (
     ValueDeclaration,
 )
 from ..definitions.registry import Registry
+from .catalogue import TABLES, type_or_attribute
 from .constraint_text import constraint_text
 
 _MOST_CASES = 20
@@ -50,8 +51,11 @@ class Reference(NamedTuple):
     """Its public page."""
 
 
-def op_reference(registry: Registry, name: str) -> Reference | None:
-    """None for an op that no source declares."""
+def reference_of(registry: Registry, name: str) -> Reference | None:
+    """Of an op, a `!type` or an `#attribute`. None if no source declares it."""
+    if table := TABLES.get(name[:1]):
+        member = type_or_attribute(registry, name[1:], table)
+        return member_reference(registry, name, member) if member else None
     if not (op := declared_op(registry, name)):
         return None
     parts = {
@@ -68,16 +72,13 @@ def op_reference(registry: Registry, name: str) -> Reference | None:
 
 def declared_op(registry: Registry, name: str) -> OpDeclaration | None:
     """An op as the nearest source declares it, without what a dialect's file adds for the analyses."""
-    for dialect in (name[:index] for index, letter in enumerate(name) if letter == "."):  # A dialect may have dots too.
-        for declared, _ in registry.declarations(dialect):
-            if name in declared.ops:
-                return declared.ops[name]
-            if declared.lists_all_ops:
-                break
+    for declared, _ in registry.declarations(registry.declaring_dialect(name)):
+        if name in declared.ops or declared.lists_all_ops:
+            return declared.ops.get(name)
     return None
 
 
-def member_reference(name: str, member: TypeOrAttributeDeclaration) -> Reference:
+def member_reference(registry: Registry, name: str, member: TypeOrAttributeDeclaration) -> Reference:
     """Of a type or an attribute. `name` is as it is written, with its `!` or `#`."""
     parameters = [
         Part(
@@ -90,7 +91,8 @@ def member_reference(name: str, member: TypeOrAttributeDeclaration) -> Reference
     ]
     syntax = _one_line(member.assembly_format or "")
     parts = {"parameters": parameters}
-    return Reference(name, member.summary, member.description, parts, [*member.traits], syntax, member.location)
+    url = _member_page(registry, member)
+    return Reference(name, member.summary, member.description, parts, [*member.traits], syntax, member.location, url)
 
 
 def value_part(value: ValueDeclaration) -> Part:
@@ -122,6 +124,14 @@ def public_page(registry: Registry, op: OpDeclaration) -> str:
         dashed_name=op.name.lower().replace(".", "-").replace("_", "-"),
         op_class=op.cpp_class.rpartition("::")[2].lower(),
     )
+
+
+def _member_page(registry: Registry, member: TypeOrAttributeDeclaration) -> str:
+    """On the pages that MLIR's tools make, a type's heading is its C++ class."""
+    for declared, _ in registry.declarations(registry.declaring_dialect(member.name)):
+        if "{op_class}" in declared.docs_url and (member.name in declared.types or member.name in declared.attributes):
+            return f"{declared.docs_url.partition('#')[0]}#{member.cpp_class.rpartition('::')[2].lower()}"
+    return ""
 
 
 def _cases(cases: tuple[str, ...]) -> str:

@@ -1,4 +1,4 @@
-"""Replaces a name that nothing defines with a similar one that is in scope.
+"""Replaces a name that nothing defines with a similar one that is in scope, and a misspelt op or type with a known one.
 
 Before:
 
@@ -13,15 +13,18 @@ After:
 
 import heapq
 import string
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import islice
 
 from ..analyses.references import symbol_reference
+from ..analyses.verification.names import misspellings
 from ..ide.candidates import Scope
 from ..ir.chunk import Chunk
 from ..ir.cursor import Mention, symbol_references
-from ..syntax.buffer import TextEdit
+from ..ir.nodes import Token
+from ..syntax.buffer import Position, TextEdit
 from .rewrite import Rewrite
 
 _MOST_COMPARED = 300
@@ -46,7 +49,20 @@ def suggestions(mention: Mention, chunk: Chunk) -> list[str]:
     return [name for name in heapq.nlargest(3, scores, key=scores.__getitem__) if scores[name] >= _LEAST_LIKENESS]
 
 
+def respellings(chunk: Chunk, position: Position) -> list[tuple[str, Callable[[], Rewrite]]]:
+    """For an unknown op or type at a position: what may have been meant, the best first, each with its rewrite."""
+    statement = chunk.statement_at(position)
+    for found in misspellings(statement) if statement else ():
+        assert statement
+        span = Token(statement, found.start, found.end).span
+        # The quotes around a generic op's name count as on it.
+        if span.start <= (position[0], position[1] + 1) and position <= span.end:
+            return [(name, partial(Rewrite, [TextEdit(span, name)])) for name in found.suggestions]
+    return []
+
+
 def replace(mention: Mention, name: str) -> Rewrite:
+    """Puts another name in the place of one mention."""
     return Rewrite([TextEdit(mention.token.span, name)])
 
 

@@ -9,11 +9,9 @@ from mlir_analysis import default_registry
 from mlir_analysis.definitions.registry import Registry
 from mlir_analysis.definitions.sources import Origin
 from mlir_analysis.ide import catalogue
-from mlir_analysis.ide.reference import Reference, member_reference, op_reference
+from mlir_analysis.ide.reference import Reference, reference_of
 
 from .files import InputError, print_json
-
-_TABLES: dict[str, catalogue.Table] = {"!": "types", "#": "attributes"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
     registry, name = default_registry(), options.name
     if options.definitions and not (name or options.all):
         registry = Registry({}, {}, [source for source in registry.sources if source.origin is not Origin.SHIPPED])
-    exact = _reference(registry, name)
+    exact = reference_of(registry, name)
     found = [exact] if exact else _listed(registry, name)
     if name and not found:
         near = difflib.get_close_matches(name, _near_candidates(registry, name), n=1, cutoff=0.75)
@@ -51,24 +49,17 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
-def _reference(registry: Registry, name: str) -> Reference | None:
-    if table := _TABLES.get(name[:1]):
-        member = catalogue.type_or_attribute(registry, name[1:], table)
-        return member_reference(name, member) if member else None
-    return op_reference(registry, name)
-
-
 def _listed(registry: Registry, start: str) -> list[Reference]:
     """`tf` means that dialect alone, and not `tfl` too."""
-    sigil, rest = (start[0], start[1:]) if start[:1] in _TABLES else ("", start)
+    sigil, rest = (start[0], start[1:]) if start[:1] in catalogue.TABLES else ("", start)
     dialects = catalogue.dialect_names(registry)
     if rest in dialects:
         dialects = [rest]
     else:
         dialects = [each for each in dialects if each.startswith(rest) or rest.startswith(each + ".")]
-    table = _TABLES.get(sigil, "ops")
+    table = catalogue.TABLES.get(sigil, "ops")
     names = (sigil + name for dialect in dialects for name in catalogue.member_names(registry, dialect, table))
-    return [found for name in names if name.startswith(start) and (found := _reference(registry, name))]
+    return [found for name in names if name.startswith(start) and (found := reference_of(registry, name))]
 
 
 def _near_candidates(registry: Registry, name: str) -> list[str]:

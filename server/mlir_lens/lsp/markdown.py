@@ -1,7 +1,10 @@
 """Puts the user's text into Markdown so that it stays text."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import quote
+
+from lsprotocol import types
 
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.syntax.buffer import Span
@@ -12,7 +15,7 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _BACKTICKS = re.compile("`+")
 # All the markup that hovers use: a block, `code`, an escape such as `\%`, and what surrounds a link or bold text.
 _MARKUP = re.compile(
-    r"^(?P<fence>```+)mlir\n(?P<block>.*?)\n(?P=fence)$|(?P<ticks>`+)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
+    r"^(?P<fence>```+)\w*\n(?P<block>.*?)\n(?P=fence)$|(?P<ticks>`+)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
     r"|\\(?P<escaped>[!-/:-@\[-`{-~])|\[(?=(?:\\.|[^\[\]\\`\n])*(?:`|\]\())|\]\([^)\s]*\)|\*\*",
     re.MULTILINE | re.DOTALL,
 )
@@ -30,10 +33,10 @@ def code(plain: str, limit: int = 200) -> str:
     return f"{fence} {plain} {fence}" if "`" in plain or not plain else f"`{plain}`"
 
 
-def block(plain: str) -> str:
-    """A block of MLIR."""
+def block(plain: str, language: str = "mlir") -> str:
+    """A block of code."""
     fence = _fence(plain, 3)
-    return f"{fence}mlir\n{plain}\n{fence}"
+    return f"{fence}{language}\n{plain}\n{fence}"
 
 
 def link(label: str, file: OpenFile, span: Span) -> str:
@@ -49,6 +52,13 @@ def link_to(label: str, uri: str, line: int, column: int) -> str:
 def listing(items: list[str], total: int) -> str:
     """`a, b and 3 more`"""
     return ", ".join(items) + (f" and {total - len(items):,} more" if total > len(items) else "")
+
+
+def content(text: str, formats: Sequence[types.MarkupKind] | None) -> types.MarkupContent:
+    """In the first of the formats that the editor takes. One that names none gets plain text."""
+    if formats and formats[0] == types.MarkupKind.Markdown:
+        return types.MarkupContent(types.MarkupKind.Markdown, text)
+    return types.MarkupContent(types.MarkupKind.PlainText, as_plain_text(text))
 
 
 def as_plain_text(markdown: str) -> str:

@@ -11,6 +11,7 @@ from ...definitions.op_syntax import (
 )
 from ...definitions.traits import RETURN_TRAITS, SSACFG_REGIONS
 from ...definitions.type_rules import FIRST, WRITTEN
+from ...ide.usual_format import UsualFormat
 from .tensor_ops import define_tensor_ops
 
 
@@ -34,6 +35,6 @@ def define_hlo_ops(dialect: Dialect) -> None:
     define_tensor_ops(dialect)
 
 
-DIALECT = Dialect("stablehlo")
+DIALECT = Dialect("stablehlo", interfaces=[UsualFormat("operands `:` functional-type(operands, results)")])
 
 define_hlo_ops(DIALECT)

@@ -1,4 +1,4 @@
-"""Similar names for one that nothing defines."""
+"""Similar names for a value, a symbol, an op or a type that nothing defines."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,13 +7,26 @@ from lsprotocol import types
 
 from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.cursor import mentions_in
-from mlir_analysis.rewrites.did_you_mean import replace, suggestions
+from mlir_analysis.rewrites.did_you_mean import replace, respellings, suggestions
 
 from . import ActionRequest, Offer
 
 
 def offers(request: ActionRequest) -> Iterator[Offer]:
-    """For the first such name only: titles must differ, and a selection may hold thousands."""
+    """For the first such name of each kind only: titles must differ, and a selection may hold thousands."""
+    yield from _for_op_or_type(request)
+    yield from _for_name(request)
+
+
+def _for_op_or_type(request: ActionRequest) -> Iterator[Offer]:
+    diagnostic = next((each for each in request.diagnostics if str(each.code).startswith("op-unknown")), None)
+    position = request.file.position(diagnostic.range.start) if diagnostic else request.span.start
+    fixes = (diagnostic,) if diagnostic else ()
+    for rank, (name, rewrite) in enumerate(respellings(request.chunk, position)):
+        yield Offer(f"Did you mean {name}?", types.CodeActionKind.QuickFix, rewrite, fixes, rank == 0)
+
+
+def _for_name(request: ActionRequest) -> Iterator[Offer]:
     diagnostic = next((each for each in request.diagnostics if "undefined" in str(each.code)), None)
     span = request.file.span(diagnostic.range) if diagnostic else request.span._replace(end=request.span.start)
     unknown = [each for each in mentions_in(request.chunk, span) if not each.target]

@@ -1,123 +1,112 @@
-"""Completion of values, symbols, blocks, aliases, op names and FileCheck's variables."""
+"""Completion. `mlir_analysis.ide.completion` has the choices; here they become the protocol's items."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.excerpts import header, shorten, summarised
-from mlir_analysis.analyses.references import symbol_reference
-from mlir_analysis.ide.candidates import Scope, op_names
-from mlir_analysis.ide.outline import OutlineKind, kind_of
-from mlir_analysis.ir.chunk import Chunk
-from mlir_analysis.ir.cursor import region_at
-from mlir_analysis.ir.document import Document
-from mlir_analysis.ir.types import type_of
-from mlir_analysis.lexical import STRING, SYMBOL, comment_start, unquote
-from mlir_analysis.syntax.buffer import Position, Span
+from mlir_analysis import default_registry
+from mlir_analysis.ide.completion import choices_at
+from mlir_analysis.ide.completion.choice import Choice, Kind
+from mlir_analysis.ide.reference import reference_of
+from mlir_analysis.ide.templates.writing import Stretch
+from mlir_analysis.ide.typing_place import TypingPlace
+from mlir_analysis.syntax.buffer import Span
 
-from .. import check_variables
+from .. import check_variables, markdown
+from ..hover import reference
+from ..open_file import OpenFile
 from ..server import LensServer
 
-_MOST = 100
-"""A longer list is cut off and marked incomplete, so that the editor asks again as the user types."""
-_WIDTH = 120
-_LONGEST_LINE = 4096
-"""In a longer line, comments and strings are not told from code."""
-# `%a#1`, `@"f`, `^bb`, `arith.add`, or nothing
-_WORD = re.compile(r'(?:%[\w$.\-]*+#?|[@^!#]|@")?[\w$.\-]*+$')
-# `@outer::@inner::`
-_PATH = re.compile(rf"(?>(?:{SYMBOL}::)+)$")
-# `my.op {a = "done", b = "`
-_IN_STRING = re.compile(rf'(?:[^"]++|{STRING}|)*+"')
-# Blanks alone, `%a, %b = `, `scf.if %c { ` or `island wraps "`
-_BEFORE_OP = re.compile(r'(?:^|\{|\bwraps|\bapplies|(?:^|\{)\s*+%[^="(]*+=)\s*+"?$')
-_IN_LOCATION = re.compile(r"\bloc\(")
 _KINDS = {
-    OutlineKind.MODULE: types.CompletionItemKind.Module,
-    OutlineKind.FUNCTION: types.CompletionItemKind.Function,
-    OutlineKind.GLOBAL: types.CompletionItemKind.Field,
-    OutlineKind.BLOCK: types.CompletionItemKind.Reference,
-    OutlineKind.TYPE: types.CompletionItemKind.Struct,
-    OutlineKind.ATTRIBUTE: types.CompletionItemKind.Constant,
+    Kind.VALUE: types.CompletionItemKind.Variable,
+    Kind.OP: types.CompletionItemKind.Operator,
+    Kind.DIALECT: types.CompletionItemKind.Module,
+    Kind.MODULE: types.CompletionItemKind.Module,
+    Kind.FUNCTION: types.CompletionItemKind.Function,
+    Kind.GLOBAL: types.CompletionItemKind.Field,
+    Kind.BLOCK: types.CompletionItemKind.Reference,
+    Kind.TYPE: types.CompletionItemKind.Struct,
+    Kind.ATTRIBUTE: types.CompletionItemKind.Constant,
+    Kind.KEY: types.CompletionItemKind.Property,
+    Kind.CASE: types.CompletionItemKind.EnumMember,
+    Kind.KEYWORD: types.CompletionItemKind.Keyword,
 }
-
-
-class _Choice(NamedTuple):
-    """One line of the list."""
-
-    label: str
-    kind: types.CompletionItemKind
-    detail: str | None = None
+_SPECIAL = re.compile(r"[$}\\]")
+_SPECIAL_IN_CHOICE = re.compile(r"[,|\\]")
 
 
 def register(server: LensServer) -> None:
-    """Answers `textDocument/completion`."""
+    """Answers `textDocument/completion`, and adds an item's documentation once it is selected."""
+    options = types.CompletionOptions(trigger_characters=[*"%@^!#.["], resolve_provider=True)
 
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*"%@^!#.["]))
-    def completion(params: types.CompletionParams) -> types.CompletionList | None:
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
+    def completion(params: types.CompletionParams) -> dict[str, Any] | types.CompletionList | None:
+        """The answer is plain JSON data, since lsprotocol's classes would take longer than finding the choices."""
         if not (cursor := server.cursor(params)):
             return None
         in_check = check_variables.completion(cursor)
         if in_check or (params.context and params.context.trigger_character == "["):
             return in_check
         file, chunk, position = cursor
-        row, column = position
-        line = chunk.lines[row]
-        word = _WORD.search(line, max(0, column - _WIDTH), column)
-        assert word
-        before = line[max(0, word.start() - _LONGEST_LINE) : word.start()]
-        choices = list(islice(_choices(word[0], before, position, chunk, file.document), _MOST + 1))
-        # Enter takes the first choice, which must not replace a name that is complete already.
-        choices.sort(key=lambda choice: choice.label != word[0])
-        typed = file.range(Span((row, word.start()), position))
-        items = [
-            types.CompletionItem(
-                label, kind=kind, detail=detail, sort_text=f"{rank:03}", text_edit=types.TextEdit(typed, label)
-            )
-            for rank, (label, kind, detail) in enumerate(choices[:_MOST])
-        ]
-        return types.CompletionList(is_incomplete=len(choices) > _MOST, items=items)
+        place = TypingPlace(chunk, position, file.document.registry)
+        choices, has_more = choices_at(place, file.document)
+        offered = _item_capabilities(server)
+        if not offered.snippet_support:
+            choices = list({each.label: each._replace(snippet=()) for each in choices}.values())
+        items = [_item(choice, rank, place, file) for rank, choice in enumerate(choices)]
+        # Which choice is first, and so what Enter does, depends on whether the word is complete.
+        is_open = has_more or any(choice.snippet or choice.kind in (Kind.TYPE, Kind.DIALECT) for choice in choices)
+        return {"isIncomplete": is_open, "items": items}
+
+    @server.feature(types.COMPLETION_ITEM_RESOLVE)
+    def resolve(item: types.CompletionItem) -> types.CompletionItem:
+        if isinstance(item.data, str) and (found := reference_of(default_registry(), item.data)):
+            text = "\n\n".join(reference.paragraphs(found))
+            item.documentation = markdown.content(text, _item_capabilities(server).documentation_format)
+        return item
 
 
-def _choices(word: str, before: str, position: Position, chunk: Chunk, document: Document) -> Iterator[_Choice]:
-    is_whole = len(before) < _LONGEST_LINE
-    if is_whole and comment_start(before) < len(before):
-        return
-    sigil = word[:1] if word[:1] in "%@^!#" else ""
-    part = word.removeprefix(sigil).lstrip('"').lower()
-    if not sigil and _BEFORE_OP.search(before[-_WIDTH * 4 :]):
-        region = region_at(chunk, position)
-        opens_region = region.op is not None and region.open_at[0] == position[0]
-        # After any other brace, a word without a dialect is an attribute's name.
-        if opens_region or "." in word or not before.rstrip(' \t"').endswith("{"):
-            dialect = None if before.endswith('"') else region.dialect
-            for name in op_names(document, position, word, dialect):
-                yield _Choice(name, types.CompletionItemKind.Operator)
-    elif not (is_whole and _IN_STRING.match(before)) and (sigil or not word):
-        yield from _names(sigil, part, before, Scope(chunk, position))
+def _item_capabilities(server: LensServer) -> types.ClientCompletionItemOptions:
+    document = server.client_capabilities.text_document
+    offered = document.completion.completion_item if document and document.completion else None
+    return offered or types.ClientCompletionItemOptions()
 
 
-def _names(sigil: str, part: str, before: str, scope: Scope) -> Iterator[_Choice]:
-    if sigil in ("%", ""):
-        for value in scope.values(part):
-            type = type_of(value)
-            yield _Choice(value.name, types.CompletionItemKind.Variable, type and shorten(type, _WIDTH))
-    elif sigil == "^":
-        for block in scope.blocks():
-            if part in block.name.lower():
-                yield _Choice(block.name, _KINDS[OutlineKind.BLOCK], header(block, _WIDTH))
-    elif sigil == "@":
-        path = _PATH.search(before[-_WIDTH * 4 :])
-        for name, op in scope.symbols([unquote(each[1:]) for each in re.findall(SYMBOL, path[0] if path else "")]):
-            if part in name.lower():
-                yield _Choice(symbol_reference(name), _KINDS[kind_of(op)], header(op, _WIDTH))
-    else:
-        wants_location = _IN_LOCATION.search(before[-_WIDTH:]) is not None
-        for alias in scope.aliases(sigil, wants_location):
-            if part in alias.name.lower():
-                yield _Choice(
-                    alias.name, _KINDS[kind_of(alias)], summarised(alias.text, {}, _WIDTH).partition("=")[2].strip()
-                )
+def _item(choice: Choice, rank: int, place: TypingPlace, file: OpenFile) -> dict[str, Any]:
+    row, column = place.start
+    # The editor has closed the quote of a generic op's name, which the snippet writes too.
+    takes_quote = bool(choice.snippet) and place.before.endswith('"') and place.after.startswith('"')
+    start, end = Span((row, column + choice.keeps), (row, place.position[1] + takes_quote))
+    replaced = {
+        "start": {"line": row, "character": file.character(start)},
+        "end": {"line": row, "character": file.character(end)},
+    }
+    text = _snippet(choice.snippet) if choice.snippet else choice.text or choice.label
+    item: dict[str, Any] = {
+        "label": choice.label,
+        "kind": _KINDS[choice.kind].value,
+        "sortText": f"{rank:03}",
+        "textEdit": {"range": replaced, "newText": text},
+    }
+    if choice.snippet:
+        item["insertTextFormat"] = types.InsertTextFormat.Snippet.value
+    if choice.detail:
+        item["detail"] = choice.detail
+    if choice.topic:
+        item["data"] = choice.topic
+    return item
+
+
+def _snippet(stretches: Sequence[Stretch]) -> str:
+    pieces, number = [], 0
+    for text, hole, choices in stretches:
+        escaped = _SPECIAL.sub(r"\\\g<0>", text)
+        number += hole is not None
+        if choices:
+            listed = ",".join(_SPECIAL_IN_CHOICE.sub(r"\\\g<0>", each) for each in choices)
+            pieces.append(f"${{{number}|{listed}|}}")
+        else:
+            pieces.append(f"${{{number}:{escaped}}}" if hole else escaped)
+    return "".join(pieces)

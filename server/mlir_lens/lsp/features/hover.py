@@ -5,6 +5,8 @@ from typing import Any
 
 from lsprotocol import types
 
+from mlir_analysis.ide.reference import reference_of
+from mlir_analysis.ide.topics import topic_at
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import mention_at, offset_at
 from mlir_analysis.ir.locations import is_on_name, location_at
@@ -12,14 +14,14 @@ from mlir_analysis.ir.nodes import Alias, Op, Value
 from mlir_analysis.syntax.buffer import Position, Span
 
 from .. import check_variables, markdown, sources
-from ..hover import definitions, history, links, ops, values
+from ..hover import definitions, history, links, ops, reference, values
 from ..logs import may_have_log
 from ..open_file import OpenFile
 from ..server import LensServer
 
 
 def register(server: LensServer) -> None:
-    """Answers hovers on names, ops, locations and constants."""
+    """Answers hovers on names, ops, types, attributes, locations and constants."""
 
     def location(text: str, chunk: Chunk, file: OpenFile) -> list[str]:
         return links.source(sources.frames(text, chunk, file, server))
@@ -28,7 +30,7 @@ def register(server: LensServer) -> None:
         if mention := mention_at(chunk, position):
             token, target = mention
             if isinstance(target, Value):
-                return values.paragraphs(target, chunk, file, mention.is_definition), token.span
+                return values.paragraphs(target, chunk, file, mention), token.span
             found = definitions.paragraphs(target, chunk, file) if target else []
             if isinstance(target, Alias) and target.is_location:
                 found[1:1] = location(target.value, chunk, file)
@@ -36,14 +38,20 @@ def register(server: LensServer) -> None:
         if not (statement := chunk.statement_at(position)):
             return [], None
         offset = offset_at(statement, position)
-        found = location(location_at(statement, offset), chunk, file)
+        found, registry = location(location_at(statement, offset), chunk, file), file.document.registry
+        is_name = isinstance(statement, Op) and statement.name and is_on_name(statement.form, offset)
+        if not (found or is_name) and (topic := topic_at(chunk, position, registry)):
+            constant = ops.constant_at(statement, offset) if isinstance(statement, Op) else []
+            return reference.around(constant or [markdown.block(topic.reference.name)], topic.reference), topic.span
         if not isinstance(statement, Op):
             return found, None
         form = statement.form
-        if form.name and is_on_name(form, offset):
+        if is_name:
             if form.symbol and statement.regions:
-                return definitions.paragraphs(statement, chunk, file) + found, statement.span
-            return ops.paragraphs(statement, chunk, file) + found, None if form.wrapper else statement.span
+                found = definitions.paragraphs(statement, chunk, file) + found
+            else:
+                found = ops.paragraphs(statement, chunk, file) + found
+            return reference.around(found, reference_of(registry, form.name)), None if form.wrapper else statement.span
         return found or ops.constant_at(statement, offset), None
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
@@ -67,9 +75,5 @@ def register(server: LensServer) -> None:
 
 
 def _content(text: str, server: LensServer) -> types.MarkupContent:
-    """In the format that the editor likes best. One that names none gets plain text."""
     document = server.client_capabilities.text_document
-    formats = document.hover.content_format if document and document.hover else None
-    if formats and formats[0] == types.MarkupKind.Markdown:
-        return types.MarkupContent(types.MarkupKind.Markdown, text)
-    return types.MarkupContent(types.MarkupKind.PlainText, markdown.as_plain_text(text))
+    return markdown.content(text, document.hover.content_format if document and document.hover else None)

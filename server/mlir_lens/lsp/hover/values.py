@@ -3,28 +3,32 @@
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.analyses.names import Names
 from mlir_analysis.analyses.references import namesakes
+from mlir_analysis.ide.topics import role_of
 from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import Mention
 from mlir_analysis.ir.functions import is_output
 from mlir_analysis.ir.nodes import Value
 from mlir_analysis.ir.types import type_of
 
 from .. import markdown
 from ..open_file import OpenFile
-from . import aliases, ops, shapes
+from . import aliases, ops, reference, shapes
 from .links import statement_link, used_by
 
 
-def paragraphs(value: Value, chunk: Chunk, file: OpenFile, is_definition: bool) -> list[str]:
-    """A value's type, shape, variable, definition and users."""
+def paragraphs(value: Value, chunk: Chunk, file: OpenFile, mention: Mention) -> list[str]:
+    """A value's type, its role in the op at this mention, and its shape, variable, definition and users."""
     type = type_of(value)
     found = [markdown.block(f"{value.name} : {shorten(type, 400)}" if type else value.name)]
+    if role := role_of(mention):
+        found.append(f"**Operand** of {markdown.code(role[0].name)}, as {reference.part(role[1])}")
     found += ops.signalled_by(value)
     found += shapes.paragraphs(value, chunk, file)
     found += aliases.paragraphs(value, chunk, file)
     if (names := chunk.analysis(Names)).advance(0):
         found.append(f"**Unique name** {markdown.code(names.name(value))}")
     # An argument's number is news even where it is defined, since a header may have thousands.
-    if not (is_definition and value.op):
+    if not (mention.is_definition and value.op):
         found.append(_definition(value, file))
     return [*found, _users(value, file)]
 

@@ -1,0 +1,51 @@
+"""How the cases of an enum are written, which depends on the attribute that holds it and on where that stands."""
+
+import re
+from typing import NamedTuple
+
+from ...definitions.declarations import AttributeDeclaration, TypeOrAttributeDeclaration
+from ...definitions.registry import Registry
+from ...lexical import IDENTIFIER, quote
+
+_AROUND_VALUE = re.compile(r"(?:`([<(\[])`)?\$\w+(?:`([>)\]])`)?")  # `<` $value `>`, less its blanks
+_KEYWORD = re.compile(IDENTIFIER)
+
+
+class EnumSpelling(NamedTuple):
+    """`before`, then one of `cases`, then `after`."""
+
+    before: str
+    cases: dict[str, str]
+    """The text for each case's name."""
+    after: str
+
+
+def spelling_of(attribute: AttributeDeclaration, registry: Registry, is_in_dictionary: bool) -> EnumSpelling | None:
+    """None for an attribute that is no enum, or whose syntax is not known."""
+    if not (enum := attribute.enum) or not enum.cases:
+        return None
+    words = {case: case if _KEYWORD.fullmatch(case) else quote(case) for case in enum.cases}
+    if not attribute.definition:
+        if not is_in_dictionary:
+            return EnumSpelling("", words, "")
+        type = f" : {attribute.value_type}" if attribute.value_type else ""
+        return EnumSpelling("", {case: f"{n}{type}" for case, n in zip(enum.cases, enum.values, strict=True)}, "")
+    own = registry.declared_attribute(attribute.definition)
+    brackets = brackets_of(own) if own else None
+    if brackets is None:
+        return None
+    opener, closer = brackets[:1], brackets[1:]
+    if not is_in_dictionary:
+        return EnumSpelling(opener, words, closer)
+    if opener == "<":
+        return EnumSpelling(f"#{attribute.definition}<", words, ">")
+    dialect, _, mnemonic = attribute.definition.partition(".")
+    return EnumSpelling(f"#{dialect}<{mnemonic}{opener or ' '}", words, f"{closer}>")
+
+
+def brackets_of(attribute: TypeOrAttributeDeclaration) -> str | None:
+    """`<>`, another pair or "", if the attribute is written as one value between those."""
+    if attribute.assembly_format is None:
+        return attribute.brackets
+    around = _AROUND_VALUE.fullmatch("".join(attribute.assembly_format.replace("``", "").split()))
+    return "".join(around.groups("")) if around else None

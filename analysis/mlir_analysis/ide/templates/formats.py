@@ -1,0 +1,151 @@
+"""The template of an op that has a format."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ...definitions import assembly_format as formats
+from ...definitions.assembly_format import ALL_OPERANDS, ALL_REGIONS, ALL_RESULTS, ALL_SUCCESSORS, Element, Format
+from ...definitions.declarations import OpDeclaration, ValueDeclaration
+from .pieces import (
+    DICTIONARY,
+    Filling,
+    Hole,
+    Maybe,
+    Piece,
+    Template,
+    attribute_hole,
+    listed,
+    maybe,
+    required_attributes,
+    value_hole,
+)
+
+_ARGUMENT = Hole(Filling.ARGUMENT, "argument")
+
+
+class FormatTemplate:
+    """Turns a format into `template`. `is_exact` is False if C++ reads some of it, so that a part is a guess."""
+
+    def __init__(self, op: OpDeclaration, elements: Format) -> None:
+        self._op = op
+        self._placed = set(_names(elements))
+        self.is_exact = True
+        self.template = self._sequence(elements)
+
+    def _sequence(self, elements: Iterable[Element]) -> Template:
+        return tuple(piece for element in elements for piece in self._element(element))
+
+    def _element(self, element: Element) -> Template:
+        match element:
+            case formats.Literal(text):
+                return (text,)
+            case formats.Variable(name):
+                return self._variable(name)
+            case formats.TypeOf(name):
+                return self._types(name)
+            case formats.FunctionalType(inputs, results):
+                return function_type(self._types(inputs), self._types(results))
+            case formats.AttributeDictionary(kind):
+                return self._dictionary(kind)
+            case formats.OptionalGroup(present, absent):
+                return (Maybe((self._sequence(present),), self._sequence(absent)),)
+            case formats.Clauses(clauses):
+                return (Maybe(tuple(map(self._sequence, clauses)), repeats=True),)
+            case formats.Custom(name, arguments):
+                return self._directive(name, arguments)
+
+    def _variable(self, name: str) -> Template:
+        op = self._op
+        if name == ALL_OPERANDS:
+            return listed(Filling.OPERAND, op.operands)
+        for operand in op.operands:
+            if operand.name == name:
+                hole = value_hole(Filling.OPERAND, operand)
+                return ("(", hole, ")") if operand.count == "variadic-of-variadic" else (hole,)
+        for attribute in op.attributes:
+            if attribute.name == name:
+                return () if attribute.kind.startswith("Unit") else (attribute_hole(attribute),)
+        regions = [each for each in op.regions if name in (each.name, ALL_REGIONS)]
+        blocks = [each for each in op.successors if name in (each.name, ALL_SUCCESSORS)]
+        holes = [Hole(Filling.REGION, each.name, each.variadic, each.variadic) for each in regions]
+        holes += [Hole(Filling.SUCCESSOR, each.name, each.variadic, each.variadic) for each in blocks]
+        return tuple(piece for hole in holes for piece in (",", hole))[1:]
+
+    def _types(self, name: str) -> Template:
+        op = self._op
+        if name in (ALL_OPERANDS, ALL_RESULTS):
+            return listed(Filling.TYPE, op.operands if name == ALL_OPERANDS else op.results, name[1:-1])
+        value = next((each for each in (*op.operands, *op.results) if each.name == name), ValueDeclaration(name))
+        hole = value_hole(Filling.TYPE, value)
+        return ("(", hole, ")") if value.count == "variadic-of-variadic" else (hole,)
+
+    def _dictionary(self, kind: str) -> Template:
+        if kind == "prop-dict":
+            return (Hole(Filling.ANYTHING, "", may_be_empty=True),) if self._op.attributes else ()
+        keyword = ("attributes",) if kind == "attr-dict-with-keyword" else ()
+        needed = tuple(each for each in required_attributes(self._op) if each.name not in self._placed)
+        if needed:
+            return (*keyword, Hole(Filling.DICTIONARY, "attributes", entries=needed))
+        return (maybe(*keyword, DICTIONARY),) if keyword else (DICTIONARY,)
+
+    def _directive(self, name: str, arguments: Format) -> Template:
+        """Those that have a case are the ones that `syntax.parts.directives` reads."""
+        texts = [each.text for each in arguments if isinstance(each, formats.Literal)]
+        parts = self._sequence(each for each in arguments if not isinstance(each, formats.Literal))
+        match name:
+            case "ref" | "LensImplied" | "LensTensors":
+                return ()
+            case "LensArgument":
+                return (_ARGUMENT,)
+            case "LensAssignments":
+                pair = (_ARGUMENT, "=", *(_single(each) for each in parts))
+                return "(", *pair, Maybe(((",", *pair),), repeats=True), ")"
+            case "LensResultTypes":
+                return "(", *parts, ")"
+            case "LensSignature":
+                results = Hole(Filling.TYPE, "result")
+                return "(", Hole(Filling.ANYTHING, "arguments"), ")", maybe("->", results)
+            case "LensInteger":
+                return parts
+            case "LensAppliedMap" if len(arguments) == 2:
+                return *parts[:1], "(", *parts[1:], ")", maybe("[", *parts[1:], "]")
+            case "LensAppliedMap":
+                return (Hole(Filling.ANYTHING, next(iter(_names(arguments)), "")),)
+            case "LensBrackets" | "DynamicIndexList" if parts:
+                opener = "(" if any(text == "(" or "Paren" in text for text in texts) else "["
+                inside = next((each for each in parts if _fills(each, Filling.OPERAND)), parts[0])
+                return opener, inside, {"(": ")", "[": "]"}[opener]
+        self.is_exact = False
+        names = [each for each in _names(arguments) if each[0] != "*"]
+        holes = [each for each in parts if isinstance(each, Hole)]
+        if holes and all(_fills(each, Filling.TYPE) for each in holes):
+            return (Hole(Filling.ANYTHING, "types"),)
+        return (Hole(Filling.ANYTHING, names[0] if names else name, all(each.may_be_empty for each in holes)),)
+
+
+def function_type(inputs: Template, results: Template) -> Template:
+    """`(A, B) -> R`. Only a single result goes without brackets."""
+    is_single = len(results) == 1 and isinstance(results[0], Hole) and not results[0].may_be_empty
+    return "(", *inputs, ")", "->", *(results if is_single else ("(", *results, ")"))
+
+
+def _single(piece: Piece) -> Piece:
+    return replace(piece, may_be_empty=False, is_list=False) if isinstance(piece, Hole) else piece
+
+
+def _fills(piece: Piece, filling: Filling) -> bool:
+    return isinstance(piece, Hole) and piece.filling is filling
+
+
+def _names(elements: Iterable[Element]) -> Iterable[str]:
+    """The variables of a format, at any depth."""
+    for element in elements:
+        match element:
+            case formats.Variable(name):
+                yield name
+            case formats.OptionalGroup(present, absent):
+                yield from _names((*present, *absent))
+            case formats.Clauses(clauses):
+                yield from _names(each for clause in clauses for each in clause)
+            case formats.Custom(_, arguments):
+                yield from _names(arguments)
