@@ -11,17 +11,18 @@ import sys
 
 from .project import load_project
 
-_NICENESS = 10
+_MANY_FILES = 20
+_NICENESS = 5
 
 
 def main() -> None:
-    """Gives way to whatever else the machine is doing."""
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
+    """A long load gives way to whatever else the machine is doing. A save must show soon, even beside a build."""
     folders, llvm = json.load(sys.stdin)
     output = sys.stdout.buffer
 
     def progress(done: int, total: int, path: str) -> None:
+        if done == 0 and total > _MANY_FILES and hasattr(os, "setpriority"):
+            os.setpriority(os.PRIO_PROCESS, 0, max(_NICENESS, os.getpriority(os.PRIO_PROCESS, 0)))
         output.write(json.dumps([done, total, path]).encode() + b"\n")
         output.flush()
 

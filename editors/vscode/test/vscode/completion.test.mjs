@@ -40,8 +40,10 @@ for (const [typed, whole] of [
   });
 }
 
-test("a type is not replaced by a longer word of the file", async () => {
+test("a type is not replaced by a longer one", async () => {
   await type("%0 = my.op : i1");
-  await bench.page.keyboard.press("Control+Space");
-  await bench.see(".suggest-widget", "No suggestions");
+  await bench.see(CHOICE, /^i1(?!\d)/);
+  await bench.page.keyboard.press("Enter");
+  await bench.see(STATUS, "Ln 4,");
+  await bench.see(LINE, /i1$/);
 });
