@@ -154,3 +154,16 @@ LIKELY = st.from_regex(
 def test_the_shortcut_agrees_with_the_grammar(text):
     if (value := shortcut.parse(text)) is not None:
         assert repr(value) == repr(grammar.parse(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dense<[[1, -2]]> : tensor<1x2xi32>",
+        "tensor<*x!tf_type.variant<tensor<?x4xf32>>>",
+        "#stablehlo.gather<offset_dims = [1], index_vector_dim = 1>",
+        '{inputs = "a,b", pad = [[1, 1], []], k = 3 : i64}',
+    ],
+)
+def test_the_shortcut_reads_what_models_are_made_of(text):
+    assert shortcut.parse(text) == grammar.parse(text) is not None

@@ -5,23 +5,31 @@ The grammar takes about ten times as long for each, and a lit test has a new typ
 
 import re
 
+from ..lexical import group_end, mask, split_list
+from .elements import Elements
 from .keywords import SHAPED_START, keyword_type, shaped_type
-from .types import DialectType
-from .values import Attribute, SymbolRef
+from .types import DialectType, Type
+from .values import Attribute, DialectAttribute, Dictionary, SymbolRef
 
-_SHAPED = re.compile(rf"({SHAPED_START})(\w+)>", re.ASCII)  # `tensor<?x4xf32>`
+_SHAPED = re.compile(rf"({SHAPED_START})([\w!].*)>", re.ASCII)  # `tensor<?x4xf32>`
+_DENSE = re.compile(r"dense<([-+\w.,\[\] ]*)> : (tensor<.*)", re.ASCII)  # `dense<[1, 2]> : tensor<2xi32>`
+_BEFORE_BODY = re.compile(r"[!#][A-Za-z_][\w$.]*(?=<[^=])", re.ASCII)  # `!tf_type.variant` or `#stablehlo.gather`
+_ENTRY = re.compile(r"([A-Za-z_][\w$.]*) = (.*)", re.ASCII)  # `stride = [1, 1]`
+_DEEPEST = 4
 _INTEGER = re.compile(r"(-?\d{1,19})(?: : (?:[su]?i\d{1,3}|index))?", re.ASCII)  # `1 : i64`
 _INTEGERS = re.compile(r"(?:\[|array<i\d{1,2}: )(-?\d{1,19}(?:, -?\d{1,19})*)[\]>]", re.ASCII)  # `[1, 2]`
 _STRING = re.compile(r'"([^"\\]*)"')
 _NAME = re.compile(r"[@!][A-Za-z_][\w$.]*", re.ASCII)  # `@main`, `!tf_executor.control`
 
 
-def parse(text: str) -> Attribute | None:
+def parse(text: str, depth: int = 0) -> Attribute | None:
     """None where the text is for the grammar to read."""
+    if depth > _DEEPEST:
+        return None
     if shaped := _SHAPED.fullmatch(text):
-        element = keyword_type(shaped[2])
+        element = parse(shaped[2], depth + 1)
         try:
-            return shaped_type(shaped[1], element) if element else None
+            return shaped_type(shaped[1], element) if isinstance(element, Type) else None
         except ValueError:
             return None
     if text in ("true", "false"):
@@ -34,4 +42,27 @@ def parse(text: str) -> Attribute | None:
         return tuple(map(int, integers[1].split(",")))
     if _NAME.fullmatch(text):
         return SymbolRef((text[1:],)) if text[0] == "@" else DialectType(text[1:])
+    if dense := _DENSE.fullmatch(text):
+        type = parse(dense[2], depth + 1)
+        is_balanced = group_end(text, len("dense")) == dense.end(1) + 1
+        return Elements("dense", dense[1], type) if isinstance(type, Type) and is_balanced else None
+    if (name := _BEFORE_BODY.match(text)) and text[-1] == ">" and group_end(text, name.end()) == len(text):
+        return (DialectType if text[0] == "!" else DialectAttribute)(name[0][1:], text[name.end() + 1 : -1])
+    if text[:1] + text[-1:] in ("[]", "{}") and group_end(text, 0) == len(text):
+        return _collection(text[0], text[1:-1], depth + 1)
     return keyword_type(text)
+
+
+def _collection(bracket: str, inside: str, depth: int) -> Attribute | None:
+    """An array or a dictionary of what the shortcut reads."""
+    members: list[tuple[str, Attribute]] = []
+    for start, end in split_list(mask(inside), 0, len(inside)):
+        key, text = "", inside[start:end].strip(" ")
+        if bracket == "{":
+            if not (entry := _ENTRY.fullmatch(text)):
+                return None
+            key, text = entry.groups()
+        if (value := parse(text, depth)) is None or inside.rstrip().endswith(","):
+            return None
+        members.append((key, value))
+    return Dictionary(members) if bracket == "{" else tuple([value for _, value in members])

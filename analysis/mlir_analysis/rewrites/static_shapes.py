@@ -11,6 +11,7 @@ from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 from ..analyses.shapes import Shapes
+from ..analyses.shapes.empty_inputs import EmptyInputs
 from ..analyses.shapes.expressions import UNKNOWN
 from ..analyses.shapes.facts import Fact, Shape, TypeMeaning, declared, defined_type, join, type_facts
 from ..analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, NEEDS_EXACT_TYPES, RESULTS_ARE_OUTPUTS, TAKES_OPEN_SIZES
@@ -100,8 +101,9 @@ class _Classes:
     def edits(self) -> Iterator[TextEdit]:
         """For each class, the edits that write what is proved of all its members."""
         facts: dict[Hashable, list[Fact]] = {}
+        cases = EmptyInputs(self._shapes)
         for value in [each for each in self._parents if isinstance(each, Value)]:
-            shape = _static(self._shapes.fact(value).shape) if _is_plain_tensor(value) else None
+            shape = _static(cases.exact(value).shape) if _is_plain_tensor(value) else None
             facts.setdefault(self._find(value), []).append(Fact(shape))
         proved = {root: join(some, 0).shape for root, some in facts.items()} | {self._find(_FIXED): None}
         for token in self._places:

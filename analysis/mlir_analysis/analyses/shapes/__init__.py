@@ -53,6 +53,7 @@ class Shapes(Analysis):
     def update(self, change: Change) -> None:
         """Notes what an edit has made stale. The work is left to `advance`."""
         note_change(change, self._store)
+        self.views.update(change)
         self._store.calls_changed |= self._refresh is not None
 
     def advance(self, deadline: float) -> bool:
@@ -99,9 +100,9 @@ class Shapes(Analysis):
         fact, written = self.fact(value), type_facts(value).fact.shape
         pairs = zip(fact.shape or (), written or repeat(UNKNOWN), strict=False)
         dims = [*(dim for dim, size in pairs if size is UNKNOWN), *(fact.contents or ())]
-        return list(resting_on(value, dims, self.forcings, self._sources(value)))
+        return list(resting_on(value, dims, self.forcings, self.sources(value)))
 
-    def _sources(self, value: Value) -> set[Value]:
+    def sources(self, value: Value) -> set[Value]:
         """The nearest values whose shapes or contents it may be worked out from, and itself."""
         found, pending = {value}, [value]
         for each in pending:

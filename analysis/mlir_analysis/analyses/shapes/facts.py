@@ -237,10 +237,8 @@ def own_fact(value: Value, depth: int) -> Fact:
 def join(facts: Sequence[Fact], depth: int) -> Fact:
     """What holds whichever of them is so, without the symbols of instances deeper than `depth`."""
     first = facts[0] if facts else NOTHING
-    if facts.count(first) == len(facts) and not first.parts:
-        dims = (*(first.shape or ()), *(first.contents or ()))
-        if all(isinstance(dim, int) or dim.depth <= depth for dim in dims):
-            return first
+    if facts.count(first) == len(facts) and _is_within(first, depth):
+        return first
 
     def agreed(rows: list[Shape | None]) -> Shape | None:
         known = [row for row in rows if row is not None]
@@ -257,6 +255,14 @@ def join(facts: Sequence[Fact], depth: int) -> Fact:
             present = [part for part in column if part is not None]
             parts.append(join(present, depth) if present else None)
     return Fact(agreed([fact.shape for fact in facts]), agreed([fact.contents for fact in facts]), tuple(parts))
+
+
+def _is_within(fact: Fact, depth: int) -> bool:
+    """Whether it has no symbol of an instance deeper than `depth`."""
+    for dim in (*(fact.shape or ()), *(fact.contents or ())):
+        if not isinstance(dim, int) and dim.depth > depth:
+            return False
+    return all(_is_within(part, depth) for part in fact.parts if part is not None) if fact.parts else True
 
 
 def truth(condition: Fact) -> Dim:
@@ -286,12 +292,14 @@ def choose(condition: Dim, then: Fact, otherwise: Fact) -> list[Fact]:
 def join_all(arriving: dict[Value, list[Fact]], keep: int, depth: int) -> dict[Value, Fact]:
     """Joins what arrives at each value. Dimensions that are equal in every case share a new symbol at `depth`."""
     shared: dict[Shape, Dim] = {}
+    bare_facts: dict[tuple[object, ...], Fact] = {}
     joined = {}
     for value, facts in arriving.items():
         if (type := defined_type(value)).is_closed:
             joined[value] = type.fact
             continue
-        bare = conform(join(facts, keep), type)
+        if (bare := bare_facts.get(key := (value.type, *facts))) is None:  # A loop carries many lists that are alike.
+            bare = bare_facts[key] = conform(join(facts, keep), type)
         if not is_open(bare):
             joined[value] = bare
             continue

@@ -65,6 +65,8 @@ class OpFacts:
         self.context = context
         """What the op's `ReadsContext` found."""
         self.demands: list[Demand] = []
+        self.divisor: Expr | None = None
+        """A size that the rule takes not to be 0, although the op may well run when it is. See `empty_inputs.py`."""
 
     def __getitem__(self, operand: int) -> Fact:
         return item(self.facts, operand)

@@ -24,6 +24,7 @@ class OpReport(NamedTuple):
     computed: tuple[tuple[Expr, int, Fact], ...] = ()
     """Each dimension that is worked out here from the entry function's arguments, with its result's number and fact."""
     demands: frozenset[Demand] = frozenset()
+    divisor: Expr | None = None
 
 
 class Outcome(NamedTuple):
@@ -114,8 +115,8 @@ class FormSemantics:
             for dim in result.shape or ()
             if isinstance(dim, _COMPOUND) and not dim.depth and not any(dim in (fact.shape or ()) for fact in op.facts)
         ]
-        has_report = mismatch or computed or op.demands
-        report = OpReport(mismatch, tuple(computed), frozenset(op.demands)) if has_report else None
+        has_report = mismatch or computed or op.demands or op.divisor
+        report = OpReport(mismatch, tuple(computed), frozenset(op.demands), op.divisor) if has_report else None
         return Outcome(results, any(map(is_open, results)), report)
 
 

@@ -29,6 +29,8 @@ class Store:
         """By depth. The deepest go first, so an instance that waits for another need only step aside."""
         self.calls_changed = True
         """What enters some function may have changed."""
+        self.changed_callees: set[Region] = set()
+        """The bodies that some op has begun or ceased to enter since their views were picked."""
         self.reports_changed = True
         self.liveness = Liveness()
         self._unused: list[BodyInstance] = []
@@ -92,7 +94,9 @@ class Store:
     def hold(self, instance: BodyInstance, op: Op, inner: BodyInstance) -> None:
         """Notes that a call or a loop needs the instance `inner`."""
         instance.held.setdefault(op, set()).add(inner)
-        inner.holders.add((instance, op))
+        if (instance, op) not in inner.holders:
+            inner.holders.add((instance, op))
+            self.changed_callees.add(inner.region)
 
     def keep(self, instance: BodyInstance, op: Op, needed: set[BodyInstance]) -> None:
         """Lets go of the other instances that an op has entered."""
@@ -104,6 +108,7 @@ class Store:
     def release(self, instance: BodyInstance, holder: tuple[BodyInstance, Op] | None) -> None:
         """Undoes `hold`. An instance that nothing holds is dropped: a loop's at once, a function's later."""
         instance.holders.discard(holder)
+        self.changed_callees.add(instance.region)
         if not instance.holders and instance.outer:
             self.drop(instance)
         elif not instance.holders:

@@ -1,11 +1,13 @@
 """A function may have many instances. Its view is the one that the editor shows."""
 
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
+from ...ir.change import Change
 from ...ir.chunk import Chunk
-from ...ir.functions import body_of, enclosing_function, functions_in, is_public, symbol_name
+from ...ir.functions import body_of, enclosing_function, functions_in, is_function, is_public, symbol_name
 from ...ir.nodes import Op, Region, Value
 from ...ir.symbols import resolve
 from . import entry_arguments
@@ -27,15 +29,54 @@ class View(NamedTuple):
     """An entry function's instances, from that of its bare arguments to the one with all demands built in."""
 
 
+class _Callers:
+    """The ops that call a function, and what was worked out from them. Kept until an edit mentions its name."""
+
+    def __init__(self, body: Region, ops: list[Op]) -> None:
+        self.body, self.ops = body, ops
+        samples = {op.parent: op for op in ops}
+        self.regions = list(samples)
+        self.bodies = {outer.regions[0] for op in samples.values() if (outer := enclosing_function(op))}
+        """Those of the functions that the calls are in."""
+        self.view: View | None = None
+        self.around: list[BodyInstance | None] = []
+        """The instance of each of `regions` when `view` was picked."""
+        self.parameters: Sequence[Value] | None = None
+        self.entry_facts: tuple[Fact, ...] = ()
+        """The facts of `parameters`, if it is an entry function."""
+
+
 class Views:
     """Picks each function's view: for a callee, what its callers agree on; for an entry function, its own symbols."""
 
     def __init__(self, chunk: Chunk, store: Store) -> None:
         self._chunk, self._store = chunk, store
         self._held: set[BodyInstance] = set()
+        self._callers: dict[str, dict[Region, _Callers]] = {}
         self.by_body: dict[Region, View] = {}
         self.given: dict[Value, Fact] = {}
         """Facts to assume of entry functions' arguments."""
+
+    def update(self, change: Change) -> None:
+        """Forgets the callers of the functions that an edit names."""
+        for name in change.stale_symbols:
+            self._callers.pop(name, None)
+        for statement in change.edited:
+            if isinstance(statement, Op):
+                if statement.regions and not is_function(statement):  # Names may be looked up otherwise in it.
+                    self._callers.clear()
+                for part in chain(*statement.form.references):
+                    self._callers.pop(part.name, None)
+
+    def reachable(self) -> Iterator[BodyInstance]:
+        """Each instance that an entry function leads to."""
+        pending = [view.instance for view in self.by_body.values() if not view.callers]
+        seen = set(pending)
+        while pending:
+            yield (instance := pending.pop())
+            new = {each: None for inner in instance.entered.values() for each in inner if each not in seen}
+            seen.update(new)
+            pending += new
 
     def instance_of(self, region: Region) -> BodyInstance | None:
         """The instance shown for a region. None for a body that is nested too deep, or whose op is broken."""
@@ -61,16 +102,14 @@ class Views:
         top = self._chunk.body
         self.by_body = {top: View(self._instance(top, (), 1, needed), [])}
         yield
-        callers: dict[Region, list[Op]] = {}
+        callers: dict[Region, _Callers] = {}
         waits_for: dict[Region, int] = {}
         callees: dict[Region, list[Region]] = {}
         for function in functions_in(top):
             if body := body_of(function):
-                callers[body] = self._launches(function) or ([] if is_public(function) else self._users(function))
-                samples = {op.parent: op for op in callers[body]}.values()
-                around = {outer.regions[0] for op in samples if (outer := enclosing_function(op))}
-                waits_for[body] = len(around)
-                for each in around:
+                callers[body] = self._callers_of(function, body)
+                waits_for[body] = len(callers[body].bodies)
+                for each in callers[body].bodies:
                     callees.setdefault(each, []).append(body)
             yield
         ready = deque(body for body, count in waits_for.items() if not count)
@@ -79,7 +118,9 @@ class Views:
             while ready:
                 if (body := ready.popleft()) in self.by_body:
                     continue
-                self.by_body[body] = self._called(body, callers[body], needed) or (yield from self._entry(body, needed))
+                self.by_body[body] = self._callee(callers[body], needed) or (
+                    yield from self._entry(callers[body], needed)
+                )
                 yield
                 for callee in callees.get(body, ()):
                     waits_for[callee] -= 1
@@ -89,12 +130,28 @@ class Views:
                 ready.append(in_cycle)
         for instance in self._held - needed:
             self._store.release(instance, None)
+        self._store.changed_callees &= self.by_body.keys()
         self._held, self._store.reports_changed = needed, True
+
+    def _callers_of(self, function: Op, body: Region) -> _Callers:
+        known = self._callers.setdefault(symbol_name(function), {})
+        if body not in known:
+            known[body] = _Callers(body, self._launches(function) if is_public(function) else self._users(function))
+        return known[body]
+
+    def _callee(self, callers: _Callers, needed: set[BodyInstance]) -> View | None:
+        """The same view as before, unless the calls or what they enter have changed."""
+        around = [self.instance_of(region) for region in callers.regions]
+        view, changed = callers.view, self._store.changed_callees
+        if view and view.instance in self._held and around == callers.around and callers.body not in changed:
+            needed.add(view.instance)
+        else:
+            changed.discard(callers.body)
+            callers.view, callers.around = self._called(callers.body, callers.ops, needed), around
+        return callers.view
 
     def _launches(self, function: Op) -> list[Op]:
         """A kernel is public so that it can be launched, and its launches are then its only callers."""
-        if not is_public(function):
-            return []
         users = self._chunk.symbols.mentioning(symbol_name(function))
         return [
             op
@@ -137,9 +194,12 @@ class Views:
             arguments = tuple(join_all(arriving, depth - 1, depth).values())
         return View(self._instance(body, arguments, depth, needed), callers)
 
-    def _entry(self, body: Region, needed: set[BodyInstance]) -> Generator[None, None, View]:
+    def _entry(self, callers: _Callers, needed: set[BodyInstance]) -> Generator[None, None, View]:
         """Solved again whenever its ops demand something of its arguments, with that taken as given."""
-        stages = [self._instance(body, entry_arguments.arguments(body, self.given), 1, needed)]
+        body = callers.body
+        if callers.parameters is not body.arguments:
+            callers.parameters, callers.entry_facts = body.arguments, entry_arguments.arguments(body, self.given)
+        stages = [self._instance(body, callers.entry_facts, 1, needed)]
         for _ in range(_REFINEMENTS):
             yield
             refined = entry_arguments.refined(stages[-1].arguments, stages[-1].demands)

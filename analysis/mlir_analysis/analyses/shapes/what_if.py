@@ -87,12 +87,9 @@ def _argument(value: Value, name: str, numbers: tuple[int, ...]) -> Fact:
 
 
 def _sizes(shapes: Shapes) -> Iterator[Size]:
-    instances: dict[Region, dict[BodyInstance, None]] = {}
-    pending = [view.instance for view in shapes.views.by_body.values() if not view.callers]
-    while pending:
-        if (instance := pending.pop()) not in instances.setdefault(instance.region, {}):
-            instances[instance.region][instance] = None
-            pending += [each for inner in instance.entered.values() for each in inner]
+    instances: dict[Region, list[BodyInstance]] = {}
+    for instance in shapes.views.reachable():
+        instances.setdefault(instance.region, []).append(instance)
     for statement in shapes.chunk.body.walk():
         written = (
             {value.name: value for value in statement.defined if value.is_written}

@@ -1,6 +1,7 @@
 """Hover on a value: its shape and contents, and where each symbol in them comes from."""
 
 from mlir_analysis.analyses.shapes import Shapes
+from mlir_analysis.analyses.shapes.empty_inputs import divisors
 from mlir_analysis.analyses.shapes.expressions import Symbol
 from mlir_analysis.analyses.shapes.facts import type_facts
 from mlir_analysis.analyses.shapes.naming import Naming, Variable
@@ -10,7 +11,7 @@ from mlir_analysis.analyses.shapes.sharding import sharding_of
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.memory import is_resource_value
-from mlir_analysis.ir.nodes import Value
+from mlir_analysis.ir.nodes import Value, position_of
 
 from .. import markdown
 from ..open_file import OpenFile
@@ -80,7 +81,20 @@ def _shape(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
         f"{'stated' if each.is_stated else 'demanded'} by {statement_link(each.op, file)}"
         for each in sorted(forcings, key=lambda each: (each.severity is None, each.is_stated))[:_MOST]
     ]
+    lines += _empty_cases(value, shapes, file)
     return [*found, "\n".join(lines)] if lines else found
+
+
+def _empty_cases(value: Value, shapes: Shapes, file: OpenFile) -> list[str]:
+    """A line for the first op on the way to a value that gives another size when an input is empty."""
+    if not (sizes := dict(divisors(shapes))):
+        return []
+    ops = sizes.keys() & {source.op for source in shapes.sources(value)}
+    return [
+        f"- Unless {markdown.code(shapes.naming.text(sizes[op]), _LONGEST)} is 0: "
+        f"{statement_link(op, file)} then gives its -1 another size"
+        for op in sorted(filter(None, ops), key=position_of)[:1]
+    ]
 
 
 def _origin(symbol: Symbol, asked: Value, naming: Naming, file: OpenFile) -> str:

@@ -105,7 +105,7 @@ def define_tensor_ops(dialect: Dialect) -> None:
     dialect.define("OnesLike", traits=[READS_ONLY_SHAPE], shape=tensors.filled_like(1))
     dialect.define("Range", shape=lambda op: layout.arange(op.scalar(0), op.scalar(1), op.scalar(2)))
     dialect.define("LinSpace", shape=lambda op: Fact((op.scalar(2),)))
-    dialect.define("Reshape", shape=lambda op: layout.reshape_inferring(op[0], op.contents(1)))
+    dialect.define("Reshape", shape=tensors.reshape)
     dialect.define("ExpandDims", shape=lambda op: layout.expand(op[0], op.constant(1)))
     dialect.define("Squeeze", shape=lambda op: layout.squeeze(op, op[0], op.numbers("squeeze_dims", default=())))
     dialect.define("Transpose ConjugateTranspose", shape=lambda op: layout.transpose(op[0], op.constants(1)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from ....analyses.shapes import arithmetic
-from ....analyses.shapes.expressions import UNKNOWN, Dim, bounds, total
+from ....analyses.shapes.expressions import UNKNOWN, Dim, Expr, bounds, product, total
 from ....analyses.shapes.facts import NOTHING, Fact, Shape, declared, element_count
 from ....analyses.shapes.op_facts import (
     OpFacts,
@@ -92,6 +92,19 @@ def unsorted_segments(combine: Callable[[Iterable[Dim]], Dim] | None = None) -> 
         return layout.vector([combine(each for each, row in pairs if row == number) for number in range(known(count))])
 
     return rule
+
+
+def reshape(op: OpFacts) -> Fact:
+    """Beside a 0, any size would fit a -1. TensorFlow then works it out as though each 0 were 1."""
+    wanted = op.contents(1)
+    if wanted.count(-1) == 1 and op[0].shape is not None:
+        others = [dim for dim in wanted if dim != -1]
+        if (rest := product(others)) == 0:
+            before, after = (product(arithmetic.maximum(dim, 1) for dim in dims) for dims in (op.shape(0), others))
+            return layout.with_dim(wanted, wanted.index(-1), before // after)
+        if isinstance(rest, Expr) and rest is not UNKNOWN and not rest.depth and bounds(rest)[0] == 0:
+            op.divisor = rest
+    return layout.reshape_inferring(op[0], wanted)
 
 
 def strided_slice(op: OpFacts) -> Fact:

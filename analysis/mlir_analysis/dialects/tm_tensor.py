@@ -1,0 +1,8 @@
+"""Torch-MLIR's tm_tensor dialect, whose ops write to their `outs` as linalg's do."""
+
+from ..definitions.dialect import Dialect
+from .linalg.shapes import destinations
+
+DIALECT = Dialect("tm_tensor")
+
+DIALECT.define("*", shape=destinations)
