@@ -108,3 +108,47 @@ def test_types_stay_where_something_may_need_them_as_they_are(use):
 
 def test_a_mismatch_refuses_the_action():
     assert rewritten(CALLED.replace("USE", "%c = tensor.cast %b : tensor<?xf32> to tensor<5xf32>")) == "shape-mismatch"
+
+
+async def test_hover_links_to_the_op_that_forces_a_dimension(editor):
+    await editor.open("""
+        func.func @main(%x: tensor<?xf32>) -> tensor<1xf32> {
+          ¦%y = math.exp %x : tensor<?xf32>
+          %z = tensor.cast %y : tensor<?xf32> to tensor<1xf32>
+          return %z : tensor<1xf32>
+        }""")
+    assert "- `x[0] == 1`: demanded by [`tensor.cast` on line 3]" in await editor.hover()
+
+
+async def test_hover_gives_the_sharding_and_the_shape_on_each_device(editor):
+    await editor.open("""
+        sdy.mesh @mesh = <["data"=2, "model"=4]>
+        func.func @main(%x: tensor<?x8xf32>) {
+          ¦%y = sdy.sharding_constraint %x <@mesh, [{"data"}, {"model"}]> : tensor<?x8xf32>
+          return
+        }""")
+    hover = await editor.hover()
+    assert "**Sharding** on `@mesh`: dimension 0 along `data` (2), dimension 1 along `model` (4)" in hover
+    assert "**On each device** `[(x[0] + 1) // 2, 2]`" in hover
+
+
+async def test_hints_are_shown_on_a_dispatchs_tied_result(editor):
+    await editor.open("""
+        util.func @main(%n: index) {
+          %e = flow.tensor.empty : tensor<?xf32>{%n}
+          %r = flow.dispatch @e::@f(%e) : (tensor<?xf32>{%n}) -> %e{%n}
+          util.return
+        }""")
+    assert [label for _, _, label in await hints(editor)] == ["[n]", "[n]"]
+
+
+async def test_hover_says_where_an_empty_input_gives_another_size(editor):
+    await editor.open("""
+        func.func @main(%x: tensor<?x8xf32>) {
+          %b = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?x8xf32>) -> tensor<i32>
+          %any = stablehlo.constant dense<-1> : tensor<i32>
+          %sizes = "tf.Pack"(%b, %any) : (tensor<i32>, tensor<i32>) -> tensor<2xi32>
+          ¦%y = "tf.Reshape"(%x, %sizes) : (tensor<?x8xf32>, tensor<2xi32>) -> tensor<?x?xf32>
+          return
+        }""")
+    assert "- Unless `x[0]` is 0: [`tf.Reshape` on line 5]" in await editor.hover()

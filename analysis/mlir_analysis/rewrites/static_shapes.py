@@ -68,7 +68,7 @@ def can_refine(value: Value, shapes: Shapes) -> bool:
 def write_static_shapes(chunk: Chunk, at: Located) -> Rewrite:
     """The edits for a whole chunk, or a refusal. One that has no place of its own points `at`."""
     shapes = chunk.solved(Shapes)
-    mismatches = [each for each in shapes.diagnostics(1)[0] if each.severity is Severity.WARNING]
+    mismatches = [each for each in shapes.diagnostics(1)[0] if each.code == "shape-mismatch"]
     if problems := chunk_errors(chunk) or mismatches:
         return Rewrite(refusals=[min(problems, key=lambda each: each.span)])
     classes = _Classes(chunk, shapes)

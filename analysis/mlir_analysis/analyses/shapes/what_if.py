@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...ir.chunk import Chunk
-from ...ir.diagnostic import Diagnostic, Severity
+from ...ir.diagnostic import Diagnostic
 from ...ir.memory import is_resource_value
 from ...ir.nodes import Formed, Region, Value
 from . import Shapes
@@ -40,7 +40,7 @@ def what_if(chunks: Sequence[Chunk], bindings: Bindings) -> tuple[list[Size], li
         shapes.views.given = dict(_given(chunk.solved(Shapes), bindings, names))
         shapes.advance(math.inf)
         sizes += _sizes(shapes)
-        mismatches += [each for each in shapes.diagnostics(sys.maxsize)[0] if each.severity is Severity.WARNING]
+        mismatches += [each for each in shapes.diagnostics(sys.maxsize)[0] if each.code == "shape-mismatch"]
     if unknown := bindings.keys() - names.keys():
         open_names = [name for name in names if name[0] != "%"]
         shown = [*open_names[:12], "…"] if len(open_names) > 12 else open_names
