@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ..attributes import Attribute, parse_attribute
+from ..definitions.traits import FUNCTION
 from ..syntax.boundaries import Body
 from ..syntax.form import Form, expand_aliases
 from ..syntax.per_form import per_form
@@ -14,8 +15,11 @@ _HIDDEN = re.compile(r"\b(?:private|nested|internal)\b")
 
 
 def is_function(op: Op) -> bool:
+    """By its traits. An op whose traits nothing declares is one if it is named as functions are by convention."""
     form = op.form
-    return bool(form.symbol) and (form.definition.is_function or form.name.endswith((".func", ".function")))
+    if not form.symbol or form.definition.is_function:
+        return form.symbol is not None
+    return form.definition.has(FUNCTION) or form.name.endswith((".func", ".function"))
 
 
 def symbol_name(op: Op) -> str:

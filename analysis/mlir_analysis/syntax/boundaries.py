@@ -9,6 +9,9 @@ from .vocabulary import Vocabulary
 RESULTS = rf"%{SUFFIX}(?:\s*+:\s*+\d++|)?+(?:\s*+,\s*+%{SUFFIX}(?:\s*+:\s*+\d++|)?+|)*+"
 DOTTED = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
 GENERIC = r'"[\w$.\-]++"\s*+\((?=\s*+(?:[%)]|$))'
+# The words below and in `_LEAVES_NO_RESULT`, `_OP` and `_BODY` are no one dialect's ops. They are what dialects call
+# their own terminators, calls, branches, functions and modules by convention, which is all there is to go by for one
+# that nobody defined. `Vocabulary` adds what the definitions say.
 BARE_OPS = r"(?:return|call|call_indirect|br|cond_br|(?:module|func|yield)(?!\s*+\())(?![\w$.])"
 
 _TYPE = r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none)"

@@ -24,10 +24,11 @@ def placement(op: Op, is_excerpt: bool) -> Iterator[Diagnostic]:
         return
     holder, parents = region.op, form.definition.declaration.trait(traits.HAS_PARENT.name)
     if parents and parents.ops and (_is_sound(holder) if holder else not is_excerpt):
-        # MLIR puts a module around the top level.
-        actual = holder.name if holder else form.registry.full_name("module", TOP_DIALECT)
-        if actual not in parents.ops:
-            message = f"`{form.name}` must stand directly in {_one_of(parents.ops)}, not in `{actual}`"
+        # MLIR puts the builtin dialect's module around the top level.
+        fits = holder.name in parents.ops if holder else any(each.startswith(TOP_DIALECT) for each in parents.ops)
+        if not fits:
+            actual = f"in `{holder.name}`" if holder else "at the top level"
+            message = f"`{form.name}` must stand directly in {_one_of(parents.ops)}, not {actual}"
             yield fault("op-parent", message, op, is_trusted(form) and (not holder or is_trusted(holder.form)))
     if form.definition.has(traits.TERMINATOR) and region.items[-1] is not op:
         following = region.items[region.index(op) + 1]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from ...analyses.verification import shaped
 from ...analyses.verification.interfaces import RegionTypes, Verifier
-from ...analyses.verification.view import OpView, contrast, shape_of
+from ...analyses.verification.type_traits import sizes_clash
+from ...analyses.verification.view import OpView, Shape, contrast, shape_of
 from ...attributes import AffineDimension, AffineMap
 from ...definitions.assembly_format import RESULT_TYPES
 from ...syntax.parts.parts import counted
@@ -141,14 +142,14 @@ def _maps_alike_shapes(op: OpView) -> str | None:
     return next(filter(None, (shaped.has_shape(op, "init", shape) for shape in op.shapes("inputs"))), None)
 
 
-def _less_dimensions(op: OpView, shape: shaped.Shape) -> shaped.Shape:
+def _less_dimensions(op: OpView, shape: Shape) -> Shape:
     dropped = op.integers("dimensions")
     return tuple(size for axis, size in enumerate(shape) if axis not in dropped)
 
 
 def _reduces_to_inits(op: OpView) -> str | None:
     for source, init in zip(op.shapes("inputs"), op.shapes("inits"), strict=False):
-        if shaped.sizes_clash(wanted := _less_dimensions(op, source), init):
+        if sizes_clash(wanted := _less_dimensions(op, source), init):
             return f"needs the shape {shaped.shape_text(wanted)} in `outs`"
     return None
 

@@ -2,6 +2,7 @@
 
 from ...analyses.verification import shaped
 from ...analyses.verification.interfaces import RegionTypes, SymbolUse, Verifier
+from ...analyses.verification.type_traits import sizes_clash
 from ...analyses.verification.view import OpView, own_results
 from ...attributes import StridedLayout
 from ...definitions.assembly_format import RESULT_TYPES
@@ -38,7 +39,7 @@ def _has_the_given_sizes(op: OpView) -> str | None:
 def _keeps_known_strides(op: OpView) -> str | None:
     layouts = [each for name in ("source", "dest") for each in op.shaped(name).attributes[:1]]
     numbers = [(each.offset, *each.strides) for each in layouts if isinstance(each, StridedLayout)]
-    if len(numbers) == 2 and op.shape("source").count(1) == 0 and shaped.sizes_clash(*numbers):
+    if len(numbers) == 2 and op.shape("source").count(1) == 0 and sizes_clash(*numbers):
         return "needs layouts that agree"
     return None
 

@@ -28,7 +28,8 @@ WRITE_FORMATS = [
 ]
 CONTRACT_FORMATS = [
     """custom<LensDictionaryAlias>() attr-dict $lhs `,` $rhs `,` $acc attr-dict
-    `:` type($lhs) `,` type($rhs) `into` type(results) custom<LensImplied>(type($acc), ref(type(results)))"""
+    `:` type($lhs) `,` type($rhs) (`,` type($acc))? `into` type(results)
+    custom<LensImplied>(type($acc), ref(type(results)))"""
 ]
 OUTER_PRODUCT_FORMATS = ["$lhs `,` $rhs (`,` $acc)? attr-dict `:` type($lhs) `,` type($rhs)"]
 MASK_FORMATS = [f"$mask (`,` $passthru)? $maskRegion attr-dict `:` type($mask) {RESULT_TYPES}"]

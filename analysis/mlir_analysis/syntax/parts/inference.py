@@ -35,11 +35,13 @@ def infer_types(parts: Parts) -> None:
         (declaration.operands, parts.operands, parts.operand_types),
         (declaration.results, parts.results, parts.result_types),
     )
-    for declared, groups, types in sides:
+    # A parser in C++ may take the operands in any order.
+    is_order_known = parts.is_exact or declaration.outline is not None or len(declaration.operands) == 1
+    for declared, groups, types in sides if is_order_known else sides[1:]:
         for each, group in zip(declared, groups, strict=True):
             for number in group or () if each.constraint.builds else ():
                 types[number] = types[number] or sys.intern(each.constraint.builds)
-    traits = [trait for trait in declaration.traits if trait.kind != "interface"]
+    traits = [trait for trait in declaration.traits if trait.kind != "interface" and is_order_known]
     while any(_follow(trait, parts) for trait in traits):
         pass
 

@@ -83,6 +83,8 @@ def _read_types(parts: Parts, outline: FormatOutline) -> None:
             types.append(None if token[1][0] == "<" else type_text(form, *token.span()))
         elif token[0] == "(" and "->" not in outline.keywords:
             return  # It may be a function type.
+        elif token[0][0].isalpha() and token[0] not in (*outline.keywords, *outline.optional_keywords):
+            return  # It may be a dialect's type, less its name.
     _give(parts, names, types)
 
 
