@@ -9,6 +9,7 @@ from .analyses.aliases import Aliases, AliasRemarks
 from .analyses.names import Names
 from .analyses.shapes import Shapes
 from .analyses.verification import chunk_errors
+from .analyses.verification.analysis import Verification
 from .incremental.analysis import Analysis
 from .ir.change import Change
 from .ir.chunk import Chunk
@@ -23,7 +24,7 @@ from .syntax.buffer import Span
 STEP = 0.001
 """About how long one step of work takes, in seconds."""
 
-ANALYSES: dict[str, type[Analysis]] = {"alias": Aliases, "shape": Shapes, "promote": PromotionCheck}
+ANALYSES: dict[str, type[Analysis]] = {"op": Verification, "alias": Aliases, "shape": Shapes, "promote": PromotionCheck}
 """The analyses that have diagnostics, by the word that their codes start with."""
 
 
@@ -157,6 +158,8 @@ def _of_chunks(
     chunks: list[Chunk], document: Document, options: ReportOptions, only_errors: bool, extra: list[Diagnostic]
 ) -> list[Diagnostic]:
     errors = [as_in_log(error) if document.has_dumps else error for chunk in chunks for error in chunk_errors(chunk)]
+    if only_errors:  # Otherwise these would come and go with each keystroke in a large file.
+        errors += [error for chunk in chunks for error in chunk.analysis(Verification).errors_so_far()]
     found = _as_shown([*extra, *errors], document, options, chunks)
     hidden, taken = 0, dict.fromkeys(Severity, 0)
     for chunk in () if only_errors else chunks:

@@ -37,6 +37,8 @@ HAS_PARENT = Trait("HasParent")
 """It stands directly in one of the trait's `ops`."""
 NO_REGION_ARGUMENTS = Trait("NoRegionArguments")
 """Its regions take no arguments."""
+CHANGED_SINCE = Trait("ChangedSince")
+"""Releases after the shipped facts give it other operands or types, so only the user's definitions judge those."""
 
 FUNCTION_TRAITS = (FUNCTION, SYMBOL, ISOLATED_FROM_ABOVE, SSACFG_REGIONS)
 RETURN_TRAITS = (TERMINATOR, RETURN_LIKE)

@@ -67,7 +67,12 @@ _YIELDS_RESULTS = RegionTypes(("scf.yield",), yields=own_results)
 DIALECT = Dialect("scf")
 
 DIALECT.define("yield reduce.return", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
-DIALECT.define("reduce", traits=[TERMINATOR], syntax=OPERAND_TYPES)
+DIALECT.define(
+    "reduce",
+    traits=[TERMINATOR],
+    syntax=OPERAND_TYPES,
+    formats=["(`(` operands `:` type(operands) `)`)? regions attr-dict", "`(` operands `) :` type(operands) regions"],
+)
 DIALECT.define("condition", traits=RETURN_TRAITS, syntax=OpSyntax(operands=[I1, INPUTS]))
 DIALECT.define(
     "if",

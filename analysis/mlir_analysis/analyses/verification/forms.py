@@ -62,7 +62,9 @@ def verdict_on(form: Form) -> FormVerdict:
     if form.fault or form.is_label:
         return FormVerdict()
     if is_verified(form) and (mismatch := parts.mismatch or next(_mismatches(parts), None)):
-        return FormVerdict((_finding(form, mismatch),))
+        is_outdated = definition.has(traits.CHANGED_SINCE) and not is_trusted(form)
+        is_excused = is_outdated and mismatch.code in ("op-operands", "op-type", "op-trait")
+        return FormVerdict(() if is_excused else (_finding(form, mismatch),))
     types = parts.operand_types
     declared = zip(parts.declaration.operands, parts.operands, strict=True) if parts.is_exact else ()
     return FormVerdict(

@@ -171,7 +171,9 @@ def _in_misspelt_dialect(registry: Registry, name: str) -> _Verdict | None:
     prefix, dot, rest = name.partition(".")
     known = chain.from_iterable(source.names for source in registry.sources) if dot else registry.bare_names
     # Real dialects are named after each other by a letter at either end: `emit` and `emitc`, `mhlo` and `lmhlo`.
-    alike = (each for each in known if len(each) > _SHORTEST_MISTYPED and each[0] + each[-1] == prefix[:1] + prefix[-1:])
+    alike = (
+        each for each in known if len(each) > _SHORTEST_MISTYPED and each[0] + each[-1] == prefix[:1] + prefix[-1:]
+    )
     near = sorted({each for each in alike if one_slip_apart(prefix, each)})
     found = tuple(each + dot + rest for each in near if not dot or registry.op(f"{each}.{rest}").origin)
     return _Verdict(found, False) if found else None

@@ -83,7 +83,8 @@ def isolation(op: Op, number: int, value: Value) -> Diagnostic | None:
     """For an operand that is bound in a region further out."""
     region: Region = op.parent
     while region is not value.region and (holder := region.op):
-        if holder.form.is_known and holder.form.definition.has(traits.ISOLATED_FROM_ABOVE):
+        # The header of an op of unknown syntax may bind the name anew.
+        if holder.form.definition.has(traits.ISOLATED_FROM_ABOVE) and parts_of(holder.form).is_exact:
             message = f"`{value.name}` is defined outside `{holder.name}`, which is isolated from above"
             return fault("op-isolated", message, op.use(number), is_trusted(holder.form), Note("Defined here", value))
         region = holder.parent

@@ -3,7 +3,7 @@
 from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
-from ...definitions.traits import RETURN_TRAITS
+from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, RESULTS, SECOND, UNWRITTEN, Either, ElementOf
 from . import shapes, verification
 
@@ -32,12 +32,14 @@ DIALECT.define(
 )
 DIALECT.define(
     "linearize_index",
+    traits=[CHANGED_SINCE],
     syntax=OpSyntax(results=[Either(FIRST, INDEX)], operands=[UNWRITTEN]),
     formats=verification.LINEARIZE_FORMATS,
     interfaces=[verification.BASIS],
 )
 DIALECT.define(
     "delinearize_index",
+    traits=[CHANGED_SINCE],
     syntax=OpSyntax(results=[Either(FIRST, INDEX)], operands=[UNWRITTEN]),
     formats=verification.DELINEARIZE_FORMATS,
     interfaces=[verification.BASIS],

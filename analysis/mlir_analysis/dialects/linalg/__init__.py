@@ -4,7 +4,7 @@ from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, NEEDS_EXACT_TYP
 from ...analyses.shapes.rules import sizes
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
-from ...definitions.traits import RETURN_TRAITS
+from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import OUTPUTS, UNWRITTEN, Either, InClause
 from . import shapes, verification
 
@@ -22,6 +22,7 @@ DIALECT.define("index", syntax=GIVES_INDEX)
 DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
 DIALECT.define(
     "pack unpack",
+    traits=[CHANGED_SINCE],
     traits=[NEEDS_EXACT_TYPES],
     syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]),
     shape=sizes.packed,

@@ -48,6 +48,10 @@ def _joins_to_result(op: OpView) -> str | None:
     return shaped.has_shape(op, "result", tuple(joined)) if shapes else None
 
 
+def _sizes_each_axis(op: OpView) -> str | None:
+    return shaped.has_shape(op, "result", op.index_list("static_output_shape"))
+
+
 def _one_index_for_each_axis(op: OpView, region: int) -> Types:
     return ["index"] * len(op.shape("result"))
 
@@ -61,7 +65,7 @@ INSERT = Verifier(shaped.indexes("dest"))
 EXTRACT_SLICE = Verifier(shaped.slices("source", "result"))
 INSERT_SLICE = Verifier(shaped.slices("dest", "source"))
 COLLAPSE = Verifier(shaped.regroups("src", "result"))
-EXPAND = Verifier(shaped.regroups("result", "src"))
+EXPAND = Verifier(shaped.regroups("result", "src"), _sizes_each_axis)
 PAD = Verifier(shaped.same_elements("source", "result"), _pads_to_result)
 CONCAT = Verifier(_joins_to_result)
 RESHAPE = Verifier(shaped.same_elements("source", "result"))

@@ -2,7 +2,7 @@
 
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, RESULT_TYPE_FIRST, SAME_TYPES, OpSyntax
-from ...definitions.traits import RETURN_TRAITS
+from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import FIRST, LAST, OUTPUTS, SECOND, UNWRITTEN, ElementOf
 from . import verification
 
@@ -15,7 +15,8 @@ DIALECT.define(
     formats=verification.CONSTANT_MASK_FORMATS,
     interfaces=[verification.CONSTANT_MASK],
 )
-DIALECT.define("from_elements splat step scalable.extract", syntax=RESULT_TYPE_FIRST)
+DIALECT.define("from_elements splat scalable.extract", syntax=RESULT_TYPE_FIRST)
+DIALECT.define("step", traits=[CHANGED_SINCE], syntax=RESULT_TYPE_FIRST)
 DIALECT.define(
     "extract", syntax=RESULT_TYPE_FIRST, formats=verification.EXTRACT_FORMATS, interfaces=[verification.EXTRACT]
 )
