@@ -140,8 +140,9 @@ def _judge_type(registry: Registry, name: str) -> _Verdict | None:
     if not declared or registry.declared_type(name) or any(each.dialect.allows_unknown_types for each in declared):
         return None
     lists = _up_to_complete(declared, [each.dialect.lists_all_types for each in declared])
-    is_closed = _is_closed(registry, prefix, lists) and lists[-1].dialect.lists_all_types
     names = {type.name for each in lists for type in each.dialect.types.values() if type.mnemonic}
+    # With no types to parse, TableGen generates no parser even if asked to, and C++ has its own.
+    is_closed = bool(names) and _is_closed(registry, prefix, lists) and lists[-1].dialect.lists_all_types
     return _verdict(name, prefix, names, is_closed, "!")
 
 
