@@ -22,8 +22,7 @@ DIALECT.define("index", syntax=GIVES_INDEX)
 DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
 DIALECT.define(
     "pack unpack",
-    traits=[CHANGED_SINCE],
-    traits=[NEEDS_EXACT_TYPES],
+    traits=[CHANGED_SINCE, NEEDS_EXACT_TYPES],
     syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]),
     shape=sizes.packed,
     formats=verification.PACK_FORMATS,
