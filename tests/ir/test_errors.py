@@ -122,7 +122,7 @@ def test_an_expected_error_is_shown_as_met():
 
 
 def test_the_cap_holds_across_chunks():
-    chunk = "func.func @f(%a: tensor<?xf32>) {\n  %b = stablehlo.concatenate %a, %a, dim = 0 : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>\n}\n"
+    chunk = "func.func @f(%a: tensor<?xf32>) {\n  %b = stablehlo.concatenate %a, %a, dim = 0 : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>\nreturn }\n"
     found = diagnostics(parse("// -----\n".join([chunk] * 9)), cap=2)
     assert [(each.code, each.span.start[0]) for each in found] == [
         ("shape-computed", 1),
