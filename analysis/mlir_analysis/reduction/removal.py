@@ -161,8 +161,9 @@ class Removal:
         if function not in self._fresh:
             top = self._draft.chunk_of(value.owner).body
             # A name that stands above a function is taken within it too.
-            outer = [item for op in (function.ancestors() if function else ()) for item in op.regions[0].items]
-            statements = [*top.items, *outer, *with_nested(function)] if function else top.walk()
+            around = [top, *(op.regions[0] for op in function.ancestors())] if function else []
+            outer = (value.owner for region in around for value in region.scope.values())
+            statements = [*outer, *with_nested(function)] if function else top.walk()
             self._fresh[function] = FreshNames(statements)
         return self._fresh[function]
 

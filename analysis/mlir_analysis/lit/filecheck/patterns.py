@@ -10,6 +10,7 @@ A capture may be as loose as `.*` because the pattern is the whole line: each `%
 """
 
 import re
+from bisect import bisect_left
 from typing import NamedTuple
 
 from ...ir.chunk import Chunk
@@ -124,7 +125,7 @@ class _Writer:
         if (names and names[0].start < cut) or _escaped(line[:cut]) != line[:cut]:
             return None
         values = [name for name in names if isinstance(name.target, Value)]
-        is_listed = all(line[name.end :].lstrip().startswith(":") for name in values)
+        is_listed = all(line.startswith((":", " :"), name.end) for name in values)
         starts = [cut, *(name.start - 1 for name in values[1:] if is_listed)]
         parts = [
             self._pattern(row, line, start, end, "[^:]+" if is_listed else ".*").strip()
@@ -138,9 +139,10 @@ class _Writer:
         ]
 
     def _pattern(self, row: int, line: str, start: int, end: int, regex: str) -> str:
-        pieces = []
-        for name in self._names.get(row, ()):
-            if start <= name.start and name.end <= end:
+        pieces, names = [], self._names.get(row, [])
+        first, last = (bisect_left(names, column, key=lambda name: name.start) for column in (start, end))
+        for name in names[first:last]:
+            if name.end <= end:
                 pieces += [
                     _escaped(line[start : name.start]),
                     self._variable(name.target, ".+" if row in self._alias_rows else regex),
