@@ -16,7 +16,6 @@ from .ir.chunk import Chunk
 from .ir.diagnostic import Diagnostic, Note, Place, Severity
 from .ir.document import Document
 from .lit.expectations import by_line, expectations, is_expected
-from .lit.filecheck.index import warnings
 from .logs.failures import as_in_log, failures
 from .promotion import PromotionCheck
 from .syntax.buffer import Span
@@ -145,7 +144,7 @@ def _of_whole(document: Document, options: ReportOptions) -> list[Diagnostic]:
     """Those that come from no one chunk: the compiler's errors in a log, or the slips in a test's CHECK lines."""
     if document.has_dumps:
         return failures(document)
-    return warnings(document) if options.severities.get("check", True) else []
+    return _check_warnings(document) if options.severities.get("check", True) else []
 
 
 def _detached(diagnostic: Diagnostic) -> Diagnostic:
@@ -173,6 +172,14 @@ def _of_chunks(
             else:
                 hidden += len(alike)
     return capped(found, options.cap, hidden)
+
+
+def _check_warnings(document: Document) -> list[Diagnostic]:
+    if not document.has_run_lines:
+        return []
+    from .lit.filecheck.index import warnings  # A dump is spared even the import.
+
+    return warnings(document)
 
 
 def capped(found: list[Diagnostic], cap: int, hidden: int = 0) -> list[Diagnostic]:
