@@ -7,9 +7,12 @@ the one marked `Repeated`, or else the last. So `[ElementOf(FIRST), FIRST, INDEX
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TypeAlias
+
+from ..attributes import Type
 
 
 class TypeList(Enum):
@@ -85,6 +88,14 @@ class BooleansLike:
 
 
 @dataclass(frozen=True, slots=True)
+class Derived:
+    """What a function makes of another rule's type, as the type that a pointer points to."""
+
+    rule: TypeRule
+    function: Callable[[Type], Type | None]
+
+
+@dataclass(frozen=True, slots=True)
 class Either:
     """The first rule if it finds a type, and else the second."""
 
@@ -100,7 +111,17 @@ class Repeated:
 
 
 TypeRule: TypeAlias = (
-    TypeList | OneType | Written | Fixed | InClause | AfterKeyword | ElementOf | BooleansLike | Either | Repeated
+    TypeList
+    | OneType
+    | Written
+    | Fixed
+    | InClause
+    | AfterKeyword
+    | ElementOf
+    | BooleansLike
+    | Derived
+    | Either
+    | Repeated
 )
 
 WRITTEN, INPUTS, OUTPUTS, RESULTS, OPERANDS = TypeList

@@ -8,6 +8,7 @@ from ..attributes import I1, ComplexType, DialectType, ShapedType, parse_type, w
 from ..definitions.type_rules import (
     AfterKeyword,
     BooleansLike,
+    Derived,
     Either,
     ElementOf,
     Fixed,
@@ -141,6 +142,9 @@ class TypeClause:
             return [_element_of(each) for each in self._evaluate(rule.rule)]
         if isinstance(rule, BooleansLike):
             return [_booleans_like(each) for each in self._evaluate(rule.rule)]
+        if isinstance(rule, Derived):
+            derived = (type and rule.function(type) for type in map(parse_type, self._evaluate(rule.rule)))
+            return [str(each) if each else None for each in derived]
         if isinstance(rule, AfterKeyword):
             keyword = re.search(rf"\s{rule.keyword}\s", form.mask)
             return type_list(form, keyword.end(), len(form.mask)) if keyword else []
