@@ -24,6 +24,11 @@ def OddOp : Op<Toy, "odd"> {
   let results = (outs AnyType:$output);
   let assemblyFormat = "$input custom<Oddness>(type($input), type($output)) attr-dict";
 }
+def SwapOp : Op<Toy, "swap", [AllTypesMatch<["old", "new"]>]> {
+  let arguments = (ins I1:$when, Variadic<AnyType>:$old);
+  let results = (outs Variadic<AnyType>:$new);
+  let assemblyFormat = "`[` $old `]` `if` $when attr-dict `:` type($old)";
+}
 def IslandOp : Op<Toy, "island", [NativeTrait<"IsolatedFromAbove">, NativeTrait<"NoTerminator">]> {
   let regions = (region SizedRegion<1>:$body);
   let assemblyFormat = "$body attr-dict";
@@ -66,6 +71,13 @@ def test_operands_are_numbered_as_mlir_numbers_them(read):
     op = value(read(PUT).chunks[0], "%full").op
     assert [each.name for each in op.operands] == ["%box", "%n", "%n", "%p"]
     assert [each.name for each in operand_declarations(op.form)] == ["box", "items", "items", "when"]
+
+
+def test_variadic_groups_are_matched_one_by_one(read):
+    document = read("%a, %b = toy.swap [%n, %p] if %p : i32, i1\n%c = toy.swap [%n] if %p : i32")
+    chunk = document.chunks[0]
+    assert (faults(document), [value(chunk, name).type for name in ("%a", "%b")]) == ([], ["i32", "i1"])
+    assert [each.name for each in value(chunk, "%c").op.operands] == ["%p", "%n"]
 
 
 def test_the_generic_form_is_shared_out_by_its_segment_sizes(read):

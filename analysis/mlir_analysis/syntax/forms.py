@@ -144,6 +144,7 @@ def read_form(form: Form, uses: Collection[int] = ()) -> Form:
         and len(form.groups) == len(form.result_types)
         and not (label or form.fault or form.region_ends or form.wrapper or form.syntax.order is OperandOrder.PAIRS)
         and not (form.symbol or form.references or form.successors or form.parameters)
+        and not (form.definition.is_read_by_format and list(form.operand_slots) != sorted(form.operand_slots))
     )
     return form
 

@@ -28,8 +28,8 @@ _NO_COMMON_TYPE = r"(?!(?:[su]?i\d+|f16|f32|f64|bf16|index)\b)"
 _LIKE_A_TYPE = rf"(?:b?f\d+|u?int\d+|b?float\d+|{'|'.join(_OTHER_SPELLINGS)})"
 # A word where only a type can stand, as in `tensor<4xf33>`; one that looks like a type, where one would; `!a.name`.
 _TYPE_NAME = (
-    rf"(?:{SHAPED_START}|complex<){_NO_COMMON_TYPE}(?P<element>[A-Za-z_]\w*)(?=\s*[>,])"
-    rf"|(?:[:,(]|->|array<| to | into )\s*{_NO_COMMON_TYPE}(?P<word>{_LIKE_A_TYPE})(?=\s*(?:[,){{}}\]>:]|->|to |$))"
+    rf"(?:{SHAPED_START}|complex<|\barray<){_NO_COMMON_TYPE}(?P<element>[A-Za-z_]\w*)(?=\s*[>,:])"
+    rf"|(?:[:,(]|->| to | into )\s*{_NO_COMMON_TYPE}(?P<word>{_LIKE_A_TYPE})(?=\s*(?:[,){{}}\]>]|->|to |$))"
     r"|!(?P<name>\w+\.[\w.]+)"
 )
 _MAY_NAME_TYPE = re.compile(_TYPE_NAME)
@@ -142,8 +142,9 @@ def _judge_type(registry: Registry, name: str) -> _Verdict | None:
     lists = _up_to_complete(declared, [each.dialect.lists_all_types for each in declared])
     names = {type.name for each in lists for type in each.dialect.types.values() if type.mnemonic}
     # With no types to parse, TableGen generates no parser even if asked to, and C++ has its own.
-    is_closed = bool(names) and _is_closed(registry, prefix, lists) and lists[-1].dialect.lists_all_types
-    return _verdict(name, prefix, names, is_closed, "!")
+    if not names or not lists[-1].dialect.lists_all_types:
+        return None
+    return _verdict(name, prefix, names, _is_closed(registry, prefix, lists), "!")
 
 
 def _up_to_complete(declared: list[Declared], are_complete: list[bool]) -> list[Declared]:

@@ -23,7 +23,7 @@ def placement(op: Op, is_excerpt: bool) -> Iterator[Diagnostic]:
     if not is_verified(form):
         return
     holder, parents = region.op, form.definition.declaration.trait(traits.HAS_PARENT.name)
-    if parents and parents.ops and (_is_sound(holder) if holder else not is_excerpt):
+    if parents and parents.ops and (_holds_directly(holder) if holder else not is_excerpt):
         # MLIR puts the builtin dialect's module around the top level.
         fits = holder.name in parents.ops if holder else any(each.startswith(TOP_DIALECT) for each in parents.ops)
         if not fits:
@@ -56,6 +56,12 @@ def contents(op: Op) -> Iterator[Diagnostic]:
 def _is_sound(op: Op) -> bool:
     """Whether an op is known and well written, so that what is said of its neighbours is no follow-on fault."""
     return not op.fault and op.form.definition.origin is not None and not verdict_on(op.form).findings
+
+
+def _holds_directly(op: Op) -> bool:
+    """Whether the ops in its braces are surely its own. A parser in C++ may put another op around them."""
+    form = op.form
+    return _is_sound(op) and (form.is_known or form.definition.has(traits.FUNCTION) or parts_of(form).is_exact)
 
 
 def _one_of(names: Sequence[str]) -> str:

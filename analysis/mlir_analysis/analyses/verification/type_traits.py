@@ -7,7 +7,7 @@ from ...attributes import DialectType, ShapedType, Type, element_type, parse_typ
 from ...definitions.declarations import Predicate, Trait
 from ...ir.types import differ, types_differ
 from ...syntax.parts import Parts
-from ...syntax.parts.inference import MATCHES_WITH, transformed, types_named
+from ...syntax.parts.inference import MATCHES_WITH, matched_types, transformed, types_named
 from ...syntax.parts.parts import counted
 from ...syntax.type_clause import Types
 from .constraints import Answer, combine, holds
@@ -95,8 +95,9 @@ def _check(trait: Trait, parts: Parts) -> str | None:
     if name in _OF_ALL:
         return _all_alike([*parts.operand_types, *parts.result_types], "its operands and results", *_OF_ALL[name])
     if name in _OF_NAMED:
-        types = [type for each in trait.arguments for type in types_named(parts, each) or ()]
-        return _all_alike(types, " and ".join(f"`{each}`" for each in trait.arguments), *_OF_NAMED[name])
+        subject = " and ".join(f"`{each}`" for each in trait.arguments)
+        faults = (_all_alike(types, subject, *_OF_NAMED[name]) for types in matched_types(parts, trait))
+        return next(filter(None, faults), None)
     if name in MATCHES_WITH and len(trait.arguments) == 2:
         return _matches_with(trait, parts)
     if name == "ResultsBroadcastableShape":

@@ -76,7 +76,10 @@ def _runs_in_order(op: Op) -> bool:
     if definition.has(traits.SSACFG_REGIONS):
         return True
     is_graph = definition.has(traits.CHOOSES_REGION_KIND) or definition.has(traits.ONLY_GRAPH_REGIONS)
-    return definition.declaration.detail == "full" and is_verified(op.form) and not is_graph
+    declared = definition.declaration.regions
+    # With more regions than it may have, the reader has taken the next op for a part of it.
+    is_whole = len(op.regions) <= len(declared) or any(each.variadic for each in declared)
+    return definition.declaration.detail == "full" and is_verified(op.form) and is_whole and not is_graph
 
 
 def isolation(op: Op, number: int, value: Value) -> Diagnostic | None:

@@ -54,6 +54,12 @@ def types_named(parts: Parts, name: str) -> Types | None:
     return span and [attribute_type(parts.attribute_text(name) or "")]
 
 
+def matched_types(parts: Parts, trait: Trait) -> list[Types]:
+    """Each list of types that a trait such as `AllTypesMatch` ties together. Variadic groups are tied one by one."""
+    groups = [types for name in trait.arguments if (types := types_named(parts, name))]
+    return [list(alike) for alike in zip(*groups, strict=True)] if len(set(map(len, groups))) == 1 else []
+
+
 def attribute_type(text: str) -> str | None:
     """The type of a literal, such as `dense<0> : tensor<4xi8>` or `1.0`."""
     if untyped := _UNTYPED_LITERAL.fullmatch(text):
@@ -103,9 +109,8 @@ def _follow(trait: Trait, parts: Parts) -> bool:
             types[:] = [type or known for type in types]
         return True
     if trait.name == "AllTypesMatch":
-        groups = {name: types_named(parts, name) or [] for name in trait.arguments}
-        known = next((type for types in groups.values() for type in types if type), None)
-        return any(parts.give_types(name, [known] * len(types)) for name, types in groups.items())
+        known = [next(filter(None, alike), None) for alike in matched_types(parts, trait)]
+        return any(parts.give_types(name, known) for name in trait.arguments)
     if trait.name in MATCHES_WITH and len(trait.arguments) == 2 and None in (parts.types(trait.arguments[1]) or ()):
         source = types_named(parts, trait.arguments[0])
         if source and trait.transform == "same":

@@ -57,6 +57,8 @@ class _Matcher(Reading):
     def read_all(self, elements: Format) -> None:
         self._sequence(elements)
         if self.position < len(self.text):
+            # The reader may have joined an op that is written without its dialect to the line above.
+            self.is_unsure |= "\n" in self.text[self.end : self.position] and self.text[self.position].isalpha()
             raise DepartureError(f"Unexpected text after the end of `{self.form.name}`", self.position)
 
     def _sequence(self, elements: Sequence[Element]) -> None:
@@ -174,6 +176,8 @@ class _Matcher(Reading):
         elif self.accept_attribute(declared, self._literals_take_types and not declared.value_type):
             self.placed[declared.name] = AttributeSpan(start, start, self.end)
         elif is_required and not declared.optional:
+            # The reader takes a string and a list of operands for the next op, a generic one.
+            self.is_unsure |= declared.kind == "StringAttr" and self.position == len(self.text)
             cases = declared.enum.cases if declared.enum else ()
             listed = f": {', '.join(cases)}" if 0 < len(cases) <= _MOST_CASES_SHOWN else ""
             raise self.expected(f"the attribute `{declared.name}`{listed}")

@@ -48,7 +48,8 @@ class Reading(Tokens):
             group, known = parts.operand_group(name), parts.operand_types
             if group is None:
                 group, known = parts.result_group(name), parts.result_types
-            if group is not None and len(group) != len(types):
+            is_absent = not group and name in self.operands and self.operands[name].count == "optional"
+            if group is not None and len(group) != len(types) and not is_absent:
                 message = f"{counted(len(types), 'type').capitalize()} for {counted(len(group), 'operand')}"
                 raise DepartureError(f"{message} of `{self.form.name}`", len(self.text), "op-operands")
             for number, type in zip(group or (), types, strict=False):

@@ -205,11 +205,12 @@ class Tokens:
             if self.position == self.end and self.text[start] in "#dso":
                 self.accept_group("<")
             # Elements always have a type.
-            if self.at(":") and (takes_type or self.text[start].isalpha()):
+            if self.at(":") and not self.at("::") and (takes_type or self.text[start].isalpha()):
                 self.literal(":")
                 self.type()
             return True
         if self.at_region():
+            self.is_unsure = True  # An empty region and an empty dictionary look alike.
             return False
         if self.accept_match(_OTHER_ATTRIBUTE):
             if self.text[start] in "[{als":
