@@ -8,7 +8,7 @@ from ...analyses.shapes.facts import Fact, Shape
 from ...analyses.shapes.op_facts import OpFacts, Rule, axis_in, counted, item, ranked, require
 from ...analyses.shapes.rules import axes, constants, contraction, layers, layout, reals
 from ...analyses.shapes.rules.elementwise import Scalar
-from ...analyses.shapes.rules.windows import Window
+from ...analyses.shapes.rules.windows import Window, slide_within
 from . import node
 from .tensors import with_dims
 
@@ -80,9 +80,10 @@ def _transposed_convolution(op: OpFacts) -> Fact:
 
 
 def _pool(op: OpFacts) -> Fact:
+    """Unlike a convolution, it may give an empty result for a window that does not fit."""
     kernel = tuple(node.numbers(op, "kernel_shape"))
     shape, windows = op.shape(0, 2 + len(kernel)), _windows(op, kernel)
-    sizes = layers.slide_inside(op, shape[2:], windows)
+    sizes = slide_within(op, shape[2:], windows)
     written = op.result.fact.shape
     if node.number(op, "ceil_mode", 0) and written and len(written) == len(shape):
         # Before opset 22, shape inference also counted a last window that starts in the padding.

@@ -9,13 +9,13 @@ from ...analyses.shapes.op_facts import OpFacts, Rule, axis_in, item, ranked, re
 from ...analyses.shapes.rules import axes, constants, elementwise, indexing, layout, reals, slicing
 from . import node
 
-_LISTS, _SCALARS = ("value_ints", "value_floats"), ("value_int", "value_float")
+_OTHER_VALUES = ("value_int", "value_ints", "value_float", "value_floats")
 
 
 def constant(op: OpFacts) -> Fact:
     """The value is a tensor, or one of `value_int`, `value_floats` and their kin."""
     require(constants.is_followed(op.result))
-    if name := next((name for name in (*_LISTS, *_SCALARS) if node.has(op, name)), None):
+    if name := next((name for name in _OTHER_VALUES if node.key(op.form, name) in op.form.entries), None):
         value = op.attribute(node.key(op.form, name))
         return (
             constants.of_numbers((len(value),), value)

@@ -129,8 +129,10 @@ def _one_hot(op: OpFacts) -> Fact:
 
 
 def _diff(op: OpFacts) -> Fact:
-    """The last two operands are joined on before and after."""
+    """The last two operands are joined on before and after, unless no difference is taken."""
     axis = op.constant(2)
+    if op.constant(1) == 0:
+        return Fact(op[0].shape)
     joined = layout.concatenate(op, [op[each] for each in (0, 3, 4) if not is_none(op, each)], axis)
     return layout.with_dim(shape := ranked(joined), axis, ramp(shape[axis] - op.scalar(1)))
 
