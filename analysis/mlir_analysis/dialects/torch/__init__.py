@@ -11,6 +11,7 @@ from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import OpSyntax
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import FIRST, INPUTS, OUTPUTS, Fixed
+from ...ide.usual_format import UsualFormat
 from ...syntax.form import Form
 from ...syntax.stands_for import StandsFor
 from . import lists, networks, pointwise, reductions, scalars, symbols, tensors, types
@@ -41,7 +42,9 @@ def _constant(type: str) -> OpSyntax:
     return OpSyntax(results=[Fixed(f"!torch.{type}")])
 
 
-DIALECT = Dialect("torch")
+DIALECT = Dialect(
+    "torch", interfaces=[UsualFormat("operands `:` type(operands) `->` type(results)", prefix="torch.aten.")]
+)
 
 DIALECT.define_type("vtensor", types.TENSOR)
 DIALECT.define_type("int", types.INTEGER)
