@@ -3,6 +3,7 @@
 from typing import Any, NotRequired, TypedDict, cast
 
 from .analyses.aliases.records import alias_fields
+from .analyses.buffers.records import buffer_fields
 from .analyses.names import Names
 from .analyses.shapes.records import shape_fields
 from .ir.chunk import Chunk
@@ -50,7 +51,8 @@ def value_records(chunk: Chunk) -> list[ValueFacts]:
                     if value.name:  # `%arg.ctl` goes with the `%arg` before it.
                         next(reversed(by_name.values()))["uses"] += _uses(value)
                     continue
-                record = _record(value, names[value]) | shape_fields(value, chunk) | alias_fields(value, chunk)
+                record = _record(value, names[value]) | shape_fields(value, chunk)
+                record |= alias_fields(value, chunk) | buffer_fields(value, chunk)
                 # One name in `stablehlo.while` stands for an argument of each region.
                 first = by_name.setdefault((value.slot, value.name), record)
                 if first is record:

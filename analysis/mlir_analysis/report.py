@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from .analyses.aliases import Aliases, AliasRemarks
+from .analyses.buffers import BufferChecks, Buffers
 from .analyses.names import Names
 from .analyses.shapes import Shapes
 from .analyses.verification import chunk_errors
@@ -23,7 +24,13 @@ from .syntax.buffer import Span
 STEP = 0.001
 """About how long one step of work takes, in seconds."""
 
-ANALYSES: dict[str, type[Analysis]] = {"op": Verification, "alias": Aliases, "shape": Shapes, "promote": PromotionCheck}
+ANALYSES: dict[str, type[Analysis]] = {
+    "op": Verification,
+    "alias": Aliases,
+    "buffer": BufferChecks,
+    "shape": Shapes,
+    "promote": PromotionCheck,
+}
 """The analyses that have diagnostics, by the word that their codes start with."""
 
 
@@ -107,7 +114,7 @@ def preparing_hovers(document: Document) -> Iterator[None]:
     """Works out the facts that no diagnostic needs."""
     for chunk in document.chunks_in_use:
         if not (summary := chunk.analysis(_Summary)).is_ready_for_hovers:
-            yield from _solving(chunk, [Names, Aliases, Shapes])
+            yield from _solving(chunk, [Names, Aliases, Buffers, Shapes])
             summary.is_ready_for_hovers = True
 
 

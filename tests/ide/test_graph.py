@@ -40,6 +40,8 @@ async def test_a_slice_has_shapes_on_its_edges(editor):
         ("%y", "%both"): "f32[y[0]]",
         ("%both", "%x"): "f32[x[0] + y[0]]",
         ("%x", "tf.AssignVariableOp"): "f32[x[0] + y[0]]",
+        ("tf.AssignVariableOp", "%old"): "",
+        ("%old", "func.return"): "f32[?]",
     }
     [start] = [node for node in graph["nodes"] if node["isStart"]]
     assert (start["op"], start["function"], start["range"]["start"]["line"]) == ("stablehlo.concatenate", "main", 3)
@@ -100,7 +102,7 @@ def test_the_users_text_stays_text_in_dot(cli):
         (["@store:%both"], "no value is called @store:%both"),
         (["99"], "no value or op stands at 99"),
         (["4:x"], "is not LINE or LINE:COLUMN"),
-        (["%both", "--view=variable"], "is not a resource handle"),
+        (["%both", "--view=variable"], "is no resource handle, buffer or pointer"),
     ],
 )
 def test_a_bad_start_is_explained(cli, arguments, message):

@@ -1,6 +1,6 @@
-"""What a value depends on, and what depends on it, through regions and calls.
+"""What a value depends on, and what depends on it, through regions, calls and memory.
 
-A slice is a breadth-first search over use-def chains and `dialects.flow`, made when it is asked for and
+A slice is a breadth-first search over use-def chains and `ir.flow`, made when it is asked for and
 stopped at a limit. It leaves a function only by the call through which it came in.
 """
 
@@ -14,15 +14,18 @@ from ..definitions.control_flow import Control
 from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at
 from ..ir.flow import bodies, callees, flow_of, transfers
-from ..ir.functions import exits, is_exit, is_function, symbol_name
+from ..ir.functions import enclosing_function, exits, is_exit, is_function, symbol_name
 from ..ir.nodes import Label, Op, Region, Value, position_of
 from ..syntax.buffer import Position
+from .memory_order import MemoryOrder
 
 Item = Value | Op
 """An op stands between its operands and its results, which keeps a wide op's links few."""
 
 _VISITS_FOR_EACH_PLACE = 50
 """A shared function is searched once for each way into it, so the places alone do not bound the work."""
+_MOST_MEMORY_LINKS = 20_000
+"""A thousand updates of one buffer each depend on all before."""
 
 
 class Link(NamedTuple):
@@ -122,6 +125,7 @@ class _Links:
         self._symbols = chunk.symbols
         self._by_op: dict[Op, dict[Item, list[Link]]] = {}
         self._callers: dict[Op, list[Op]] = {}
+        self._memory = MemoryOrder(chunk)
 
     def at(self, item: Item, calls: Iterable[Op] | None = None) -> Iterator[tuple[Op, Link]]:
         """The links that lead on from an item, each with the op that makes it.
@@ -131,6 +135,12 @@ class _Links:
         for op in self._ops_at(item, calls):
             for link in self.through(op, item):
                 yield op, link
+
+    def through_memory(self, op: Op) -> Iterator[Link]:
+        """From each write to the reads that may see it."""
+        if self.forward:
+            return (Link(op, read) for read in self._memory.reads_after(op))
+        return (Link(write, op) for write in self._memory.writes_before(op))
 
     def through(self, op: Op, item: Item) -> Sequence[Link]:
         if (links := self._by_op.get(op)) is None:
@@ -211,6 +221,7 @@ class _Search:
     def __init__(self, links: _Links, limit: int) -> None:
         self._links, self._limit = links, limit + 1
         self._slice = Slice()
+        self._memory_links = 0
         self._seen: set[tuple[Item, _Context]] = set()
         self._queue: deque[tuple[Item, _Context]] = deque()
         self._came_from: dict[Item, dict[Op, dict[_Context, None]]] = defaultdict(dict)
@@ -230,7 +241,19 @@ class _Search:
                     self._follow([(link, outer) for outer in self._came_from[context].get(op, ())], op)
                 else:
                     self._follow([(link, context)], op)
+            if isinstance(item, Op):
+                self._follow_memory(item, context)
         return self._slice
+
+    def _follow_memory(self, op: Op, context: _Context) -> None:
+        for link in self._links.through_memory(op):
+            self._memory_links += 1
+            if self._memory_links > _MOST_MEMORY_LINKS or not self._slice.add(link, self._limit):
+                self._slice.cut.add(op)
+                return
+            far = link.target if self._links.forward else link.source
+            is_near = isinstance(far, Op) and enclosing_function(far) is enclosing_function(op)
+            self._visit(far, context if is_near else None)
 
     def _follow(self, pending: list[tuple[Link, _Context]], op: Op) -> None:
         """Follows links of one op, each from the context in which the op itself stands."""

@@ -3,9 +3,14 @@
 A *handle* is any value that refers to memory: a resource handle, a memref, a pointer or a descriptor.
 """
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Any, NamedTuple
 
+from ..attributes import DialectAttribute
 from .declarations import Effect, Trait
 
 
@@ -18,8 +23,7 @@ class Memory(Enum):
     """Bytes, of which a view may cover a part."""
 
 
-@dataclass(frozen=True, slots=True)
-class Family:
+class Family(NamedTuple):
     """What sort of thing an origin is."""
 
     noun: str
@@ -112,6 +116,22 @@ class Indexed:
     """The attribute of an affine map that is applied to them first."""
 
 
+@dataclass(frozen=True, slots=True)
+class Sized:
+    """An allocation whose type does not show its size."""
+
+    bytes: Callable[[Any], int | None]
+    """Given the op."""
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """An attribute that spreads a tensor over threads or memory."""
+
+    describe: Callable[[DialectAttribute, tuple[int, ...] | None, int | None], list[tuple[str, str]]]
+    """Titles and texts, given the attribute, and if they are known the tensor's shape and the bytes of an element."""
+
+
 class ConditionalFree:
     """Its operands are buffers, one condition for each, and then the buffers that it must not free."""
 
@@ -120,5 +140,11 @@ class NoAlias:
     """An argument's attribute: it shares no memory with another argument, or with a global."""
 
 
+ALLOCATION_SCOPE = Trait("AutomaticAllocationScope")
+"""The stack buffers that are made in its region end with that region."""
+CONDITIONAL_BRANCH = Trait("ConditionalBranch")
+"""It goes to its first successor if its first operand is true, and else to its second."""
+OVERWRITES = Trait("Overwrites")
+"""It replaces all that an operand refers to, if it writes that operand."""
 LETS_ESCAPE = Trait("LetsEscape")
 """Whatever its effects, a result that is no handle may keep its operand's memory in use, as an address does."""

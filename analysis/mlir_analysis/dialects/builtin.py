@@ -1,6 +1,7 @@
 """The builtin dialect, and the names that may be written with no dialect."""
 
 from ..definitions.dialect import Dialect
+from ..definitions.memory import Choice, Memory
 from ..definitions.op_syntax import CONVENTIONAL, OpSyntax
 from ..definitions.traits import ISOLATED_FROM_ABOVE, SYMBOL, SYMBOL_TABLE
 from ..definitions.type_rules import INPUTS, OUTPUTS, AfterKeyword, Either
@@ -22,9 +23,12 @@ STANDARD_STATEMENTS = "assert assume_alignment atomic_yield dealloc dma_start dm
 
 DIALECT = Dialect("builtin", bare_statements=STANDARD_STATEMENTS, takes_bare_names=True)
 
+DIALECT.define_type("memref", Memory.BUFFER)
 DIALECT.define(
     "module", traits=[SYMBOL, SYMBOL_TABLE, ISOLATED_FROM_ABOVE], default_dialect="builtin", syntax=CONVENTIONAL
 )
 DIALECT.define(
-    "unrealized_conversion_cast", syntax=OpSyntax(results=[Either(OUTPUTS, AfterKeyword("to"))], operands=[INPUTS])
+    "unrealized_conversion_cast",
+    syntax=OpSyntax(results=[Either(OUTPUTS, AfterKeyword("to"))], operands=[INPUTS]),
+    interfaces=[Choice()],
 )

@@ -2,6 +2,7 @@
 
 from ..analyses.shapes.rules.integers import assertion
 from ..definitions.dialect import Dialect
+from ..definitions.memory import CONDITIONAL_BRANCH
 from ..definitions.op_syntax import CONVENTIONAL, OpSyntax
 from ..definitions.traits import FORWARDS_LAST_OPERANDS, TERMINATOR
 from ..definitions.type_rules import UNWRITTEN
@@ -18,7 +19,7 @@ DIALECT.define(
 )
 DIALECT.define(
     "cond_br",
-    traits=[TERMINATOR, FORWARDS_LAST_OPERANDS],
+    traits=[TERMINATOR, FORWARDS_LAST_OPERANDS, CONDITIONAL_BRANCH],
     syntax=CONVENTIONAL,
     formats=[
         f"$condition (`weights (` $branch_weights `)`)? `,` {_jump('trueDest')} `,` {_jump('falseDest')} attr-dict"

@@ -3,6 +3,7 @@
 from ..analyses.verification.interfaces import RegionTypes
 from ..definitions.assembly_format import RESULT_TYPES
 from ..definitions.dialect import Dialect
+from ..definitions.memory import OVERWRITES, Storage
 from ..definitions.op_syntax import CONVENTIONAL, GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
 from ..definitions.traits import FUNCTION, ISOLATED_FROM_ABOVE, RETURN_TRAITS, SYMBOL
 from ..definitions.type_rules import FIRST, I1, INDEX, UNWRITTEN
@@ -34,3 +35,5 @@ DIALECT.define(
     ],
     interfaces=[RegionTypes(("gpu.yield",), yields=lambda op, _: [None] * op.count("results"))],
 )
+DIALECT.define("alloc", interfaces=[Storage.HEAP])
+DIALECT.define("memcpy memset", traits=[OVERWRITES])

@@ -5,6 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..analyses.aliases import Aliases
+from ..analyses.aliases.origins import Origins
+from ..analyses.buffers import Buffers
 from ..analyses.excerpts import shorten
 from ..analyses.shapes import Shapes
 from ..analyses.shapes.facts import type_facts
@@ -14,7 +16,7 @@ from ..ir.chunk import Chunk
 from ..ir.flow import data_results
 from ..ir.functions import enclosing_function, function_of, symbol_name
 from ..ir.memory import is_resource, referred_memory
-from ..ir.nodes import Value
+from ..ir.nodes import Op, Value
 from ..ir.types import type_of
 from ..syntax.buffer import Span
 
@@ -40,7 +42,7 @@ class Node(NamedTuple):
     """The op's name, or `argument N`."""
     function: str
     role: str
-    """`argument`, `op`, or for an access to a variable `read`, `write` or `use`."""
+    """`argument`, `op`, or for an access to a variable `read`, `write`, `free` or `use`."""
     is_start: bool
     is_cut: bool
     """More lies beyond it than the limit lets in."""
@@ -54,6 +56,7 @@ class Edge(NamedTuple):
     shape: str
     """Such as `f32[8]`. Where the source has several results, it starts with which one: `%a#3: f32[8]`."""
     is_resource: bool
+    """It is a handle that passes, or the memory that a write leaves for a read."""
 
 
 class Graph(NamedTuple):
@@ -66,18 +69,24 @@ class Graph(NamedTuple):
 
 
 def is_handle(item: Item) -> bool:
-    """Whether it is a resource handle, and so has a variable to draw."""
-    return isinstance(item, Value) and referred_memory(item) is Memory.RESOURCE
+    """Whether it refers to a variable or a buffer, whose flow can be drawn."""
+    return isinstance(item, Value) and referred_memory(item) is not None
+
+
+def origins_for(handle: Value, chunk: Chunk) -> Origins:
+    """The analysis that follows a handle's kind of memory."""
+    return chunk.solved(Buffers) if referred_memory(handle) is Memory.BUFFER else chunk.solved(Aliases)
 
 
 def graph(chunk: Chunk, start: Item, view: View, limit: int) -> Graph:
-    """`limit` counts the nodes in each direction. Only a resource handle has a variable's view."""
+    """`limit` counts the nodes in each direction. Only a handle has a variable's view."""
     name = _name(start) or describe(place_of(start))[1]
     roles: dict[Item, str] = {}
     if view is View.VARIABLE:
         assert isinstance(start, Value)
-        roles.update(chunk.solved(Aliases).accesses(start))
-        title, found = f"The variable of {name}", _variable(chunk, start, 2 * limit)
+        roles.update(origins_for(start, chunk).accesses(start))
+        noun = "buffer" if referred_memory(start) is Memory.BUFFER else "variable"
+        title, found = f"The {noun} of {name}", _variable(chunk, start, 2 * limit)
     elif view is View.BACKWARD:
         title, found = f"What {name} depends on", backward_slice(chunk, start, limit)
     elif view is View.FORWARD:
@@ -88,14 +97,17 @@ def graph(chunk: Chunk, start: Item, view: View, limit: int) -> Graph:
     numbers = {place: number for number, place in enumerate(sorted(spans, key=spans.__getitem__))}
     nodes = [_node(place, spans[place], roles, place is place_of(start), found) for place in numbers]
     shapes = chunk.solved(Shapes)
-    edges = [Edge(numbers[a], numbers[b], _label(a, value, shapes), is_handle(value)) for a, b, value in found.edges]
+    edges = [
+        Edge(numbers[a], numbers[b], _label(a, value, shapes), is_handle(value) or isinstance(value, Op))
+        for a, b, value in found.edges
+    ]
     return Graph(title, nodes, sorted(set(edges)))
 
 
 def _variable(chunk: Chunk, handle: Value, limit: int) -> Slice:
     """Its handles and accesses; then, while there is room, where each read goes and what each write stores."""
-    aliases = chunk.solved(Aliases)
-    accesses = [op for op, _ in aliases.accesses(handle)]
+    aliases = origins_for(handle, chunk)
+    accesses = list(dict.fromkeys(op for op, _ in aliases.accesses(handle)))
     found = flow_among(chunk, list(dict.fromkeys([handle, *aliases.handles_of(handle)])), accesses, limit)
     for op in [op for op in accesses if op in found.places]:
         links = [Link(operand, op) for operand in op.operands if operand and not is_handle(operand)]

@@ -30,6 +30,13 @@ def run_until(deadline: float, pending: Iterator[None] | None) -> Iterator[None]
     return pending if any(time.perf_counter() > deadline for _ in pending or ()) else None
 
 
-def finish(task: Task[Any]) -> None:
-    for _ in steps(task):
+def finish(task: Task[T]) -> T:
+    """Runs a task without a pause, and gives its result."""
+    results: list[T] = []
+
+    def outer() -> Task[None]:
+        results.append((yield task))
+
+    for _ in steps(outer()):
         pass
+    return results[0]

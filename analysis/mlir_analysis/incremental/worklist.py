@@ -1,7 +1,7 @@
 """A fixed point that is found again only for what an edit can reach."""
 
 import time
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import Generic, TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
@@ -49,6 +49,10 @@ class Worklist(Generic[Node, Fact]):
         if (node := self._current) is not None:
             self._dependents.setdefault(other, set()).add(node)
             self._dependencies.setdefault(node, set()).add(other)
+
+    def dependents(self, node: Node) -> Collection[Node]:
+        """The nodes whose facts were worked out from this one's."""
+        return self._dependents.get(node, ())
 
     def advance(self, deadline: float) -> bool:
         """Works until `time.perf_counter()` passes the deadline. True once the fixed point is reached."""

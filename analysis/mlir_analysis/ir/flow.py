@@ -146,6 +146,8 @@ def _parallel(op: Op) -> list[Transfer] | None:
     for region in op.regions:
         if len(last := exits(region)) != 1:
             return None
+        if region.arguments:
+            found.append(Transfer(op, passed_operands(op), region.arguments))
         found.append(Transfer(last[0], last[0].operands, op.results[first : first + len(last[0].operands)]))
         first += len(last[0].operands)
     return found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from ..analyses.aliases import Aliases
 from ..definitions.resources import StandardFunction
@@ -14,21 +14,21 @@ from ..ir.chunk import Chunk
 from ..ir.diagnostic import Diagnostic, Severity
 from ..ir.functions import functions_in, is_public, symbol_name
 from ..ir.nodes import Op, Region
+from ..lit.run_lines import run_lines
 from .obstacles import Audience
 from .plan import PromotionPlan
 from .watch import Watch, ops_around
 
-# `RUN: tf-opt %s -tf-promote-resources-to-args=functions=main,other`
-_RUN = re.compile(r"""RUN:.*?-tf-promote-resources-to-args(?:=["'{]*functions=["']?([^\s"'}]*))?""")
+# `-tf-promote-resources-to-args=functions=main,other`
+_PASS = re.compile(r"""-tf-promote-resources-to-args(?:=["'{]*functions=["']?([^\s"'}]*))?""")
 _MOST_COMMENTS = 40
 
 
 def requested_functions(lines: list[str]) -> list[str]:
     """Those that a RUN line at the top of the file asks the pass to promote."""
-    for line in islice(lines, _MOST_COMMENTS):
-        if "//" not in line[:20] and line[:20].strip():
-            break
-        if match := _RUN.search(line, 0, 2000):
+    head = takewhile(lambda line: "//" in line[:20] or not line[:20].strip(), islice(lines, _MOST_COMMENTS))
+    for run in run_lines(list(head)):
+        if match := _PASS.search(run.command):
             return (match[1] or "main").split(",")
     return []
 

@@ -18,6 +18,7 @@ _COMMANDS = {
     "facts": "print everything known, as JSON Lines",
     "ops": "list the ops that are known, or explain one",
     "shapes": "print each value's shape and size for given inputs",
+    "memory": "print each function's peak of live bytes, and the buffers that make it up",
     "graph": "draw the slice around a value, or a variable's flow, as DOT",
     "extract": "make a valid file of some ops, or of a value's backward slice",
     "reduce": "shrink a file while a test still passes on it",

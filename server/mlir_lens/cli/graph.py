@@ -21,7 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--view",
         choices=[view.value for view in View],
         default="both",
-        help="backward: what the value depends on; forward: what depends on it; variable: a resource's handles "
+        help="backward: what the value depends on; forward: what depends on it; variable: a variable's or buffer's "
+        "handles "
         "and accesses (default: both directions)",
     )
     parser.add_argument("--max", type=int, default=100, metavar="N", help="nodes in each direction (default: 100)")
@@ -37,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
         return 1
     chunk, start = find_item(document, options.start)
     if view is View.VARIABLE and not is_handle(start):
-        raise InputError(f"{options.start} is not a resource handle, so it has no variable")
+        raise InputError(f"{options.start} is no resource handle, buffer or pointer, so it has no variable")
     print(*_dot(graph(chunk, start, view, options.max)), sep="\n")
     return int(has_errors)
 

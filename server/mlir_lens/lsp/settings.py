@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 SECTION = "mlirLens"
 
-_KINDS = "syntax", "value", "symbol", "alias", "shape", "promote", "check", "opt"
+_KINDS = "syntax", "value", "symbol", "alias", "buffer", "shape", "promote", "check", "opt"
 _SEVERITIES: dict[str, Severity | None] = {**{each.name.lower(): each for each in Severity}, "off": None}
 _SUBSTITUTIONS = "run.substitutions."
 _BY_CODE = re.compile(r"diagnostics\.byCode\.([\w-]+)")
@@ -48,9 +48,12 @@ class Settings:
     """Inlay hints for open dimensions."""
     content_hints: bool = True
     """Inlay hints for what a shape tensor holds."""
+    origin_hints: bool = True
+    """Inlay hints for what a handle, a view or a pointer refers to."""
     references_through_aliases: bool = False
     """References to a resource handle are every access to its variable, through any alias."""
     promote_lenses: bool = True
+    memory_lenses: bool = True
     run_lenses: bool = True
     dump_lenses: bool = True
     opt: OptTool = OptTool()
@@ -103,6 +106,8 @@ def parse(given: Mapping[str, Any]) -> tuple[Settings, list[str]]:
         shape_hints=flag("hints.shapes", usual.shape_hints),
         content_hints=flag("hints.contents", usual.content_hints),
         references_through_aliases=flag("references.throughAliases", usual.references_through_aliases),
+        origin_hints=flag("hints.origins", usual.origin_hints),
+        memory_lenses=flag("codeLens.memory", usual.memory_lenses),
         promote_lenses=flag("codeLens.promote", usual.promote_lenses),
         run_lenses=flag("codeLens.run", usual.run_lenses),
         dump_lenses=flag("codeLens.passDumps", usual.dump_lenses),

@@ -10,7 +10,7 @@ from ...incremental.analysis import Analysis
 from ...ir.change import Change
 from ...ir.chunk import Chunk
 from ...ir.memory import access_of
-from ...ir.nodes import Op, Value, position_of
+from ...ir.nodes import Op, Region, Value, position_of
 from .findings import order
 from .links import Actual, Links, Node
 from .solver import ANY, Solver, Terms
@@ -49,6 +49,10 @@ class Origins(Analysis):
     def origins(self, value: Value) -> frozenset[Variable]:
         """The variables that a handle may stand for, or `UNKNOWN` alone."""
         return cast(frozenset[Variable], self._solver.origins(value))
+
+    def seed(self, value: Value) -> tuple[Variable, Region] | None:
+        """The origin that arises at a value, if any, and the outermost region that sees it."""
+        return self._solver.seeds.get(value)
 
     def makers(self, variable: Variable) -> list[Value]:
         """The arguments and ops that stand for a variable, in the order of the text."""

@@ -2,6 +2,7 @@
 
 from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
+from ...definitions.memory import Indexed
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
 from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, RESULTS, SECOND, UNWRITTEN, Either, ElementOf
@@ -48,13 +49,13 @@ DIALECT.define(
     "load",
     syntax=OpSyntax(results=[ElementOf(FIRST)], operands=[FIRST, INDEX], merges_repeats=True),
     formats=verification.LOAD_FORMATS,
-    interfaces=[verification.LOAD],
+    interfaces=[verification.LOAD, Indexed("map")],
 )
 DIALECT.define(
     "store",
     syntax=OpSyntax(operands=[ElementOf(FIRST), FIRST, INDEX], merges_repeats=True),
     formats=verification.STORE_FORMATS,
-    interfaces=[verification.STORE],
+    interfaces=[verification.STORE, Indexed("map")],
 )
 DIALECT.define(
     "vector_load",

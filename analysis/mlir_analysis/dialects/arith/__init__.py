@@ -5,6 +5,7 @@ from ...analyses.shapes.clauses import Clause, Clauses
 from ...analyses.shapes.rules import elementwise, integers, layout
 from ...analyses.shapes.rules.elementwise import like, same
 from ...definitions.dialect import Dialect
+from ...definitions.memory import Choice
 from ...definitions.op_syntax import CAST, PREDICATE, SAME_TYPES, OpSyntax
 from ...definitions.type_rules import BOOLEAN_LITERAL, FIRST, LAST, SECOND, UNWRITTEN, Either
 from . import verification
@@ -41,6 +42,7 @@ DIALECT.define(
     syntax=OpSyntax(results=[LAST], operands=[UNWRITTEN, LAST], needs_type=True),
     shape=elementwise.same_or_scalar(arithmetic.select, 0),
     formats=verification.SELECT_FORMATS,
+    interfaces=[Choice(1)],
 )
 DIALECT.define("addui_extended subui_extended", syntax=OpSyntax(results=[FIRST, SECOND], operands=[FIRST]))
 DIALECT.define("addi", shape=integers.ADD)

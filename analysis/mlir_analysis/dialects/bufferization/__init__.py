@@ -2,15 +2,21 @@
 
 from ...analyses.shapes.rules.elementwise import like
 from ...definitions.dialect import Dialect
+from ...definitions.effects import WRITE
+from ...definitions.memory import LETS_ESCAPE, OVERWRITES, ConditionalFree, Effects, Storage
 from ...definitions.op_syntax import RESULT_TYPE_FIRST, OpSyntax
 from ...definitions.type_rules import I1, OUTPUTS, UNWRITTEN
 from . import shapes
 
+_CONVERSION = OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN])
+
 DIALECT = Dialect("bufferization")
 
 DIALECT.define("alloc_tensor", syntax=RESULT_TYPE_FIRST, shape=shapes.alloc_tensor)
+DIALECT.define("to_tensor", traits=[LETS_ESCAPE], syntax=_CONVERSION, shape=like())
+DIALECT.define("to_buffer to_memref", syntax=_CONVERSION, shape=like())
+DIALECT.define("clone", syntax=_CONVERSION, shape=like(), interfaces=[Storage.HEAP])
 DIALECT.define(
-    "to_tensor to_buffer to_memref clone", syntax=OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN]), shape=like()
+    "dealloc", syntax=OpSyntax(results=[I1], operands=[UNWRITTEN]), interfaces=[ConditionalFree(), Effects(every=())]
 )
-DIALECT.define("dealloc", syntax=OpSyntax(results=[I1], operands=[UNWRITTEN]))
-DIALECT.define("materialize_in_destination", shape=like())
+DIALECT.define("materialize_in_destination", traits=[OVERWRITES], shape=like(), interfaces=[Effects(every=WRITE)])

@@ -4,7 +4,7 @@ from ...analyses.shapes.op_facts import Rule, ranked
 from ...analyses.shapes.rules import layout
 from ...definitions.dialect import Dialect
 from ...definitions.effects import READ, WRITE
-from ...definitions.memory import Choice, Effects, Family, View
+from ...definitions.memory import OVERWRITES, Choice, Effects, Family, View
 from ...definitions.resources import EMPTY_ITERATOR, FOLLOWED_BY_TENSORFLOW, VARIABLE, Maker, Reach, Sharing
 from ...promotion.decompositions import ASSIGN_VALUE, READ_VALUE, Decomposition
 from . import decompositions
@@ -85,7 +85,7 @@ def _define_variable_ops(dialect: Dialect) -> None:
     reads("ResourceGather", decompositions.GATHER, tensors.resource_gather)
     reads("ResourceGatherNd", decompositions.GATHER_ND, lambda op: tensors.gather_nd(op, ranked(tensors.variable(op))))
     dialect.define("ReadVariableXlaSplitND VarIsInitializedOp", interfaces=[Effects(resource=READ)])
-    dialect.define("AssignVariableOp", interfaces=[Effects(resource=WRITE), ASSIGN_VALUE])
+    dialect.define("AssignVariableOp", traits=[OVERWRITES], interfaces=[Effects(resource=WRITE), ASSIGN_VALUE])
     dialect.define("AssignVariableXlaConcatND DestroyResourceOp", interfaces=[Effects(resource=WRITE)])
     dialect.define(
         "ResourceApply* ResourceSparseApply* ResourceScatter* ResourceCountUpTo RngReadAndSkip", interfaces=[_UPDATES]

@@ -6,7 +6,7 @@ from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, CONDITION_IS_EL
 from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect, value
 from ...definitions.effects import READ, WRITE
-from ...definitions.memory import Family
+from ...definitions.memory import OVERWRITES, Family
 from ...definitions.op_syntax import OpSyntax
 from ...definitions.resources import CLOSED, Maker, Reach, Sharing
 from ...definitions.traits import RETURN_TRAITS
@@ -31,7 +31,9 @@ DIALECT.define(
     "var_handle", interfaces=[Maker(Family("TFLite variable", is_variable=True, has_devices=False), Sharing.LITERAL)]
 )
 DIALECT.define("read_variable", operands=[value("resource_id", READ)], results=["result"], interfaces=[READ_VALUE])
-DIALECT.define("assign_variable", operands=[value("resource_id", WRITE), "value"], interfaces=[ASSIGN_VALUE])
+DIALECT.define(
+    "assign_variable", operands=[value("resource_id", WRITE), "value"], interfaces=[ASSIGN_VALUE], traits=[OVERWRITES]
+)
 DIALECT.define("custom custom_tf", interfaces=[Reach.FOREIGN])
 DIALECT.define("call_once", interfaces=[Reach.INITIALIZER])
 DIALECT.define("yield", traits=RETURN_TRAITS)

@@ -1,6 +1,8 @@
 """The vector dialect."""
 
 from ...definitions.dialect import Dialect
+from ...definitions.effects import READ, WRITE
+from ...definitions.memory import Effects
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, RESULT_TYPE_FIRST, SAME_TYPES, OpSyntax
 from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import FIRST, LAST, OUTPUTS, SECOND, UNWRITTEN, ElementOf
@@ -27,14 +29,14 @@ DIALECT.define(
     "transfer_read",
     syntax=OpSyntax(results=[SECOND], operands=[FIRST, UNWRITTEN]),
     formats=verification.READ_FORMATS,
-    interfaces=[verification.READ],
+    interfaces=[verification.READ, Effects(base=READ, source=READ)],
 )
 DIALECT.define("load", syntax=OpSyntax(results=[SECOND], operands=[FIRST, UNWRITTEN]), interfaces=[verification.LOAD])
 DIALECT.define(
     "transfer_write",
     syntax=OpSyntax(results=[SECOND], operands=[FIRST, SECOND, UNWRITTEN]),
     formats=verification.WRITE_FORMATS,
-    interfaces=[verification.WRITE],
+    interfaces=[verification.WRITE, Effects(base=WRITE, source=WRITE)],
 )
 DIALECT.define(
     "insert",

@@ -55,7 +55,7 @@ function show(message: ToPanel): void {
   more.hidden = !(isCut && canGrow);
   footer.textContent = [
     graph.errorLine !== null && `Line ${graph.errorLine + 1} has an error, so the graph may be incomplete.`,
-    lacksVariable && "Only a resource handle has a variable, so this is the slice.",
+    lacksVariable && "Only a handle, a buffer or a pointer has a variable, so this is the slice.",
     "Click a node for its line, double-click to start from it.",
     isCut && "Dashed nodes lead further.",
   ]

@@ -21,6 +21,7 @@ from ..logs import OpenLog, open_log
 from ..open_file import OpenFile
 from ..server import LensServer
 from ..waiting import until_read, until_solvable
+from . import peak
 
 _PROMOTE, _RUN, _COMPARE = "mlirLens.promote", "mlirLens.run", "mlirLens.compareDumps"
 
@@ -28,7 +29,7 @@ _PROMOTE, _RUN, _COMPARE = "mlirLens.promote", "mlirLens.run", "mlirLens.compare
 def register(server: LensServer) -> None:
     """Answers requests for lenses, and the commands behind a click on one."""
 
-    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(resolve_provider=True))
     async def code_lens(params: types.CodeLensParams) -> list[types.CodeLens]:
         uri, settings = params.text_document.uri, server.settings
         kinds = [
@@ -36,6 +37,8 @@ def register(server: LensServer) -> None:
             (_PROMOTE, settings.promote_lenses, _promote_lenses),
         ]
         makers = [make for command, is_on, make in kinds if is_on and command in server.editor_commands]
+        if settings.memory_lenses:  # Its command is the server's own.
+            makers.append(peak.lenses)
         wants_passes = settings.dump_lenses and _COMPARE in server.editor_commands
         if not (makers or wants_passes) or not (file := await until_read(server, uri)):
             return []

@@ -14,7 +14,7 @@ from mlir_analysis.ir.nodes import Alias, Op, Value
 from mlir_analysis.syntax.buffer import Position, Span
 
 from .. import check_variables, markdown, sources
-from ..hover import definitions, history, links, ops, reference, values
+from ..hover import buffers, definitions, history, links, ops, reference, values
 from ..logs import may_have_log
 from ..open_file import OpenFile
 from ..server import LensServer
@@ -64,6 +64,7 @@ def register(server: LensServer) -> None:
         paragraphs, span = (
             (check_variables.paragraphs(*check), check[1].here.span) if check else describe(position, chunk, file)
         )
+        paragraphs[1:1] = buffers.at(position, chunk, file)
         extent = span and file.range(span)
         op = chunk.statement_at(position) if may_have_log(file) else None
         if isinstance(op, Op) and is_on_name(op.form, offset_at(op, position)):

@@ -1,4 +1,4 @@
-"""Inlay hints after a value's name: what its `?`s are, and what a shape tensor holds."""
+"""Inlay hints after a value's name: what its `?`s are, what a shape tensor holds, and what a handle refers to."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from lsprotocol import types
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.analyses.shapes import Shapes
 from mlir_analysis.analyses.shapes.facts import type_facts
+from mlir_analysis.ide.origin_hints import origin_hint
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import items_in
 from mlir_analysis.ir.nodes import Formed, Op, Value
@@ -26,7 +27,7 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
-        if not ((settings := server.settings).shape_hints or settings.content_hints):
+        if not ((settings := server.settings).shape_hints or settings.content_hints or settings.origin_hints):
             return []
         if not (file := await until_solvable(server, params.text_document.uri, params.range.start.line)):
             return []
@@ -40,7 +41,7 @@ def _hints(chunk: Chunk, span: Span, file: OpenFile, settings: Settings) -> Iter
         # `%a:2` stands for several results, and a name in `stablehlo.while` for an argument of each region.
         by_slot: dict[int, dict[str, tuple[Value, str]]] = {}
         for value in statement.defined:
-            if value.is_written and (label := _label(value, shapes, settings)):
+            if value.is_written and (label := _label(value, chunk, shapes, settings)):
                 by_slot.setdefault(value.slot, {})[value.name] = value, label
         for slot, members in by_slot.items():
             line, column = statement.token(slot).span.end
@@ -50,7 +51,7 @@ def _hints(chunk: Chunk, span: Span, file: OpenFile, settings: Settings) -> Iter
             if slot < len(groups := statement.form.groups) and groups[slot] > 1:
                 labels = [f"#{value.member} {label}" for value, label in members.values()]
                 count = f":{groups[slot]}"
-                column += len(count) * file.document.lines[line].startswith(count, column)
+                column += len(count) if file.document.lines[line].startswith(count, column) else 0
             text = " ".join(shorten(each, _LONGEST) for each in labels[:_MOST_MEMBERS])
             if len(labels) > _MOST_MEMBERS:
                 text += " …"
@@ -70,7 +71,12 @@ def _statements(chunk: Chunk, span: Span) -> Iterator[Formed]:
                     yield statement
 
 
-def _label(value: Value, shapes: Shapes, settings: Settings) -> str | None:
+def _label(value: Value, chunk: Chunk, shapes: Shapes, settings: Settings) -> str:
+    origin = origin_hint(value, chunk) if settings.origin_hints else None
+    return " ".join(filter(None, [_shape_label(value, shapes, settings), origin]))
+
+
+def _shape_label(value: Value, shapes: Shapes, settings: Settings) -> str | None:
     """None where it would only repeat the text."""
     type = type_facts(value)
     if type.is_closed:

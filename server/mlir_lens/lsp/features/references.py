@@ -2,12 +2,10 @@
 
 from lsprotocol import types
 
-from mlir_analysis.analyses.aliases import Aliases
 from mlir_analysis.analyses.references import definition, uses
-from mlir_analysis.definitions.memory import Memory
+from mlir_analysis.ide.graph import is_handle, origins_for
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.cursor import Mention
-from mlir_analysis.ir.memory import referred_memory
 from mlir_analysis.ir.nodes import Value
 from mlir_analysis.syntax.buffer import Span
 
@@ -58,7 +56,7 @@ def register(server: LensServer) -> None:
 
 
 def accesses(mention: Mention, chunk: Chunk) -> list[Span]:
-    """Each op that reads, writes or uses a handle's variable, through any alias."""
-    if not isinstance(value := mention.target, Value) or referred_memory(value) is not Memory.RESOURCE:
+    """Each op that reads, writes, frees or uses a handle's variable or buffer, through any alias."""
+    if not isinstance(value := mention.target, Value) or not is_handle(value):
         return []
-    return [op.span for op, _ in chunk.solved(Aliases).accesses(value)]
+    return [*dict.fromkeys(op.span for op, _ in origins_for(value, chunk).accesses(value))]

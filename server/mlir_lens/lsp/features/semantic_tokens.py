@@ -3,7 +3,6 @@
 from lsprotocol import types
 
 from mlir_analysis.analyses.references import companions, namesakes
-from mlir_analysis.definitions.memory import Memory
 from mlir_analysis.ide.outline import OutlineKind, kind_of
 from mlir_analysis.ir.cursor import Mention, mentions_in
 from mlir_analysis.ir.memory import referred_memory
@@ -58,7 +57,7 @@ def _style(mention: Mention) -> tuple[int, int] | None:
     if not isinstance(target, Value):
         return (_TYPES.index(_KINDS[kind_of(target)]), modifiers) if target else None
     values = namesakes(target) if is_definition else [target]
-    if any(referred_memory(value) is Memory.RESOURCE for value in values):
+    if any(referred_memory(value) for value in values):
         modifiers |= _RESOURCE
     if is_definition and not any(value.users for value in [*values, *companions(target)]):
         modifiers |= _UNUSED

@@ -2,7 +2,7 @@
 
 The protocol has no request for slices, so they answer those that editors can list: a value's
 implementation and its supertypes are what it depends on, and its subtypes are what depends on it.
-A resource handle's implementation is the accesses to its variable instead.
+A handle's implementation is the accesses to its variable or buffer instead.
 """
 
 from collections.abc import Callable

@@ -9,12 +9,15 @@ from mlir_analysis.analyses.aliases.reach import reach_by_name
 from mlir_analysis.analyses.census import Census
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.definitions.registry import Registry
+from mlir_analysis.ide import layouts
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.functions import function_of, symbol_name
 from mlir_analysis.ir.nodes import Op, Value
+from mlir_analysis.ir.types import type_of
 
 from .. import markdown
 from ..open_file import OpenFile
+from . import buffers
 from .links import statement_link
 
 _MOST = 6
@@ -30,7 +33,13 @@ _ACCESSES = {
 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
-    """None for a value that is no handle, or while the analysis is still at work."""
+    """What is known of the memory that a value refers to, or was read from, and of its layout."""
+    layout = buffers.layout(layouts.of_type(type_of(value), value.owner.form.registry))
+    return _of_resource(value, chunk, file) + buffers.paragraphs(value, chunk, file) + layout
+
+
+def _of_resource(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
+    """None for a value that is no resource handle, or while the analysis is still at work."""
     aliases = chunk.analysis(Aliases)
     if not aliases.advance(0) or value not in aliases.handles:
         return []

@@ -1,0 +1,220 @@
+"""Keeps the `buffer` warnings up to date. An edit to a use revisits that op, and one to a free its buffer's uses."""
+
+import time
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from itertools import chain
+from typing import NamedTuple, TypeVar
+
+from ...incremental.analysis import Analysis
+from ...incremental.worklist import Worklist
+from ...ir.change import Change
+from ...ir.chunk import Chunk
+from ...ir.diagnostic import Diagnostic, Note
+from ...ir.functions import exits
+from ...ir.nodes import Label, Op, Region, Value, position_of
+from ...ir.scopes import enclosing_scopes
+from ..aliases.findings import name_of
+from ..aliases.links import Actual
+from ..aliases.solver import Term
+from ..aliases.variables import Variable
+from .aliases import Buffers
+from .findings import ANY_EDIT, Findings, warning
+from .frees import Frees, freed_operands
+from .literals import is_constant
+from .origins import HEAP
+
+T = TypeVar("T")
+
+_STEPS_BETWEEN_CLOCKS = 64
+
+
+class _Verdict(NamedTuple):
+    """What one op or one handle adds to the warnings."""
+
+    warnings: tuple[Diagnostic, ...] = ()
+    released: frozenset[Variable] = frozenset()
+    """The heap buffers that it may free, or lets escape. None of them is a proved leak."""
+    frees_in: Region | None = None
+    """The function's body, if it is a deallocation."""
+    allocates: tuple[Variable, Region] | None = None
+
+
+_NOTHING = _Verdict()
+
+
+class _Verdicts(Worklist[Hashable, _Verdict]):
+    """Its nodes are ops with a buffer for an operand, heap allocations, and handles where an origin gets lost."""
+
+    def __init__(self, buffers: Buffers, frees: Frees) -> None:
+        super().__init__()
+        self.shown: list[Diagnostic] | None = None
+        """All warnings in order, until one changes."""
+        self._buffers = buffers
+        self._findings = Findings(buffers, frees, self.depend_on)
+        self._warnings: dict[Hashable, tuple[Diagnostic, ...]] = {}
+        self._releases: Counter[Variable] = Counter()
+        self._scopes: dict[Variable, Region] = {}
+        self._unreleased: dict[Region, set[Variable]] = {}
+        self._deallocations: dict[Region, set[Op]] = {}
+
+    def start(self, node: Hashable) -> _Verdict | None:
+        buffers = self._buffers
+        if isinstance(node, Op):
+            matters = node.alive and not node.fault and any(each in buffers.handles for each in node.operands)
+        elif isinstance(node, Value | Actual):
+            matters = self._allocation(node) is not None or bool(buffers.lost_sources(node))
+        else:
+            matters = False
+        return _NOTHING if matters else None
+
+    def evaluate(self, node: Hashable) -> _Verdict:
+        if isinstance(node, Op):
+            return self._judge(node)
+        assert isinstance(node, Value | Actual)
+        sources = self._buffers.lost_sources(node)
+        for source in sources:
+            self.depend_on(source)
+        return _Verdict(released=self._heap_buffers(sources), allocates=self._allocation(node))
+
+    def replaced(self, node: Hashable, old: _Verdict, new: _Verdict | None) -> None:
+        new = new or _NOTHING
+        if old.warnings or new.warnings:
+            self.shown = None
+            self._warnings.pop(node, None)
+            if new.warnings:
+                self._warnings[node] = new.warnings
+        if isinstance(node, Op) and old.frees_in is not new.frees_in:
+            self._move(self._deallocations, node, old.frees_in, new.frees_in)
+        for variable in old.released ^ new.released:
+            self._releases[variable] += 1 if variable in new.released else -1
+            self._sort_out(variable, self._scopes.get(variable))
+        if old.allocates:
+            self._sort_out(old.allocates[0], None)
+        if new.allocates:
+            self._sort_out(*new.allocates)
+
+    def warnings(self) -> Iterable[Diagnostic]:
+        """In no order."""
+        yield from chain(*self._warnings.values())
+        for scope in self._unreleased.keys() & self._deallocations.keys():
+            note = Note("This function frees other buffers, as here", min(self._deallocations[scope], key=position_of))
+            for made in (each.key for each in self._unreleased[scope] if isinstance(each.key, Value)):
+                message = f"{made.owner.name} allocates {name_of(made)}, which nothing frees, returns or keeps"
+                yield warning("leak", message, made, [note])
+
+    def _judge(self, op: Op) -> _Verdict:
+        buffers, freed = self._buffers, freed_operands(op)
+        handles = [(number, each) for number, each in enumerate(op.operands) if each and each in buffers.handles]
+        found = {(it.code, it.message): it for each in handles for it in self._findings.about(op, *each)}
+        released = [each for number, each in handles if number in freed or buffers.lets_escape(op, number)]
+        if not (found or released):
+            return _NOTHING
+        is_deallocation = freed and not any(each in buffers.handles for each in op.results)
+        scope = [*enclosing_scopes(op.parent)][-1] if is_deallocation else None
+        return _Verdict(tuple(found.values()), self._heap_buffers(released), scope)
+
+    def _heap_buffers(self, handles: list[Value]) -> frozenset[Variable]:
+        return frozenset(each for handle in handles for each in self._buffers.origins(handle) if each.family == HEAP)
+
+    def _allocation(self, node: Value | Actual) -> tuple[Variable, Region] | None:
+        seed = self._buffers.seed(node) if isinstance(node, Value) else None
+        return seed if seed and seed[0].family == HEAP else None
+
+    def _sort_out(self, variable: Variable, scope: Region | None) -> None:
+        """Notes where a buffer is allocated, or with None that it no longer is, and whether it is released."""
+        old = self._scopes.pop(variable, None)
+        if scope:
+            self._scopes[variable] = scope
+        if not (is_released := self._releases[variable] > 0):
+            del self._releases[variable]
+        self._move(self._unreleased, variable, old, None if is_released else scope)
+
+    def _move(self, index: dict[Region, set[T]], item: T, old: Region | None, new: Region | None) -> None:
+        if old and item in index.get(old, ()):
+            index[old].remove(item)
+            if not index[old]:
+                del index[old]
+        if new:
+            index.setdefault(new, set()).add(item)
+        self.shown = None
+
+
+class BufferChecks(Analysis):
+    """The `buffer` diagnostics."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        super().__init__(chunk)
+        self._buffers = chunk.analysis(Buffers)
+        self._changed_handles = self._buffers.follow()
+        self._frees = Frees(self._buffers)
+        self._verdicts = _Verdicts(self._buffers, self._frees)
+        self._stale_ops: set[Op] = set()
+        self._has_new_calls = False
+        """Whether the functions that free their arguments have to be found again."""
+
+    def update(self, change: Change) -> None:
+        if not self._buffers.handles:
+            return
+        self._frees.forget_places()
+        stale, ops = self._verdicts.stale, self._stale_ops
+        ops.update(change.removed_ops, change.stale_ops, change.stale_references)
+        stale.update([ANY_EDIT], change.stale_boundaries, change.dead)
+        for op in change.stale_ops:
+            ops.update(last for region in op.regions for last in exits(region))
+            stale.update(op.results)
+        for op in (*change.removed_ops, *change.stale_ops):
+            if op.results and is_constant(op.form):  # It may be an index.
+                ops.update(user for result in op.results for user in result.users)
+        for region in {each.parent for each in change.edited if _shapes_blocks(each) and each.parent.alive}:
+            # Another order of blocks may put any free before any use.
+            for op in region.ops:
+                self._frees.stale_keys.update(self._frees.keys_of(op))
+                if op.form.successors:
+                    ops.add(op)
+
+    def advance(self, deadline: float) -> bool:
+        if not self._buffers.advance(deadline):
+            return False
+        while self._changed_handles or self._stale_ops or self._has_new_calls or self._frees.stale_keys:
+            for _ in range(_STEPS_BETWEEN_CLOCKS):
+                self._sort_next()
+            if time.perf_counter() > deadline:
+                return False
+        return self._verdicts.advance(deadline)
+
+    def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
+        verdicts = self._verdicts
+        if verdicts.shown is None:
+            verdicts.shown = sorted(verdicts.warnings(), key=lambda each: (each.span, each.code, each.message))
+        return verdicts.shown[:limit], len(verdicts.shown)
+
+    def _sort_next(self) -> None:
+        """Handles make ops stale, those make frees stale, and those make more ops stale. So each waits for the last."""
+        stale = self._verdicts.stale
+        if self._changed_handles:
+            stale.add(node := self._changed_handles.pop())
+            if isinstance(node, Value):
+                # A handle that comes from an argument gets other origins when that does.
+                handles = [node, *self._buffers.relative_holders(node)]
+                stale.update(handles)
+                self._stale_ops.update(user for each in handles for user in each.users)
+        elif self._stale_ops:
+            stale.add(op := self._stale_ops.pop())
+            self._has_new_calls |= self._frees.index(op) or bool(op.form.references or op.form.symbol)
+        elif self._has_new_calls:
+            self._has_new_calls = False
+            for op in self._frees.find_freeing_functions():
+                self._frees.index(op)
+        elif self._frees.stale_keys:
+            key = self._frees.stale_keys.pop()
+            stale.add((Frees, key))
+            stale.update(user for handle in self._handles_with(key) for user in handle.users)
+
+    def _handles_with(self, key: Term) -> Iterable[Value]:
+        holders = self._buffers.relative_holders(key)
+        return chain(holders, self._buffers.with_views(key)) if isinstance(key, Value) else holders
+
+
+def _shapes_blocks(statement: object) -> bool:
+    return isinstance(statement, Label) or (isinstance(statement, Op) and bool(statement.form.successors))

@@ -1,0 +1,224 @@
+"""The `buffer` warnings about one op. Each says what goes wrong in every run that gets there."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain
+
+from ...attributes import AffineMap, ShapedType, parse_type
+from ...definitions.control_flow import Control
+from ...definitions.memory import ALLOCATION_SCOPE, Indexed, Part
+from ...definitions.traits import RETURN_LIKE
+from ...ir import flow
+from ...ir.blocks import graph_of
+from ...ir.diagnostic import Diagnostic, Located, Note, Severity
+from ...ir.functions import is_function
+from ...ir.memory import operand_effects, view_of
+from ...ir.nodes import Formed, Op, Value, position_of
+from ..aliases.findings import name_of
+from ..aliases.variables import Variable
+from .aliases import Buffers
+from .frees import Frees, callee_of, freed_operands, surely_freed
+from .literals import Subscript, constant_of, lists_of
+from .origins import CONSTANT, GLOBAL, STACK, global_of, storage_of
+from .paths import FreedSearch
+
+ANY_EDIT = "any edit"
+"""For `depend_on`."""
+
+_MOST_NAMED = 3
+_DEEPEST_CALL = 4
+
+
+def warning(code: str, message: str, at: Located, notes: Sequence[Note] = ()) -> Diagnostic:
+    """A warning with one of the `buffer` codes."""
+    return Diagnostic(f"buffer-{code}", Severity.WARNING, message, at, tuple(notes))
+
+
+class Findings:
+    """`depend_on` is told what a finding, or the lack of one, rests on, beyond the op and its operands' origins."""
+
+    def __init__(self, buffers: Buffers, frees: Frees, depend_on: Callable[[Hashable], None]) -> None:
+        self._buffers, self._frees, self._depend_on = buffers, frees, depend_on
+        self._search = FreedSearch(buffers, frees, depend_on)
+
+    def about(self, op: Op, number: int, handle: Value) -> Iterator[Diagnostic]:
+        """For one operand that is a handle."""
+        effects = operand_effects(op.form)[number] or ()
+        if number in freed_operands(op):
+            yield from self._about_free(op, number, handle)
+        elif effects:
+            if frees := self._freeing_ops(op, handle):
+                verb = "writes" if "write" in effects else "reads"
+                message = f"{op.name} {verb} {handle.name} after {_names(frees)} has freed it"
+                yield warning("use-after-free", message, op.use(number), self._notes(handle, frees))
+            if "write" in effects and (origins := self._origins_if_all(handle, CONSTANT)):
+                message = f"{op.name} writes {handle.name}, which is {_listed(origins)}"
+                yield warning("constant-write", message, op.use(number), self._notes(handle))
+            if indexed := op.form.definition.interface(Indexed):
+                yield from self._about_indices(op, number, handle, indexed)
+        elif op.form.references:
+            yield from self._about_call(op, number, handle)
+        elif op.form.definition.has(RETURN_LIKE):
+            yield from self._about_return(op, number, handle)
+
+    def _about_free(self, op: Op, number: int, handle: Value) -> Iterator[Diagnostic]:
+        for operand in filter(None, op.operands):
+            self._depend_on(operand)
+        # An op that gives only a token frees later, but it does free.
+        is_sure = number in surely_freed(op, self._buffers) or "free" in (operand_effects(op.form)[number] or ())
+        if not is_sure or self._tests_ownership(op, handle):
+            return
+        if frees := self._freeing_ops(op, handle):
+            message = f"{op.name} frees {handle.name}, which {_names(frees)} has freed already"
+            yield warning("double-free", message, op.use(number), self._notes(handle, frees))
+        elif origins := self._origins_if_all(handle, STACK, GLOBAL, CONSTANT):
+            makers = _names([self._buffers.makers(each)[0].owner for each in origins])
+            message = f"{op.name} frees {handle.name}, which is not on the heap: {makers} gives {_listed(origins)}"
+            yield warning("invalid-free", message, op.use(number), self._notes(handle))
+
+    def _tests_ownership(self, op: Op, handle: Value) -> bool:
+        """Whether a free is one that a deallocation pass has put under a condition, which may well never hold."""
+        view = view_of(handle.op.form) if handle.op else None
+        if not view or view.part is not Part.BASE:
+            return False
+        self._depend_on(op.parent)
+        return handle.owner.parent is not op.parent or op.parent.label_above(op) is not op.parent.label_above(
+            handle.owner
+        )
+
+    def _about_call(self, call: Op, number: int, handle: Value) -> Iterator[Diagnostic]:
+        if not callee_of(call) or not (frees := self._freeing_ops(call, handle)):
+            return
+        self._depend_on(ANY_EDIT)
+        if found := self._sure_access(call, number, _DEEPEST_CALL):
+            access, is_free = found
+            message = f"{call.name} passes {handle.name} to {access.name} after {_names(frees)} has freed it"
+            notes = [*self._notes(handle, frees), Note(f"{access.name} is here", access)]
+            yield warning("double-free" if is_free else "use-after-free", message, call.use(number), notes)
+
+    def _sure_access(self, call: Op, number: int, depth: int) -> tuple[Op, bool] | None:
+        """The first op that uses an operand's memory whenever the callee runs, and whether it frees it."""
+        body, index = (
+            (flow.bodies(call) or [call.parent])[0],
+            number - len(call.operands) + len(flow.passed_operands(call)),
+        )
+        views = self._buffers.with_views(body.arguments[index]) if 0 <= index < len(body.arguments) else ()
+        graph = graph_of(body)
+        uses = [(op, at) for view in views for op, at in view.uses() if op.parent is body]
+        for op, at in sorted(uses, key=lambda use: (position_of(use[0]), use[1])):
+            if graph.block_of(op) is not graph.entry:
+                break
+            if effects := operand_effects(op.form)[at]:
+                return op, "free" in effects
+            if depth and callee_of(op) and (found := self._sure_access(op, at, depth - 1)):
+                return found
+        return None
+
+    def _about_return(self, op: Op, number: int, handle: Value) -> Iterator[Diagnostic]:
+        if not (scope := op.parent.op) or not _ends_stack_buffers(scope):
+            return
+        terms = self._buffers.terms(handle)
+        made = [each.key for each in terms if isinstance(each, Variable) and each.family == STACK]
+        owners = [each.owner for each in made if isinstance(each, Value) and each.owner.ancestor_in(op.parent)]
+        if owners and len(owners) == len(terms):
+            origins = self._origins_if_all(handle, STACK)
+            message = f"{op.name} returns {handle.name}, but {_names(owners)} gives {_listed(origins)}, which ends here"
+            yield warning("stack-return", message, op.use(number), self._notes(handle))
+
+    def _about_indices(self, op: Op, number: int, handle: Value, indexed: Indexed) -> Iterator[Diagnostic]:
+        indices = _indices(op, number, indexed)
+        if all(each is None for each in indices):
+            return
+        sizes = self._sizes(handle)
+        for axis, (index, size) in enumerate(zip(indices, sizes, strict=True) if len(sizes) == len(indices) else ()):
+            if index is not None and (index < 0 or (size is not None and index >= size)):
+                bound = f", which has size {size}" if size is not None else ""
+                message = f"{op.name} uses index {index} on axis {axis} of {handle.name}{bound}"
+                notes = [Note(f"{name_of(handle)} is {handle.type}", handle)] if handle.type else []
+                yield warning("out-of-bounds", message, op.use(number), notes)
+                return
+
+    def _sizes(self, handle: Value) -> list[int | None]:
+        """Those of its type, or of the type that it was cast from. An allocation's `?` may be a constant."""
+        while (source := self._buffers.viewed(handle)) and _keeps_axes(handle) and source.precedes(handle.owner):
+            if (shape := _shape(handle)) and None not in shape:
+                break
+            handle = source
+        shape = _shape(handle) or ()
+        given = [each for each in handle.op.operands if each and each.type == "index"] if handle.op else []
+        if not storage_of(handle.owner.form) or len(given) != shape.count(None):
+            return list(shape)
+        for each in given:
+            self._depend_on(each)
+        constants = map(constant_of, given)
+        return [next(constants) if size is None else size for size in shape]
+
+    def _freeing_ops(self, op: Op, handle: Value) -> list[Op]:
+        """Most uses come before every free of their buffer, and need no search."""
+        frees = chain.from_iterable(map(self._frees.of, self._frees.keys(handle)))
+        return self._search.freeing_ops(handle, op) if any(_may_precede(each, op) for each in frees) else []
+
+    def _origins_if_all(self, handle: Value, *families: object) -> list[Variable]:
+        origins = self._buffers.origins(handle)
+        return sorted(origins, key=str) if all(each.family in families for each in origins) else []
+
+    def _notes(self, handle: Value, frees: Sequence[Op] = ()) -> list[Note]:
+        notes = [Note(f"{op.name} frees it here", op) for op in frees[:_MOST_NAMED]]
+        for origin in sorted(self._buffers.origins(handle), key=str)[:_MOST_NAMED]:
+            for maker in self._buffers.makers(origin)[:1]:
+                self._depend_on(maker)
+                place = global_of(maker.op) if maker.op and origin.family in (GLOBAL, CONSTANT) else None
+                notes.append(Note(f"This is {origin}", place or maker))
+        return notes
+
+
+def _may_precede(free: Op, op: Op) -> bool:
+    """Whether a free stands above an op, or else in a block that runs before it."""
+    if position_of(free) < position_of(op):
+        return True
+    if not free.parent.labels or not (holder := op.ancestor_in(free.parent)):
+        return False
+    graph = graph_of(free.parent)
+    first, second = graph.block_of(free), graph.block_of(holder)
+    return first is not second and graph.dominates(first, second)
+
+
+def _ends_stack_buffers(scope: Op) -> bool:
+    how = flow.flow_of(scope)
+    return is_function(scope) or bool(
+        how and how.control is Control.INLINE and scope.form.definition.has(ALLOCATION_SCOPE)
+    )
+
+
+def _indices(op: Op, number: int, indexed: Indexed) -> list[int | None]:
+    if not op.form.generic:
+        subscripts: Sequence[Subscript] = next(iter(lists_of(op)), [])
+        return [constant_of(each) for each in subscripts]
+    given = [constant_of(each) for each in op.operands[number + 1 :]]
+    if not indexed.map:
+        return given
+    map, known = op.form.attribute(indexed.map), [each for each in given if each is not None]
+    if not isinstance(map, AffineMap) or not len(known) == len(given) == map.input_count:
+        return []
+    try:
+        return [*map.apply(known)]
+    except ZeroDivisionError:
+        return []
+
+
+def _shape(value: Value) -> tuple[int | None, ...] | None:
+    type = parse_type(value.type)
+    return type.shape if isinstance(type, ShapedType) else None
+
+
+def _keeps_axes(view: Value) -> bool:
+    how = view_of(view.owner.form)
+    return how is None or how.part is Part.SAME
+
+
+def _names(ops: Sequence[Formed]) -> str:
+    return " or ".join(dict.fromkeys(op.name for op in ops))
+
+
+def _listed(origins: Sequence[Variable]) -> str:
+    more = f", or {len(origins) - _MOST_NAMED} more" if len(origins) > _MOST_NAMED else ""
+    return " or ".join(map(str, origins[:_MOST_NAMED])) + more

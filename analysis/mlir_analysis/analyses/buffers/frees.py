@@ -1,0 +1,141 @@
+"""The ops that may free each buffer."""
+
+from collections.abc import Iterable
+
+from ...definitions.control_flow import Control
+from ...definitions.memory import ConditionalFree
+from ...ir import flow
+from ...ir.functions import enclosing_function, symbol_name
+from ...ir.memory import operand_effects
+from ...ir.nodes import Op, Region, Value, position_of
+from ...syntax.form import Form
+from ...syntax.per_form import per_form
+from ..aliases.solver import ANY, Term
+from .aliases import Buffers
+from .literals import constant_of
+
+
+def freed_operands(op: Op) -> list[int]:
+    """The numbers of the operands that an op may free."""
+    if op.form.definition.interface(ConditionalFree) and not op.form.fault:
+        return list(range(_count_conditions(op)))
+    return _declared_frees(op.form)
+
+
+def surely_freed(op: Op, buffers: Buffers) -> list[int]:
+    """Those of them that have been freed once the op is done."""
+    numbers = freed_operands(op)
+    if not op.form.definition.interface(ConditionalFree):
+        # An op that gives only a token does its work later.
+        return numbers if not op.results or op.results[0] in buffers.handles else []
+    count = len(numbers)
+    kept = [buffers.terms(each) if each else ANY for each in op.operands[2 * count :]]
+    return [
+        number
+        for number, freed in enumerate(op.operands[:count])
+        if freed and constant_of(op.operands[count + number]) and all(_apart(buffers.terms(freed), it) for it in kept)
+    ]
+
+
+def _apart(first: frozenset[Term], second: frozenset[Term]) -> bool:
+    """Whether two handles surely refer to different buffers: one of them to a buffer that is made here."""
+    if ANY in (first, second) or not first.isdisjoint(second):
+        return False
+    return any(all(not isinstance(it, Value) and isinstance(it.key, Value) for it in each) for each in (first, second))
+
+
+@per_form
+def _declared_frees(form: Form) -> list[int]:
+    return [number for number, effects in enumerate(operand_effects(form)) if effects and "free" in effects]
+
+
+def _count_conditions(op: Op) -> int:
+    return sum(each is not None and each.type == "i1" for each in op.operands)
+
+
+def callee_of(op: Op) -> Op | None:
+    """The function that a plain call runs, if its body is in the file."""
+    how = flow.flow_of(op)
+    return flow.callees(op)[0] if how and how.control is Control.CALL and flow.bodies(op) else None
+
+
+class Frees:
+    """An index by *key*: a term of the freed handle, or for one of unknown origin the handle that it is a view of.
+
+    A call is in it too, if its callee may free an argument.
+    """
+
+    def __init__(self, buffers: Buffers) -> None:
+        self.stale_keys: set[Term] = set()
+        """Those whose ops have changed. The reader takes them out."""
+        self._buffers = buffers
+        self._by_key: dict[Term, set[Op]] = {}
+        self._keys: dict[Op, frozenset[Term]] = {}
+        self._of_arguments: set[Op] = set()
+        """The ops that themselves free an argument of their function."""
+        self._freeing_functions: set[Op] = set()
+        self._by_region: dict[Term, dict[Region, list[Op]]] = {}
+
+    def keys(self, value: Value) -> frozenset[Term]:
+        """Two handles of one function are found to be one buffer only if they share a key."""
+        terms = self._buffers.terms(value)
+        return frozenset(self._buffers.views_down_to(value)[:1]) if terms == ANY else terms
+
+    def of(self, key: Term) -> Iterable[Op]:
+        """In no order."""
+        return self._by_key.get(key, ())
+
+    def within(self, region: Region, key: Term) -> list[Op]:
+        """The ops of a region that may free a buffer, or hold one that does, in the order of the text."""
+        if key not in self._by_region:
+            found: dict[Region, set[Op]] = {}
+            for op in (each for free in self.of(key) for each in (free, *free.ancestors())):
+                found.setdefault(op.parent, set()).add(op)
+            self._by_region[key] = {parent: sorted(ops, key=position_of) for parent, ops in found.items()}
+        return self._by_region[key].get(region, [])
+
+    def forget_places(self) -> None:
+        """After an edit, which may have given a region another op."""
+        self._by_region.clear()
+
+    def keys_of(self, op: Op) -> frozenset[Term]:
+        """Those under which an op is listed."""
+        return self._keys.get(op, frozenset())
+
+    def index(self, op: Op) -> bool:
+        """Takes in an op that came or went, or whose operands have other origins.
+
+        True if `find_freeing_functions` may now give another answer.
+        """
+        numbers: Iterable[int] = freed_operands(op) if op.alive else ()
+        is_call = bool(op.alive and self._freeing_functions and callee_of(op) in self._freeing_functions)
+        if not (numbers or is_call or op in self._keys):
+            return False
+        operands = op.operands if is_call else [op.operands[number] for number in numbers]
+        handles = [each for each in operands if each and each in self._buffers.handles]
+        old, new = self._keys.pop(op, frozenset()), frozenset[Term]().union(*map(self.keys, handles))
+        if new:
+            self._keys[op] = new
+        for key in old - new:
+            self._by_key[key].remove(op)
+            if not self._by_key[key]:
+                del self._by_key[key]
+        for key in new - old:
+            self._by_key.setdefault(key, set()).add(op)
+        self.stale_keys |= old ^ new
+        freed_argument = op in self._of_arguments
+        self._of_arguments.discard(op)
+        if not is_call and any(isinstance(term, Value) for each in handles for term in self._buffers.terms(each)):
+            self._of_arguments.add(op)
+        return freed_argument or op in self._of_arguments
+
+    def find_freeing_functions(self) -> list[Op]:
+        """Works out which functions may free an argument. Gives the ops that name one for which that has changed."""
+        mentioning = self._buffers.chunk.symbols.mentioning
+        found, pending = set[Op](), [enclosing_function(op) for op in self._of_arguments]
+        while pending:
+            if (function := pending.pop()) and function not in found:
+                found.add(function)
+                pending += map(enclosing_function, mentioning(symbol_name(function)))
+        changed, self._freeing_functions = found ^ self._freeing_functions, found
+        return [op for function in changed for op in mentioning(symbol_name(function))]

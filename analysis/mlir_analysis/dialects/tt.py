@@ -1,0 +1,27 @@
+"""Triton: pointers, tensors of them, and descriptors."""
+
+from ..definitions.control_flow import Control, Flow
+from ..definitions.dialect import Dialect
+from ..definitions.effects import READ
+from ..definitions.memory import Choice, Effects, Memory, NoAlias, View
+from ..definitions.op_syntax import CONVENTIONAL, OPERAND_TYPES, OpSyntax
+from ..definitions.traits import FUNCTION_TRAITS, RETURN_TRAITS
+from ..definitions.type_rules import FIRST, SECOND, UNWRITTEN
+
+DIALECT = Dialect("tt", changes_often=True)
+
+DIALECT.define_type("ptr tensordesc memdesc", Memory.BUFFER)
+DIALECT.define_attribute("restrict", NoAlias())
+DIALECT.define("func", traits=FUNCTION_TRAITS, syntax=CONVENTIONAL)
+DIALECT.define("return", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
+DIALECT.define("call", flow=Flow(Control.CALL, ("callee",)))
+DIALECT.define(
+    "load", syntax=OpSyntax(results=[UNWRITTEN], operands=[FIRST, UNWRITTEN]), interfaces=[Effects(every=READ)]
+)
+DIALECT.define("addptr", syntax=OpSyntax(results=[FIRST], operands=[FIRST, SECOND]), interfaces=[View()])
+DIALECT.define("advance", syntax=OpSyntax(operands=[UNWRITTEN]), interfaces=[View()])
+DIALECT.define(
+    "splat unsplat broadcast expand_dims reshape trans bitcast split gather make_tensor_ptr make_tensor_descriptor",
+    interfaces=[View()],
+)
+DIALECT.define("cat join", interfaces=[Choice()])

@@ -1,0 +1,136 @@
+"""Hover on a memref, a pointer or a descriptor: its buffer, the part that it covers, its aliases and its accesses."""
+
+import heapq
+from collections.abc import Collection, Iterable
+
+from mlir_analysis.analyses.aliases import UNKNOWN, Identity, Variable
+from mlir_analysis.analyses.aliases.findings import order
+from mlir_analysis.analyses.aliases.origins import accesses_through
+from mlir_analysis.analyses.buffers import Buffers
+from mlir_analysis.analyses.buffers.parts import Extent, extent_of, size_of
+from mlir_analysis.analyses.shapes import Shapes
+from mlir_analysis.attributes import parse_attribute
+from mlir_analysis.ide import layouts
+from mlir_analysis.ide.origin_hints import origin_name
+from mlir_analysis.ir.chunk import Chunk
+from mlir_analysis.ir.cursor import offset_at
+from mlir_analysis.ir.locations import is_on_name
+from mlir_analysis.ir.memory import access_of
+from mlir_analysis.ir.nodes import Alias, Formed, Op, Value
+from mlir_analysis.syntax.buffer import Position
+
+from .. import markdown
+from ..open_file import OpenFile
+from .links import statement_link
+
+_MOST = 6
+_TITLES = {"read": "Reads", "write": "Writes", "free": "Frees", "use": "Other uses"}
+_UNSURE_TITLES = {"read": "May read", "write": "May write", "free": "May free", "use": "May use"}
+
+
+def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
+    """For a handle, or for what was read through one. None while the analysis is still at work."""
+    buffers = chunk.analysis(Buffers)
+    if not buffers.advance(0):
+        return []
+    if value not in buffers.handles:
+        return of_op(value.op, chunk, file, "Read from") if value.op else []
+    extent, origins = extent_of(value, buffers), buffers.origins(value)
+    found = [f"**Buffer** {_origins(value, buffers, file)}", *_part(value, extent, buffers, chunk)]
+    others = [each for each in buffers.handles_of(value) if each is not value]
+    same = {value, *(each for each in others if extent_of(each, buffers).base == extent.base)}
+    if len(origins) == 1 and next(iter(origins)).identity is Identity.GLOBAL:
+        same.update(each for each in others if buffers.origins(each) == origins)
+    found += _handles("Same buffer", [each for each in others if each in same], value, file)
+    found += _handles("May alias", {*others, *buffers.sharers(value)} - same, value, file)
+    for titles, handles in (_TITLES, same), (_UNSURE_TITLES, set(others) - same):
+        accesses = accesses_through(handles)
+        for kind, title in titles.items():
+            if ops := [op for op, access in accesses if access == kind]:
+                found.append(
+                    f"**{title}** {markdown.listing([statement_link(op, file) for op in ops[:_MOST]], len(ops))}"
+                )
+    return found
+
+
+def of_op(op: Op, chunk: Chunk, file: OpenFile, only_reads: str = "") -> list[str]:
+    """The buffers that an op reads, writes or frees. With `only_reads`, just the first kind, under that title."""
+    buffers = chunk.analysis(Buffers)
+    if not buffers.advance(0):
+        return []
+    handles = [(each, access_of(op, n)) for n, each in enumerate(op.operands) if each and each in buffers.handles]
+    titles = {"read": only_reads} if only_reads else {kind: title for kind, title in _TITLES.items() if kind != "use"}
+    found = []
+    for kind, title in titles.items():
+        if own := [*dict.fromkeys(each for each, access in handles if access == kind)]:
+            found.append(f"**{title}** {'; '.join(_origins(each, buffers, file) for each in own[:_MOST])}")
+    return found
+
+
+def at(position: Position, chunk: Chunk, file: OpenFile) -> list[str]:
+    """On an op's name, the buffers that it touches. On a layout, what that comes to."""
+    statement, registry = chunk.statement_at(position), file.document.registry
+    if isinstance(statement, Alias):
+        written = chunk.aliases.expansions.get(statement.name, "")
+        return layout(layouts.of_attribute(parse_attribute(written), None, registry)) if written[:1] == "#" else []
+    if not isinstance(statement, Formed):
+        return []
+    offset = offset_at(statement, position)
+    if isinstance(statement, Op) and is_on_name(statement.form, offset):
+        return of_op(statement, chunk, file)
+    return layout(layouts.at(statement.form, offset))
+
+
+def layout(lines: layouts.Lines) -> list[str]:
+    """What a layout comes to."""
+    return [f"**{title}** {markdown.text(text)}" for title, text in lines]
+
+
+def _origins(value: Value, buffers: Buffers, file: OpenFile) -> str:
+    """What the callers pass; or, if one of them is not known, the function's own argument."""
+    origins: Collection[Variable | Value] = buffers.origins(value)
+    if UNKNOWN in origins or not origins:
+        origins = buffers.terms(value)
+    if UNKNOWN in origins or not origins:
+        return "unknown: it may be any that has escaped, or comes from outside" if origins else "none gets here"
+    places = {each: each if isinstance(each, Value) else buffers.makers(each)[0] for each in origins}
+    shown = heapq.nsmallest(_MOST, origins, key=lambda each: order(places[each]))
+    links = [_origin(each, places[each], value, buffers.chunk, file) for each in shown]
+    return ("one of " if len(origins) > 1 else "") + markdown.listing(links, len(origins))
+
+
+def _origin(origin: Variable | Value, place: Value, seen_from: Value, chunk: Chunk, file: OpenFile) -> str:
+    is_argument = isinstance(origin, Value) or origin.identity is Identity.ARGUMENT
+    kind = origin.family.noun if isinstance(origin, Variable) and not is_argument else f"argument {place.index}"
+    details = ", ".join(filter(None, [kind, _size(place, chunk)]))
+    return f"{markdown.link(markdown.code(origin_name(origin, seen_from)), file, place.span)} ({details})"
+
+
+def _size(value: Value, chunk: Chunk) -> str:
+    shapes = chunk.analysis(Shapes)
+    sizes = shapes.fact(value).shape if shapes.advance(0) else None
+    if (bytes := size_of(value, sizes)) is not None:
+        return f"{bytes:,} bytes"
+    width = sizes and size_of(value, [1] * len(sizes))
+    return f"{markdown.code(shapes.naming.list_text(sizes))} of {width} bytes each" if sizes and width else ""
+
+
+def _part(value: Value, extent: Extent, buffers: Buffers, chunk: Chunk) -> list[str]:
+    if buffers.viewed(value) is None or not (extent.is_whole or extent.box or extent.bytes):
+        return []
+    base = markdown.code(origin_name(extent.base, value))
+    if extent.is_whole:
+        return [f"**Covers** all of {base}"]
+    where = markdown.code(f"[{', '.join(map(str, extent.box))}]") + f" of {base}" if extent.box else f"a part of {base}"
+    if extent.box and not extent.is_exact:
+        where = f"a part of {where}"
+    span = f"within bytes {extent.bytes.start:,} to {extent.bytes.stop:,}" if extent.bytes else ""
+    details = ", ".join(filter(None, [_size(value, chunk), span]))
+    return [f"**Covers** {where}" + (f": {details}" if details else "")]
+
+
+def _handles(title: str, handles: Iterable[Value], seen_from: Value, file: OpenFile) -> list[str]:
+    every = list(handles)
+    shown = heapq.nsmallest(_MOST, every, key=order)
+    links = [markdown.link(markdown.code(origin_name(each, seen_from)), file, each.span) for each in shown]
+    return [f"**{title}** {markdown.listing(links, len(every))}"] if every else []
