@@ -49,6 +49,7 @@ DRESSED = {
     "interleaved": PLAIN.replace("\n  return", "\nI0102 something else (\n  return"),
     "timing": PLAIN + TIMING,
     "llvm": PLAIN + LLVM,
+    "no-break spaces": PLAIN.replace("// IR Dump After CSE", "//\xa0IR\xa0Dump\xa0After\xa0CSE"),
     "crlf": PLAIN.replace("\n", "\r\n"),
     "bom": "\ufeff" + PLAIN,
 }  # fmt: skip

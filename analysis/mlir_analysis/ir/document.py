@@ -1,18 +1,23 @@
 """A file's text and its chunks."""
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ..definitions.registry import Registry
 from ..syntax.buffer import Buffer, LineEdit, Span, TextEdit
 from ..syntax.forms import Forms
-from ..syntax.log_text import LogText, is_log
-from ..syntax.separators import DUMP_WORDS, NO_SPLITTING, Separator, Splitting, is_command, splitting_of
+from ..syntax.separators import DUMP_WORD, NO_SPLITTING, Separator, Splitting, is_command, is_log, splitting_of
 from .change import Change
 from .chunk import Chunk
 from .diagnostic import Diagnostic, Place, Severity
 from .long_logs import FEWEST_DUMPS, MOST_LINES, LogChunk, Shelf
+
+if TYPE_CHECKING:
+    from ..syntax.log_text import LogText
 
 MAX_BYTES = 1 << 30
 
@@ -92,7 +97,7 @@ class Document:
             self._has_expectations = any("expected-" in line for line in self.lines)
         return self._has_expectations
 
-    def reread(self, text: str, split: bool | None = None) -> "Document":
+    def reread(self, text: str, split: bool | None = None) -> Document:
         """Another text, read with the same knowledge of ops."""
         return Document(text, self.registry, split)
 
@@ -142,7 +147,9 @@ class Document:
         self.refusal = _why_unreadable(text)
         self._log = None
         self.shelf.chunks.clear()
-        if not self.refusal and self._split is not False and DUMP_WORDS in text and is_log(self.lines):
+        if not self.refusal and self._split is not False and DUMP_WORD in text and is_log(self.lines):
+            from ..syntax.log_text import LogText  # Other files need not wait for its patterns.
+
             self._splitting, self._log = Splitting(), LogText(self.lines)
             self.chunks = self._chunks(self._log.sift(0, len(self.lines)), len(self.lines))
             return
@@ -178,7 +185,7 @@ class Document:
 
     def _moves_separators(self, edit: LineEdit, changed: list[str]) -> bool:
         """Whether an edit may change what separates chunks outside its own lines."""
-        may_tip = self._split is not False and any(DUMP_WORDS in line or is_command(line) for line in changed)
+        may_tip = self._split is not False and any(DUMP_WORD in line or is_command(line) for line in changed)
         if may_tip and is_log(self.lines) != self.has_dumps:
             return True
         if self._log:

@@ -7,7 +7,7 @@ from ..ir.chunk import Chunk
 from ..ir.diagnostic import Diagnostic, Note, Place, Severity
 from ..ir.document import Document
 from ..syntax.buffer import Span
-from ..syntax.log_text import COMPILER_ERROR, blank_colour
+from ..syntax.colour import blank_colour
 from .headers import parse_header
 
 _CODE = "log-compiler-error"
@@ -18,6 +18,8 @@ def failures(document: Document) -> list[Diagnostic]:
     """One for each error, which leads to the dump of the pass that failed; and one for such a dump without an error."""
     if not document.has_dumps:
         return []
+    from ..syntax.log_text import COMPILER_ERROR  # Other files need not wait for it.
+
     chunks = document.chunks
     failed = [each for each in chunks if each.dump and "Failed" in each.dump and parse_header(each.dump).has_failed]
     explained, found = set(), []

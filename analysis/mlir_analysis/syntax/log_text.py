@@ -9,9 +9,9 @@ from bisect import bisect_left
 
 from ..lexical import ANY_STRING
 from .buffer import LineEdit
-from .separators import DUMP_WORDS, Separator, Splitting, dump_header, is_command
+from .colour import blank_colour, without_colour, written_width
+from .separators import DUMP_WORD, Separator, Splitting, dump_header, is_header
 
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 # `I0102 08:00:00.123456 4321 pass.cc:12] `, whose file and severity change from line to line.
 _GLOG = r"(?:[\d\-]+ [\d:.]+: [IWEF]|[IWEF]\d+ [\d:.]+ +\d+) \S+:\d+\] ?"
 _NUMBER = re.compile(r" *\d+")
@@ -28,31 +28,10 @@ _DIAGNOSTIC = re.compile(r"\b(?:error|warning|note|remark): ")
 _STRING = re.compile(ANY_STRING)
 
 
-def without_colour(line: str) -> str:
-    """The line less a terminal's colour codes."""
-    return _COLOUR.sub("", line) if "\x1b" in line else line
-
-
-def blank_colour(line: str) -> str:
-    """The line with spaces for its colour codes, so that its columns stay."""
-    return _COLOUR.sub(lambda code: " " * len(code[0]), line) if "\x1b" in line else line
-
-
 def brace_balance(line: str) -> int:
     """How many more braces a line opens than it closes, outside its strings."""
     code = _STRING.sub("", line) if '"' in line else line
     return code.count("{") - code.count("}")
-
-
-def is_header(line: str) -> bool:
-    """Whether a line of a log begins a dump, whatever its prefix and colours."""
-    return DUMP_WORDS in line and dump_header(without_colour(line)) is not None
-
-
-def is_log(lines: list[str]) -> bool:
-    """Whether a text has a dump's header. A lit test is no log, whatever it quotes."""
-    first = next((row for row, line in enumerate(lines) if DUMP_WORDS in line and is_header(line)), -1)
-    return first >= 0 and not any(map(is_command, lines[:first]))
 
 
 class LogText:
@@ -66,7 +45,7 @@ class LogText:
 
     def sift(self, start: int, end: int) -> list[Separator]:
         """Brings some rows up to date, and says where chunks begin. `start` is a header's row, or 0."""
-        rows = [row for row, line in enumerate(self._written[start:end], start) if DUMP_WORDS in line]
+        rows = [row for row, line in enumerate(self._written[start:end], start) if DUMP_WORD in line]
         starts = [start, *(row for row in rows if row > start and is_header(self._written[row]))]
         heads, errors = [], []
         for first, stop in zip(starts, [*starts[1:], end], strict=True):
@@ -90,7 +69,7 @@ class LogText:
         self.lines[first : edit.old_end] = new
         self.errors = [row + shift * (row >= first) for row in self.errors if not first <= row < edit.old_end]
         return is_in_body and all(
-            line[:1] in " " and DUMP_WORDS not in line and "\x1b" not in line for line in old + new
+            line[:1] in " " and DUMP_WORD not in line and "\x1b" not in line for line in old + new
         )
 
 
@@ -134,7 +113,7 @@ class _Section:
         for row, text in enumerate(self._texts):
             if found := match(text):
                 self._texts[row] = text[found.end() :]
-                width = _written_width(written[row], found.end())
+                width = written_width(written[row], found.end())
                 self.lines[row] = " " * width + self.lines[row][width:] if self._texts[row] else ""
 
     def _take(self, row: int, text: str) -> bool:
@@ -202,12 +181,3 @@ class _Section:
         if COMPILER_ERROR.search(self._texts[row]):
             self.errors.append(row)
         self.lines[row], self._in_noise = "", not self._depth
-
-
-def _written_width(written: str, shown: int) -> int:
-    """How long the start of a line is that shows so many characters."""
-    for code in _COLOUR.finditer(written) if "\x1b" in written else ():
-        if code.start() >= shown:
-            break
-        shown += len(code[0])
-    return shown

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..lexical import BLANK, comment_start
+from .colour import without_colour
 
 MARKER = "// -----"
 
-DUMP_WORDS = "IR Dump"
-"""Every dump's header has them."""
+DUMP_WORD = "Dump"
+"""Every dump's header has it, so other lines need no closer look."""
 
 # // -----// IR Dump After CSE (cse) //----- //
 _DUMP = re.compile(r"// (?:-----// |\*\*\* )IR Dump ?(.*?)(?: ?//-----.*| \*\*\*.*)?$")
@@ -44,10 +45,22 @@ class DumpHeader(NamedTuple):
 
 def dump_header(line: str) -> DumpHeader | None:
     """None for any other line."""
-    found = _DUMP.search(line) if DUMP_WORDS in line else None
+    # A log that was copied from a web page may have no-break spaces.
+    found = _DUMP.search(line.replace("\xa0", " ")) if DUMP_WORD in line else None
     if not found or _QUOTING.search(line, 0, found.start()):
         return None
     return DumpHeader(line[: found.start()], found[1])
+
+
+def is_header(line: str) -> bool:
+    """Whether a line of a log begins a dump, whatever its prefix and colours."""
+    return DUMP_WORD in line and dump_header(without_colour(line)) is not None
+
+
+def is_log(lines: list[str]) -> bool:
+    """Whether a text has a dump's header. A lit test is no log, whatever it quotes."""
+    first = next((row for row, line in enumerate(lines) if DUMP_WORD in line and is_header(line)), -1)
+    return first >= 0 and not any(map(is_command, lines[:first]))
 
 
 class Splitting(NamedTuple):

@@ -9,7 +9,7 @@ from mlir_analysis import Document
 from mlir_analysis.analyses.verification import document_errors
 from mlir_analysis.ir.diagnostic import Diagnostic
 from mlir_analysis.syntax.buffer import Span
-from mlir_analysis.syntax.log_text import blank_colour
+from mlir_analysis.syntax.colour import blank_colour
 
 _WIDTH = 160
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
