@@ -181,6 +181,11 @@ def test_a_kernel_keeps_its_kind_of_function_and_its_modules_attributes():
     )
 
 
+def test_a_saved_model_gets_a_private_function():
+    text = 'module attributes {tf_saved_model.semantics} {\nfunc.func private @f() {\n¦"tf.NoOp"() : () -> ()¦\nreturn\n}\n}'
+    assert "func.func private @extracted()" in extracted(text)
+
+
 def test_islands_are_unwrapped():
     check(
         """

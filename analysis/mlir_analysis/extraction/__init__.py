@@ -14,7 +14,7 @@ The slice has the `my.source` too, and only `%x` is an argument.
 from ..analyses.slices import item_at
 from ..analyses.verification import chunk_errors
 from ..ir.chunk import Chunk
-from ..ir.diagnostic import Place
+from ..ir.diagnostic import Place, Severity
 from ..ir.document import Document
 from ..ir.nodes import Op, Value
 from ..syntax.buffer import Position, Span
@@ -59,7 +59,12 @@ def _write(selection: Selection, chunk: Chunk, document: Document) -> str:
         if error.code != "symbol-undefined" and chunk.statement_at(error.span.start) in file.copied:
             raise ExtractionError(f"Line {error.span.start[0] + 1} has an error: {error.message}", error)
     text = file.text()
-    if problems := faults(document.reread(text)):
+    problems = faults(document.reread(text))
+    if any(each.severity is Severity.WARNING for each in problems):
+        # Our definition of an op may be of another version than the user's. What it says of the source too is no news.
+        known = {each.message for each in faults(document) if each.severity is Severity.WARNING}
+        problems = [each for each in problems if each.message not in known]
+    if problems:
         first = (selection.ops or selection.symbols)[0]
         raise ExtractionError(f"The new file would not be valid: {problems[0].message}", first)
     return text.replace("\n", document.buffer.newline)

@@ -12,7 +12,7 @@ from ..syntax.buffer import Buffer, Span
 from ..syntax.resource_section import write_resources
 from .dependencies import aliases_named, blobs_named, resources, symbols_named
 from .function import INDENT, lines_of, write_function
-from .known_ops import PLAIN_MODULE, function_kind, is_module, is_terminator
+from .known_ops import PLAIN_MODULE, function_kind, is_module, is_terminator, must_be_private
 from .selection import ExtractionError, Selection
 from .values import result_list, with_nested
 
@@ -124,7 +124,13 @@ class NewFile:
         taken = {symbol_name(op) for op in self._whole | self._modules}
         names = (f"extracted_{number}" if number else "extracted" for number in count())
         name = next(name for name in names if name not in taken)
-        return write_function(self._selection, name, function_kind(source), self._chunk, self._buffer)
+        return write_function(
+            self._selection,
+            f"private @{name}" if must_be_private(source) else f"@{name}",
+            function_kind(source),
+            self._chunk,
+            self._buffer,
+        )
 
 
 def _member_of_module(op: Op) -> Op:

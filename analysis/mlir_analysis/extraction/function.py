@@ -14,7 +14,7 @@ INDENT = "  "
 
 
 def write_function(selection: Selection, name: str, kind: FunctionKind, chunk: Chunk, buffer: Buffer) -> list[str]:
-    """The lines of a function whose arguments are the values that the ops take from outside."""
+    """The lines of a function whose arguments are the values that the ops take from outside. `name` has its `@`."""
     ops = selection.ops
     statements = [statement for op in ops for statement in with_nested(op)]
     selected = set(ops)
@@ -30,7 +30,7 @@ def write_function(selection: Selection, name: str, kind: FunctionKind, chunk: C
     arrow = f" -> {result_list(types)}" if types else ""
     terminator = kind.value_terminator if results and kind.value_terminator else kind.terminator
     return [
-        f"{kind.function} @{name}({', '.join(arguments)}){arrow}{kind.suffix} {{",
+        f"{kind.function} {name}({', '.join(arguments)}){arrow}{kind.suffix} {{",
         *(INDENT + line for op in ops for line in _moved(op, names, kind, chunk, buffer)),
         INDENT + return_text(terminator, [names.get(value, value.name) for value in results], types),
         "}",

@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-from ..definitions.declarations import OpDeclaration
 from ..definitions.traits import TERMINATOR
-from ..dialects import facts
 from ..ir.functions import is_exit, is_function
 from ..ir.nodes import Op, Region
 from ..syntax.boundaries import Body
@@ -52,7 +49,7 @@ _TERMINATOR = re.compile(r"[._](?:yield|return|returnvalue|terminator|condition|
 # Only C++ says so of these.
 _NEEDS_ITS_PARENT = re.compile(r"linalg\.index|transform\.match\.structured\..*|\w+\.parallel_insert_slice")
 _NEEDS_ITS_FUNCTION = ("llvm.landingpad", "llvm.blocktag")
-_NESTS_FREELY = re.compile("affine|linalg|memref|scf|tensor|tosa|transform|tt|vector")
+_NESTS_FREELY = re.compile("affine|linalg|memref|scf|tensor|tosa|transform|tt|ttg|ttng|vector")
 """In other dialects, the C++ of an op within another of its dialect often demands that place."""
 
 
@@ -61,6 +58,11 @@ def function_kind(function: Op | None) -> FunctionKind:
     if function and function.form.text.startswith("func @", function.form.name_start):
         return FunctionKind("func", "return")  # Before 2022.
     return _FUNCTION_KINDS.get(function.name if function else "", _FUNC)
+
+
+def must_be_private(function: Op) -> bool:
+    """Whether the module of a function allows a public one only if it exports it."""
+    return any("tf_saved_model.semantics" in module.form.entries for module in function.ancestors())
 
 
 def is_module(region: Region) -> bool:
@@ -75,12 +77,10 @@ def is_module(region: Region) -> bool:
 
 def is_terminator(op: Op) -> bool:
     """Whether an op must end its block. Many custom forms leave their terminator out, so being last is not enough."""
-    if op.form.successors:
+    definition, parent = op.form.definition, op.parent.op
+    if op.form.successors or definition.has(TERMINATOR):
         return True
-    if declaration := _declaration(op):
-        return any(trait.name == TERMINATOR.name for trait in declaration.traits)
-    parent = op.parent.op
-    if parent is None or not is_exit(op):
+    if definition.declaration.detail == "full" or parent is None or not is_exit(op):
         return False
     if _TERMINATOR.search(op.name):
         return True
@@ -89,15 +89,14 @@ def is_terminator(op: Op) -> bool:
 
 def required_parent(op: Op) -> Op | None:
     """The op around this one outside which it is not valid, or may not be."""
-    parent, dialect, declaration = op.parent.op, _dialect(op), _declaration(op)
+    parent, dialect, declaration = op.parent.op, _dialect(op), op.form.definition.declaration
     if op.name in _NEEDS_ITS_FUNCTION:
         return parent
     if op.form.wrapper or parent is None or parent.name in _FUNCTION_KINDS:
         return None
-    traits = declaration.traits if declaration else ()
-    if _NEEDS_ITS_PARENT.fullmatch(op.name) or any(trait.name == "HasParent" for trait in traits):
+    if _NEEDS_ITS_PARENT.fullmatch(op.name) or any(trait.name == "HasParent" for trait in declaration.traits):
         return parent
-    if (declaration and not declaration.has_verifier) or _NESTS_FREELY.fullmatch(dialect):
+    if (declaration.detail != "name" and not declaration.has_verifier) or _NESTS_FREELY.fullmatch(dialect):
         return None
     for outer in op.ancestors():
         if outer.name in _FUNCTION_KINDS or is_module(outer.regions[0]):
@@ -126,16 +125,3 @@ def branch(like: Op, successor: str) -> str:
 
 def _dialect(op: Op) -> str:
     return op.name.partition(".")[0]
-
-
-def _declaration(op: Op) -> OpDeclaration | None:
-    """One that lists the op's traits: the document's own, or else the one that is shipped."""
-    own = op.form.definition.declaration
-    return own if own.detail == "full" else _shipped(op.name)
-
-
-@lru_cache(maxsize=4096)
-def _shipped(name: str) -> OpDeclaration | None:
-    dialect = facts.dialect(name.partition(".")[0])
-    declaration = dialect.ops.get(name) if dialect else None
-    return declaration if declaration and declaration.detail != "name" else None
