@@ -124,7 +124,7 @@ class Reader:
             page, limit = self._pages.at(row)
             first, start = len(items), row
             for row in range(start, min(limit, stop)):
-                line, trailer = lines[row], ""
+                line, trailer = lines[row].rstrip(" "), ""  # MLIR prints a blank after each `torch.operator`.
                 if not line:
                     continue
                 if len(line) > LONGEST_LINE:

@@ -13,6 +13,7 @@ _PUNCTUATION = r"->?+|/(?!/)|[<>]="
 _LINE_END = r"\s*+(?:$|//)"
 _NEXT_OP = rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})"
 _TOKEN = rf"{VALUE}|[@^#!]?+(?:[\w$.]++|{STRING})|[%@^#!]"
+_NAMING = r'\w+\.operator "[\w.]+"'  # In `torch.operator "onnx.Add"(%a)`, the string begins no generic op.
 # What may begin a statement. `boundaries.begins_statement` has the last word.
 _START = rf'{RESULTS}\s*+=\s*+["A-Za-z_]|{GENERIC}|{DOTTED}|{BARE_OPS}|[#!][\w$.\-]++\s*+='
 _LABEL = rf"\^{SUFFIX}\s*+(?:\(.*\)\s*+)?:"
@@ -47,7 +48,7 @@ def _patterns(words: frozenset[str]) -> _Patterns:
     groups = rf"(?<=\w){ANGLE}|(?!\(\s*+\{{|\{{){GROUP}|{dictionary}|(?=<\{{){ANGLE}"
     return _Patterns(
         re.compile(rf"(?:{_tokens_before(f'{start}|{_CUT_SHORT}')}|)*+"),
-        re.compile(rf"(?:{_TOKEN})(?:{groups}|{_tokens_before(f'{start}|{_LABEL}')}|)*+"),
+        re.compile(rf"(?:{_NAMING}|{_TOKEN})(?:{groups}|{_tokens_before(f'{start}|{_LABEL}')}|)*+"),
     )
 
 
