@@ -12,7 +12,7 @@ from .types import DialectType, Type
 from .values import Attribute, DialectAttribute, Dictionary, SymbolRef
 
 _SHAPED = re.compile(rf"({SHAPED_START})([\w!].*)>", re.ASCII)  # `tensor<?x4xf32>`
-_DENSE = re.compile(r"dense<([-+\w.,\[\] ]*)> : (tensor<.*)", re.ASCII)  # `dense<[1, 2]> : tensor<2xi32>`
+_DENSE = re.compile(r"(dense|dense_resource)<([-+\w.,\[\] ]*)> : (tensor<.*)", re.ASCII)  # `dense<[1]> : tensor<1xi8>`
 _BEFORE_BODY = re.compile(r"[!#][A-Za-z_][\w$.]*(?=<[^=])", re.ASCII)  # `!tf_type.variant` or `#stablehlo.gather`
 _ENTRY = re.compile(r"([A-Za-z_][\w$.]*) = (.*)", re.ASCII)  # `stride = [1, 1]`
 _DEEPEST = 4
@@ -43,9 +43,9 @@ def parse(text: str, depth: int = 0) -> Attribute | None:
     if _NAME.fullmatch(text):
         return SymbolRef((text[1:],)) if text[0] == "@" else DialectType(text[1:])
     if dense := _DENSE.fullmatch(text):
-        type = parse(dense[2], depth + 1)
-        is_balanced = group_end(text, len("dense")) == dense.end(1) + 1
-        return Elements("dense", dense[1], type) if isinstance(type, Type) and is_balanced else None
+        type = parse(dense[3], depth + 1)
+        is_balanced = group_end(text, dense.end(1)) == dense.end(2) + 1
+        return Elements(dense[1], dense[2], type) if isinstance(type, Type) and is_balanced else None
     if (name := _BEFORE_BODY.match(text)) and text[-1] == ">" and group_end(text, name.end()) == len(text):
         return (DialectType if text[0] == "!" else DialectAttribute)(name[0][1:], text[name.end() + 1 : -1])
     if text[:1] + text[-1:] in ("[]", "{}") and group_end(text, 0) == len(text):

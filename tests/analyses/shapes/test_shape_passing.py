@@ -111,3 +111,13 @@ def test_an_assertion_demands_what_it_tests():
           return
         }}""")
     assert shapes(chunk, "%y") == ["[x[0]]"]
+
+
+def test_a_view_takes_no_bytes():
+    chunk = chunk_of("""
+        func.func @f() {
+          %buffer = memref.alloc() : memref<2x4xf32>
+          %view = memref.subview %buffer[0, 0] [1, 4] [1, 1] : memref<2x4xf32> to memref<1x4xf32, strided<[4, 1]>>
+          return
+        }""")
+    assert {size.value.name: size.bytes for size in what_if([chunk], {})[0]} == {"%buffer": 32, "%view": 0}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic
-from ...ir.memory import is_resource_value
+from ...ir.memory import declared_memory, is_resource_value, view_of
 from ...ir.nodes import Formed, Region, Value
 from . import Shapes
 from .arithmetic import substitute
@@ -24,7 +24,7 @@ class BindingError(Exception):
 
 
 class Size(NamedTuple):
-    """One row of the answer: a value, a shape that it takes, and its bytes if they are known."""
+    """One row of the answer: a value, a shape that it takes, and its bytes if they are known. A view has none."""
 
     value: Value
     shape: str
@@ -100,6 +100,7 @@ def _sizes(shapes: Shapes) -> Iterator[Size]:
             type = type_facts(value)
             if not type.is_shaped or is_resource_value(value):
                 continue
+            is_view = bool(value.op and view_of(value.op.form) and declared_memory(value))
             facts = [conform(instance[value], type) for instance in instances.get(enclosing_body(value.region), ())]
             for shape in dict.fromkeys(fact.shape for fact in facts or [shapes.fact(value)]):
                 if shape is None or not all(isinstance(dim, int) for dim in shape):
@@ -109,4 +110,4 @@ def _sizes(shapes: Shapes) -> Iterator[Size]:
                     continue
                 count, bits = product(shape), bit_width(type.element)
                 bytes = count * math.ceil(bits / 8) if bits and isinstance(count, int) else None
-                yield Size(value, "x".join([*map(str, shape), str(type.element)]), bytes)
+                yield Size(value, "x".join([*map(str, shape), str(type.element)]), 0 if is_view else bytes)
