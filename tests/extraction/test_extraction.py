@@ -186,6 +186,17 @@ def test_a_saved_model_gets_a_private_function():
     assert "func.func private @extracted()" in extracted(text)
 
 
+def test_an_op_that_its_users_verifier_looks_at_comes_along():
+    text = """
+        func.func @f(%m: memref<f32>) {
+          %in = acc.copyin varPtr(%m : memref<f32>) -> memref<f32>
+          ¦acc.enter_data dataOperands(%in : memref<f32>)¦
+          return
+        }
+        """
+    assert "@extracted(%m: memref<f32>) {\n  %in = acc.copyin" in extracted(text)
+
+
 def test_islands_are_unwrapped():
     check(
         """

@@ -143,6 +143,11 @@ def test_blocks_go_one_by_one_if_a_branch_is_needed():
     assert (result.count("cf."), "^right" in result) == (1, False)
 
 
+def test_an_op_with_a_region_is_not_taken_for_a_functions_return():
+    text = 'func.func @f() {\n  %0 = "my.a"() : () -> i1\n  "my.last"() ({\n    "my.bad"(%0) : (i1) -> ()\n    "my.b"(%0) : (i1) -> ()\n  }) : () -> ()\n}'
+    assert "my.a" not in reduce(parse(text), lambda candidate: "my.bad" in candidate)
+
+
 def test_a_large_constant_becomes_a_splat():
     elements = ", ".join(["1.5"] * 40)
     assert reduced(f"%c = arith.constant dense<[{elements}]> : tensor<40xf32>", "constant") == "%0 = arith.constant dense<0.0> : tensor<40xf32>\n"  # fmt: skip

@@ -80,7 +80,7 @@ def is_terminator(op: Op) -> bool:
     definition, parent = op.form.definition, op.parent.op
     if op.form.successors or definition.has(TERMINATOR):
         return True
-    if definition.declaration.detail == "full" or parent is None or not is_exit(op):
+    if definition.declaration.detail == "full" or parent is None or op.regions or not is_exit(op):
         return False
     if _TERMINATOR.search(op.name):
         return True

@@ -122,7 +122,7 @@ def signature_of(function: Op) -> Signature | None:
         return None
     inputs, results = listed(source_of(function, start, ends[0])), listed(form.text[ends[1] : ends[2]])
     body = body_of(function)
-    returns = [op for op in exits(body) if len(op.operands) == len(results)] if body else []
+    returns = [op for op in exits(body) if len(op.operands) == len(results) and not op.regions] if body else []
     if body and (len(body.arguments) != len(inputs) or len(returns) < len(exits(body))):
         return None
     if body and not form.generic and isinstance(body.items[0], Label) and inputs:
