@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...attributes import ShapedType, parse_type
 from ...definitions.declarations import OpDeclaration
+from ...ir.memory import is_buffer
 from ...ir.named_values import operand_declarations
 from ...syntax.form import Form
 from .facts import NOTHING, Fact, TypeFacts
@@ -60,13 +60,9 @@ def _matching_operands(form: Form, declaration: OpDeclaration) -> list[int | Non
     numbers = {
         each.name: number
         for number, each in enumerate(operand_declarations(form))
-        if each and each.count == "one" and not _is_buffer(form.operand_types[number])
+        if each and each.count == "one" and not is_buffer(form.operand_types[number], form.registry)
     }
     return [
         next((numbers[name] for group in groups if result.name in group for name in group if name in numbers), None)
         for result in declaration.results
     ]
-
-
-def _is_buffer(type: str | None) -> bool:
-    return isinstance(parsed := parse_type(type), ShapedType) and parsed.kind == "memref"

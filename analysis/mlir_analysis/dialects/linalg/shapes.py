@@ -6,7 +6,8 @@ from ...analyses.shapes.clauses import written_values
 from ...analyses.shapes.expressions import UNKNOWN, Dim
 from ...analyses.shapes.facts import Fact
 from ...analyses.shapes.op_facts import OpFacts, Rule, require
-from ...attributes import AffineDimension, AffineMap, Keyword, ShapedType, parse_type
+from ...attributes import AffineDimension, AffineMap, Keyword
+from ...ir.memory import is_buffer
 
 Subscripts = Sequence[Sequence[object]]
 """For each operand, the loop that runs along each of its axes. None where no single one does."""
@@ -43,9 +44,9 @@ def _outputs(op: OpFacts, subscripts: Subscripts) -> list[Fact]:
             shape and tuple(sizes[loop] if loop else dim for dim, loop in zip(shape, loops, strict=True))
             for shape, loops in zip(shapes, subscripts, strict=True)
         ]
-    outputs = [shape for shape, type in zip(shapes, op.form.operand_types, strict=False) if not _is_buffer(type)]
+    outputs = [
+        shape
+        for shape, type in zip(shapes, op.form.operand_types, strict=False)
+        if not is_buffer(type, op.form.registry)
+    ]
     return [Fact(shape) for shape in outputs[len(outputs) - len(op.results) :]]
-
-
-def _is_buffer(type: str | None) -> bool:
-    return isinstance(parsed := parse_type(type), ShapedType) and parsed.kind == "memref"
