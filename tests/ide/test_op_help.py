@@ -200,7 +200,7 @@ def test_type_definitions(registry, line, start):
 
 @pytest.mark.parametrize(
     ("line", "mended"),
-    [("%0 = toy.a¦d up", "toy.add up"), ('¦"toy.rav"()', '"toy.raw"()'), ("my.op : !toy.b¦ax", "!toy.box")],
+    [("%0 = toy.a¦d up", "toy.add up"), ('¦"toy.rav"()', '"toy.raw"()'), ("arith.constant 1 : fl¦oat32", "1 : f32")],
 )
 def test_did_you_mean(registry, line, mended):
     place, document = place_in(line.replace("()", "() : () -> ()"), registry)

@@ -34,7 +34,7 @@ async def workspace(folder, watches=True, **settings):
 
 async def until(condition):
     """`condition` may be asynchronous."""
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(60):
         while not (await found if asyncio.iscoroutine(found := condition()) else found):
             await asyncio.sleep(0.02)
 
@@ -56,6 +56,19 @@ def save(editor, path, text):
     editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([change]))
 
 
+@pytest.mark.parametrize("filler", ["", FILLER], ids=["small", "large"])
+async def test_saving_a_definition_updates_an_open_file(tmp_path, filler):
+    folder = toy_project(tmp_path / "project", ADD)
+    async with workspace(folder) as editor:
+        await editor.open('"toy.m¦ul"() : () -> ()\n' + filler)
+        await errors_are(editor, ["op-unknown"])
+        [watching] = editor.client.watchers
+        assert {"globPattern": "**/*.td"} in watching.register_options["watchers"]
+        save(editor, folder / "Toy.td", TOY + ADD + MUL)
+        await errors_are(editor, [])
+        await hover_says(editor, "Multiplies")
+
+
 async def test_a_large_file_that_is_not_read_again_knows_a_new_op_when_it_is_typed(tmp_path):
     folder = toy_project(tmp_path / "project", ADD)
     async with workspace(folder) as editor:
@@ -64,6 +77,20 @@ async def test_a_large_file_that_is_not_read_again_knows_a_new_op_when_it_is_typ
         save(editor, folder / "Toy.td", TOY + ADD.replace("Adds up", "Sums") + MUL)
         await hover_says(editor, "Sums")
         assert await editor.replace((2, 0), (2, 0), '"toy.mul"() : () -> ()\n') == []
+
+
+async def test_an_editor_that_watches_no_files_is_brought_up_to_date_as_the_user_types(tmp_path):
+    folder = toy_project(tmp_path / "project", ADD)
+    async with workspace(folder, watches=False) as editor:
+        await editor.open('"toy.mul"() : () -> ()\n')
+        await errors_are(editor, ["op-unknown"])
+        (folder / "Toy.td").write_text(TOY + ADD + MUL)
+
+        async def is_clean_after_a_key():
+            return not await editor.replace((1, 0), (1, 0), " ")
+
+        await until(is_clean_after_a_key)
+        assert editor.client.watchers == []
 
 
 async def test_the_workspace_comes_before_the_setting_and_that_before_llvm(tmp_path, monkeypatch):

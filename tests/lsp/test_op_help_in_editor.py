@@ -43,6 +43,12 @@ async def test_signature_help(editor):
     assert signature.label[start:end] == "%rhs"
 
 
+async def test_a_misspelt_op_has_a_quick_fix(editor):
+    [warning] = await editor.open(ADD.replace("ad¦df", "ad¦dff"))
+    action = (await editor.actions([warning]))["Did you mean arith.addf?"]
+    assert "%0 = arith.addf %a" in await editor.result_of(action)
+
+
 @pytest.mark.parametrize(
     ("written", "shown"),
     [

@@ -14,6 +14,9 @@ from .server import SMALL_FILE, LensServer
 if TYPE_CHECKING:
     from mlir_analysis.definitions.tablegen import Definitions
 
+_PAUSE = 5.0
+"""In seconds."""
+
 
 async def bring_up_to_date(
     server: LensServer, file: OpenFile, old: Definitions | None, new: Definitions | None
@@ -27,16 +30,24 @@ async def bring_up_to_date(
     if len(file.document.lines) > SMALL_FILE and not await _is_affected(file, old, new, registry):
         file.document.use(registry)
         return
-    if len(file.document.lines) <= SMALL_FILE or file.document.is_long_log:  # Little of a long log is ever read.
+    is_replaced = len(file.document.lines) > SMALL_FILE and not file.document.is_long_log
+    if is_replaced:
+        size = await _replace_document(file, registry)
+        _release_in_a_pause(server, file, size)
+    else:  # Little of a long log is ever read.
         file.document.use(registry)
         for chunk in file.document.chunks:
             chunk.reset()
-    else:
-        size = await _replace_document(file, registry)
-        server.collector.accept_growth()
-        server.collector.release(size)
     if server.files.get(file.uri) is file:
-        server.refresh(file)
+        server.refresh(file, is_new=is_replaced)
+
+
+def _release_in_a_pause(server: LensServer, file: OpenFile, size: int, version: int | None = None) -> None:
+    """Collecting the old document cannot be done in steps, so it waits until the user has stopped typing."""
+    if version == file.version:
+        server.collector.release(size)
+    else:
+        asyncio.get_running_loop().call_later(_PAUSE, _release_in_a_pause, server, file, size, file.version)
 
 
 async def _is_affected(file: OpenFile, old: Definitions | None, new: Definitions | None, registry: Registry) -> bool:

@@ -6,6 +6,7 @@ import asyncio
 import logging
 import os
 import time
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -26,14 +27,17 @@ logger = logging.getLogger(__name__)
 
 _PATTERNS = "**/*.td", "**/tablegen_compile_commands.yml"
 _WATCHERS = "mlir-lens.definitions"
+_HEAD_START = 3.0
+"""Seconds that the first files get to be analysed, before any load. Steady typing could put that off for long."""
 _BETWEEN_LOOKS = 1.0
 """Seconds. Where the editor watches no files, we look at them ourselves as the user works, but no more often."""
 
 
 def register(server: LensServer) -> None:
-    """Nothing is loaded until a first file has been opened and analysed."""
+    """Nothing is loaded until a first file has been opened and read."""
     keeper = _Keeper(server)
-    server.on_analysed.append(keeper.on_analysed)
+    server.on_analysed.append(keeper.on_progress)
+    server.on_busy.append(lambda file, is_busy: keeper.on_progress())
     server.on_settings.append(keeper.on_settings)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
@@ -60,7 +64,7 @@ class _Keeper:
         """The folders of the setting, as they are being watched."""
         self._loaded_at = self._looked_at = 0.0
 
-    def on_analysed(self) -> None:
+    def on_progress(self) -> None:
         if not self._task:
             self._start()
         elif not self._watching() and self._task.done() and time.time() > self._looked_at + _BETWEEN_LOOKS:
@@ -88,8 +92,8 @@ class _Keeper:
 
     async def _run(self) -> None:
         while self._is_stale:
-            for file in list(self._server.files.values()):
-                await self._server.analysed(file)
+            if not self._project:
+                await self._let_files_open()
             self._is_stale, self._loaded_at = False, time.time()
             try:
                 await self._use(await self._load())
@@ -97,6 +101,12 @@ class _Keeper:
                 self._warn(f"The .td files were not read: {error}")
             except Exception:
                 logger.exception("Using new op definitions failed")
+
+    async def _let_files_open(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_HEAD_START):
+                for file in list(self._server.files.values()):
+                    await self._server.analysed(file)
 
     async def _load(self) -> Project:
         server, self._settings = self._server, self._present_settings()
@@ -127,8 +137,11 @@ class _Keeper:
         set_default_registry(standard_registry().with_sources(*project.sources()))
         for file in sorted(server.files.values(), key=lambda file: len(file.document.lines)):
             await bring_up_to_date(server, file, old.own if old else None, project.own)
-            await server.analysed(file)
+            await asyncio.sleep(0)
         server.refresh_decorations()
+        await asyncio.to_thread(
+            import_module, "...foreign_markdown", __name__
+        )  # Or else the first hover would wait for it.
 
     def _watching(self) -> types.DidChangeWatchedFilesClientCapabilities | None:
         workspace = self._server.client_capabilities.workspace
