@@ -7,6 +7,7 @@ from mlir_analysis import parse
 from mlir_analysis.analyses.shapes import Shapes
 from mlir_analysis.analyses.shapes.what_if import what_if
 from mlir_analysis.analyses.verification import chunk_errors
+from mlir_analysis.rewrites.static_shapes import write_static_shapes
 from mlir_analysis.syntax.buffer import Span, TextEdit
 
 M, ANY, SIZES = "!torch.vtensor<[?,?],f32>", "!torch.vtensor<*,f32>", "!torch.vtensor<[2],si64>"
@@ -231,3 +232,11 @@ def test_pooling_may_be_typed_by_the_rule_of_an_earlier_opset(size):
         }}"""
     assert shapes(text, "%0") == [f"[x[0], 1, {size}]"]
     assert diagnostics(text, "shape-") == []
+
+
+def test_static_dimensions_are_written_into_torch_types():
+    document = parse(clean(RESHAPE))
+    [chunk] = document.chunks
+    for edit in write_static_shapes(chunk, chunk.body.ops[0]).edits:
+        document.edit(edit)
+    assert document.lines[2].endswith(f"({M}, {SIZES}) -> !torch.vtensor<[2,?],f32>")
