@@ -2,7 +2,7 @@
 
 import math
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mlir_analysis import parse
@@ -53,6 +53,7 @@ def replace_lines(document, first, end, text):
     document.edit(TextEdit(Span((first, 0), (end, 0)), text))
 
 
+@example([(2, "  return", True), (3, ("(", ""), True), (3, ("arith.addi", "my.op"), True)])
 @given(st.lists(EDITS, max_size=6))
 def test_edits_give_what_a_fresh_reading_gives(edits):
     document = parse("\n".join(LINES) + "\n")

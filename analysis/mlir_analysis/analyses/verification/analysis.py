@@ -28,6 +28,8 @@ class Verification(Analysis):
         self._stale: set[Statement] = set()
         self._watchers: dict[Region, set[Op]] = {}
         """The ops to verify again when a region's op, labels or terminators are edited."""
+        self._early_terminators: set[Op] = set()
+        """Those that an op follows. Any edit in their region may concern them."""
 
     def update(self, change: Change) -> None:
         for statement in change.removed:
@@ -35,6 +37,8 @@ class Verification(Analysis):
         self._stale.update(change.added, change.rebound, change.stale_references)
         for region in change.stale_boundaries:
             self._stale.update(self._watchers.pop(region, ()), [region.op] if region.op else [])
+        self._early_terminators.difference_update(change.removed_ops)
+        self._stale.update(op for op in self._early_terminators if op.parent in change.regions)
         # Labels decide which block each op is in.
         self._unvisited += {each.parent for each in change.edited if isinstance(each, Label)}
         definitions = {op.form.definition for op in change.removed_ops}
@@ -44,6 +48,10 @@ class Verification(Analysis):
                 self._unvisited += op.regions
         for op in change.removed_ops:
             self._note_users(op)
+            self._watchers.get(op.parent, set()).discard(op)
+            for region in op.regions:
+                if not region.alive:
+                    self._watchers.pop(region, None)
 
     def advance(self, deadline: float) -> bool:
         while self._stale or self._waiting or self._unvisited:
@@ -104,7 +112,7 @@ class Verification(Analysis):
         for number, value in enumerate(op.operands):
             if value is None:
                 continue
-            if is_suspect or value.region.has_many_blocks:
+            if value.region.has_many_blocks or (is_suspect and not value.precedes(op)):
                 self._watchers.setdefault(value.region, set()).add(op)
                 if found := uses.dominance(op, number, value):
                     yield found
@@ -113,6 +121,8 @@ class Verification(Analysis):
         yield from uses.operand_types(op, verdict)
         if verdict.has_a_place:
             self._watchers.setdefault(region, set()).add(op)
+            if regions.op_after_terminator(op):
+                self._early_terminators.add(op)
             yield from regions.placement(op, chunk.dump is not None)
         if verdict.symbol_use and (found := uses.symbol_use(op, verdict.symbol_use, chunk.dump is not None)):
             yield found

@@ -137,6 +137,8 @@ def _of_attributes(parts: Parts) -> Iterator[Mismatch]:
             if span.start < span.value and (wrong := _wrong_type(declared, form.text[span.value : span.end])):
                 message = f"`{declared.name}` of `{form.name}` must have the type `{wrong[0]}`, not `{wrong[1]}`"
                 yield Mismatch("op-attribute", message, span.start)
+        elif not (parts.is_exact or declared.name not in form.mask):
+            continue  # Another version may give it a clause of its own.
         elif not declared.optional and declared.name not in parts.implied_attributes:
             yield Mismatch("op-attribute", f"`{form.name}` needs the attribute `{declared.name}`")
 

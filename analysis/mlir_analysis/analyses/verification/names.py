@@ -15,6 +15,7 @@ from ...ir.nodes import Formed, Statement
 from ...lexical import ANGLE, ANY_STRING
 from ...syntax.conventional_types import elides_type_prefix
 from ...syntax.form import Form
+from ...syntax.forms import LONGEST_LINE
 from ...syntax.per_form import per_form
 
 _LONGEST_NAME = 100
@@ -33,9 +34,9 @@ _TYPE_NAME = (
     r"|!(?P<name>\w+\.[\w.]+)"
 )
 _MAY_NAME_TYPE = re.compile(_TYPE_NAME)
-# Strings, affine maps and the bodies of dialects' types and attributes have words of their own.
+# Strings, constants, affine maps and the bodies of dialects' types and attributes have words of their own.
 _TYPE_NAME_OUTSIDE_BODIES = re.compile(
-    rf"{ANY_STRING}|(?:#[\w$.\-]*|affine_\w+|\s){ANGLE}|(?:{_TYPE_NAME})(?(name)(?:{ANGLE})?)|![\w$]+{ANGLE}"
+    rf"{ANY_STRING}|(?:#[\w$.\-]*|affine_\w+|dense|sparse|\s){ANGLE}|(?:{_TYPE_NAME})(?(name)(?:{ANGLE})?)|![\w$]+{ANGLE}"
 )
 
 
@@ -89,7 +90,8 @@ def _of_op(form: Form) -> Iterator[Misspelling]:
 
 
 def _of_types(form: Form) -> Iterator[Misspelling]:
-    if not _MAY_NAME_TYPE.search(form.text):
+    # The first pattern is the quicker, but does not skip constants.
+    if len(form.text) <= LONGEST_LINE and not _MAY_NAME_TYPE.search(form.text):
         return
     writes_plain_types = form.is_known or form.is_label or (form.definition.origin and not elides_type_prefix(form))
     for match in _TYPE_NAME_OUTSIDE_BODIES.finditer(form.text):

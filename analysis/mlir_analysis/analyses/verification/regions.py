@@ -30,13 +30,20 @@ def placement(op: Op, is_excerpt: bool) -> Iterator[Diagnostic]:
             actual = f"in `{holder.name}`" if holder else "at the top level"
             message = f"`{form.name}` must stand directly in {_one_of(parents.ops)}, not {actual}"
             yield fault("op-parent", message, op, is_trusted(form) and (not holder or is_trusted(holder.form)))
-    if form.definition.has(traits.TERMINATOR) and region.items[-1] is not op:
-        following = region.items[region.index(op) + 1]
-        if isinstance(following, Op) and _is_sound(following):
-            message = f"`{form.name}` is a terminator, so it must be the last op of its block"
-            yield fault("op-terminator", message, op, is_trusted(form), Note("This follows it", following))
+    if (following := op_after_terminator(op)) and _is_sound(following):
+        message = f"`{form.name}` is a terminator, so it must be the last op of its block"
+        yield fault("op-terminator", message, op, is_trusted(form), Note("This follows it", following))
     if form.successors:
         yield from _branches(op)
+
+
+def op_after_terminator(op: Op) -> Op | None:
+    """The next op of the block, if this one is a terminator."""
+    region = op.parent
+    if region.items[-1] is op or not op.form.definition.has(traits.TERMINATOR):
+        return None
+    following = region.items[region.index(op) + 1]
+    return following if isinstance(following, Op) else None
 
 
 def contents(op: Op) -> Iterator[Diagnostic]:

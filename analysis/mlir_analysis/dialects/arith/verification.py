@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ...analyses.verification.interfaces import Verifier
 from ...analyses.verification.shaped import element_width
 from ...analyses.verification.view import OpView
-from ...attributes import INDEX, FloatType, IntegerType, element_type
+from ...attributes import INDEX, FloatType, IndexType, IntegerType, element_type
 
 _CHOICE = "$condition `,` $true_value `,` $false_value attr-dict `:`"
 SELECT_FORMATS = [
@@ -31,15 +31,18 @@ def _has_one_index_side(op: OpView) -> str | None:
 
 
 def _is_a_literal_of_its_type(op: OpView) -> str | None:
-    value, type = op.attribute("value"), op.type("result")
-    is_hexadecimal = (op.parts.attribute_text("value") or "").startswith("0x")
-    if isinstance(type, FloatType) and isinstance(value, int) and not is_hexadecimal:
-        return f"needs a decimal point in a literal of `{type}`"
-    if (isinstance(type, IntegerType) or type == INDEX) and isinstance(value, float):
+    type = op.type("result")
+    if not isinstance(type, FloatType | IntegerType | IndexType):
+        return None
+    text = op.parts.attribute_text("value") or ""
+    is_decimal = text.removeprefix("-")[:1].isdigit() and "0x" not in text
+    if isinstance(type, FloatType):
+        return f"needs a decimal point in a literal of `{type}`" if is_decimal and "." not in text else None
+    if is_decimal and "." in text:
         return f"needs an integer for `{type}`"
-    if isinstance(type, IntegerType) and isinstance(value, int) and value.bit_length() > type.width:
-        return f"has a value that does not fit `{type}`"
-    return None
+    value = op.attribute("value")
+    is_too_wide = isinstance(type, IntegerType) and isinstance(value, int) and value.bit_length() > type.width
+    return f"has a value that does not fit `{type}`" if is_too_wide else None
 
 
 EXTEND = _widths(operator.lt, "wider than")

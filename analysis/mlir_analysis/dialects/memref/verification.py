@@ -49,8 +49,8 @@ def _names_a_global(op: OpView, target: Form) -> str | None:
         return f"must name a `memref.global`, not a `{target.name}`" if target.definition.origin else None
     colon = target.mask.find(":", target.symbol.end if target.symbol else 0)
     declared = target.attribute_text("type") if target.generic else type_at(target, colon + 1)
-    [written] = op.texts("result")
-    if declared and written and differ(declared, written):
+    written = str(op.type("result"))
+    if declared and differ(declared, written):
         return f"gives `{written}`, but the global is `{declared}`"
     return None
 

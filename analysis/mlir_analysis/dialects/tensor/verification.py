@@ -32,9 +32,9 @@ def _pads_to_result(op: OpView) -> str | None:
 
 
 def _joins_to_result(op: OpView) -> str | None:
-    [axis], result = op.integers("dim"), op.shape("result")
+    axis, result = op.attribute("dim"), op.shape("result")
     shapes = op.shapes("inputs")
-    if any(len(shape) != len(result) for shape in shapes) or not 0 <= axis < len(result):
+    if any(len(shape) != len(result) for shape in shapes) or axis not in range(len(result)):
         return f"needs inputs of the rank of `{op.type('result')}`, and a `dim` below it"
     joined: list[int | None] = []
     for number, sizes in enumerate(zip(*shapes, strict=True)):

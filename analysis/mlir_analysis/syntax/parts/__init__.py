@@ -38,7 +38,7 @@ def _of_custom(form: Form) -> Parts:
         return parts
     failed: list[Parts] = []
     for text in definition.formats:
-        if parts := match_format(form, parse_format(text) or ()):
+        if parts := match_format(form, parse_format(text) or (), is_of_any_version=True):
             if not parts.mismatch:
                 return parts
             parts.mismatch = parts.mismatch._replace(is_declared=False)

@@ -109,8 +109,8 @@ def _follow(trait: Trait, parts: Parts) -> bool:
             types[:] = [type or known for type in types]
         return True
     if trait.name == "AllTypesMatch":
-        known = [next(filter(None, alike), None) for alike in matched_types(parts, trait)]
-        return any(parts.give_types(name, known) for name in trait.arguments)
+        shared = [next(filter(None, alike), None) for alike in matched_types(parts, trait)]
+        return any(parts.give_types(name, shared) for name in trait.arguments)
     if trait.name in MATCHES_WITH and len(trait.arguments) == 2 and None in (parts.types(trait.arguments[1]) or ()):
         source = types_named(parts, trait.arguments[0])
         if source and trait.transform == "same":

@@ -1,5 +1,6 @@
 """Reads a custom form by a format, as the parser that TableGen generates from it would."""
 
+import re
 from collections.abc import Sequence
 
 from ...definitions.assembly_format import (
@@ -26,11 +27,15 @@ from .reading import Reading
 from .tokens import DepartureError, UndecidedError
 
 _UNITS = ("UnitAttr", "UnitProp")
+_CLAUSE = re.compile(r"[,<\s]*(\w+)\s*=")  # `alignment =`
 _MOST_CASES_SHOWN = 12
 
 
-def match_format(form: Form, elements: Format) -> Parts | None:
-    """Exact parts, or else parts with only a `mismatch`. None where it takes C++ to tell."""
+def match_format(form: Form, elements: Format, is_of_any_version: bool = False) -> Parts | None:
+    """Exact parts, or else parts with only a `mismatch`. None where it takes C++ to tell.
+
+    `is_of_any_version` says that the text may be of a later release than the format.
+    """
     failures: list[DepartureError] = []
     # Whether the `: i32` in `1 : i32` is the literal's depends on C++ that may not have been understood.
     for literals_take_types in (True, False):
@@ -39,7 +44,7 @@ def match_format(form: Form, elements: Format) -> Parts | None:
             matcher.read_all(elements)
             return matcher.parts()
         except DepartureError as departure:
-            if matcher.is_unsure:
+            if matcher.is_unsure or (is_of_any_version and matcher.at_attribute_name()):
                 return None
             failures.append(departure)
         except UndecidedError:
@@ -60,6 +65,11 @@ class _Matcher(Reading):
             # The reader may have joined an op that is written without its dialect to the line above.
             self.is_unsure |= "\n" in self.text[self.end : self.position] and self.text[self.position].isalpha()
             raise DepartureError(f"Unexpected text after the end of `{self.form.name}`", self.position)
+
+    def at_attribute_name(self) -> bool:
+        """Releases after LLVM 22 move attributes out of the dictionary, into clauses such as `alignment = 64`."""
+        word = _CLAUSE.match(self.text, self.position)
+        return word is not None and word[1] in self.attributes
 
     def _sequence(self, elements: Sequence[Element]) -> None:
         for element in elements:
