@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ..definitions.declarations import Effect, Trait, ValueDeclaration
 from ..definitions.effects import READ, WRITE
-from ..definitions.memory import Choice, Effects, Memory, View
+from ..definitions.memory import Choice, ConditionalFree, Effects, Memory, View
 from ..definitions.registry import Registry
 from ..definitions.traits import RETURN_LIKE
 from ..lexical import flatten
@@ -123,6 +123,18 @@ def _destination_effects(form: Form, number: int, declared: ValueDeclaration | N
     return (READ, WRITE) if is_destination else (READ,)
 
 
+def freed_operands(op: Op) -> Sequence[int]:
+    """The numbers of the operands that an op may free."""
+    if op.form.definition.interface(ConditionalFree) and not op.form.fault:
+        return range(sum(each is not None and each.type == "i1" for each in op.operands))
+    return _declared_frees(op.form)
+
+
+@per_form
+def _declared_frees(form: Form) -> list[int]:
+    return [number for number, effects in enumerate(operand_effects(form)) if effects and "free" in effects]
+
+
 def access_of(op: Op, number: int) -> str | None:
     """What an op does with a handle that it is given: "free", "write", "read" or "use".
 
@@ -130,9 +142,11 @@ def access_of(op: Op, number: int) -> str | None:
     """
     if passes_on(op, number):
         return None
+    if number in freed_operands(op):
+        return "free"
     if (effects := operand_effects(op.form)[number]) is None:
         return "use"
-    return next((kind for kind in ("free", "write", "read") if kind in effects), None)
+    return next((kind for kind in ("write", "read") if kind in effects), None)
 
 
 def passes_on(op: Op, number: int) -> bool:

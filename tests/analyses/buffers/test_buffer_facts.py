@@ -126,7 +126,8 @@ def test_triton_pointers_have_types_and_layouts_are_worked_out():
     chunk = chunk_of(KERNEL)
     pointers, loaded, shared = (value(chunk, name) for name in ("%1", "%2", "%4"))
     assert pointers.type == value(chunk, "%0").type
-    assert dict(layouts.of_type(pointers.type.replace("!tt.ptr<f16>", "f16"), loaded.owner.form.registry)) == {
+    assert loaded.type == pointers.type.replace("!tt.ptr<f16>", "f16")
+    assert dict(layouts.of_type(loaded.type, loaded.owner.form.registry)) == {
         "Tile": "16x64 elements: 4 warps of 32 threads, each with 1x8 of it",
         "Per thread": "64 elements (128 bytes), in 8x1 tiles",
         "Contiguous": "8 elements (16 bytes) along axis 1",
@@ -161,6 +162,19 @@ def test_a_read_depends_on_the_writes_that_may_reach_it():
         9,
     ]
     assert read.op in forward_slice(chunk, value(chunk, "%in"), 100).places
+
+
+def test_a_fill_hides_the_writes_before_it():
+    chunk = chunk_of("""
+        func.func @f(%a: memref<8xf32>, %i: index, %old: f32, %new: f32) {
+          memref.store %old, %a[%i] : memref<8xf32>
+          linalg.fill ins(%new : f32) outs(%a : memref<8xf32>)
+          %read = memref.load %a[%i] : memref<8xf32>
+          return
+        }
+    """)
+    places = backward_slice(chunk, value(chunk, "%read"), 100).places
+    assert (value(chunk, "%new") in places, value(chunk, "%old") in places) == (True, False)
 
 
 def alloc(name, size):

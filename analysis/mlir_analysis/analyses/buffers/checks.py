@@ -12,6 +12,7 @@ from ...ir.change import Change
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic, Note
 from ...ir.functions import exits
+from ...ir.memory import freed_operands
 from ...ir.nodes import Label, Op, Region, Value, position_of
 from ...ir.scopes import enclosing_scopes
 from ..aliases.findings import name_of
@@ -20,7 +21,7 @@ from ..aliases.solver import Term
 from ..aliases.variables import Variable
 from .aliases import Buffers
 from .findings import ANY_EDIT, Findings, warning
-from .frees import Frees, freed_operands
+from .frees import Frees
 from .literals import is_constant
 from .origins import HEAP
 
@@ -154,7 +155,7 @@ class BufferChecks(Analysis):
         """Whether the functions that free their arguments have to be found again."""
 
     def update(self, change: Change) -> None:
-        if not self._buffers.handles:
+        if not (self._buffers.handles or self._verdicts.facts or self._verdicts.stale):
             return
         self._frees.forget_places()
         stale, ops = self._verdicts.stale, self._stale_ops

@@ -1,7 +1,6 @@
 """The `buffer` warnings about one op. Each says what goes wrong in every run that gets there."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import chain
 
 from ...attributes import AffineMap, ShapedType, parse_type
 from ...definitions.control_flow import Control
@@ -11,12 +10,12 @@ from ...ir import flow
 from ...ir.blocks import graph_of
 from ...ir.diagnostic import Diagnostic, Located, Note, Severity
 from ...ir.functions import is_function
-from ...ir.memory import operand_effects, view_of
+from ...ir.memory import freed_operands, operand_effects, view_of
 from ...ir.nodes import Formed, Op, Value, position_of
 from ..aliases.findings import name_of
 from ..aliases.variables import Variable
 from .aliases import Buffers
-from .frees import Frees, callee_of, freed_operands, surely_freed
+from .frees import Frees, callee_of, surely_freed
 from .literals import Subscript, constant_of, lists_of
 from .origins import CONSTANT, GLOBAL, STACK, global_of, storage_of
 from .paths import FreedSearch
@@ -154,8 +153,7 @@ class Findings:
 
     def _freeing_ops(self, op: Op, handle: Value) -> list[Op]:
         """Most uses come before every free of their buffer, and need no search."""
-        frees = chain.from_iterable(map(self._frees.of, self._frees.keys(handle)))
-        return self._search.freeing_ops(handle, op) if any(_may_precede(each, op) for each in frees) else []
+        return self._search.freeing_ops(handle, op) if self._frees.may_precede(handle, op) else []
 
     def _origins_if_all(self, handle: Value, *families: object) -> list[Variable]:
         origins = self._buffers.origins(handle)
@@ -169,17 +167,6 @@ class Findings:
                 place = global_of(maker.op) if maker.op and origin.family in (GLOBAL, CONSTANT) else None
                 notes.append(Note(f"This is {origin}", place or maker))
         return notes
-
-
-def _may_precede(free: Op, op: Op) -> bool:
-    """Whether a free stands above an op, or else in a block that runs before it."""
-    if position_of(free) < position_of(op):
-        return True
-    if not free.parent.labels or not (holder := op.ancestor_in(free.parent)):
-        return False
-    graph = graph_of(free.parent)
-    first, second = graph.block_of(free), graph.block_of(holder)
-    return first is not second and graph.dominates(first, second)
 
 
 def _ends_stack_buffers(scope: Op) -> bool:

@@ -5,29 +5,21 @@ from collections.abc import Iterable
 from ...definitions.control_flow import Control
 from ...definitions.memory import ConditionalFree
 from ...ir import flow
+from ...ir.blocks import Block, graph_of
 from ...ir.functions import enclosing_function, symbol_name
-from ...ir.memory import operand_effects
+from ...ir.memory import freed_operands
 from ...ir.nodes import Op, Region, Value, position_of
-from ...syntax.form import Form
-from ...syntax.per_form import per_form
 from ..aliases.solver import ANY, Term
 from .aliases import Buffers
 from .literals import constant_of
 
 
-def freed_operands(op: Op) -> list[int]:
-    """The numbers of the operands that an op may free."""
-    if op.form.definition.interface(ConditionalFree) and not op.form.fault:
-        return list(range(_count_conditions(op)))
-    return _declared_frees(op.form)
-
-
 def surely_freed(op: Op, buffers: Buffers) -> list[int]:
-    """Those of them that have been freed once the op is done."""
+    """The numbers of the operands that have been freed once an op is done."""
     numbers = freed_operands(op)
     if not op.form.definition.interface(ConditionalFree):
         # An op that gives only a token does its work later.
-        return numbers if not op.results or op.results[0] in buffers.handles else []
+        return list(numbers) if not op.results or op.results[0] in buffers.handles else []
     count = len(numbers)
     kept = [buffers.terms(each) if each else ANY for each in op.operands[2 * count :]]
     return [
@@ -42,15 +34,6 @@ def _apart(first: frozenset[Term], second: frozenset[Term]) -> bool:
     if ANY in (first, second) or not first.isdisjoint(second):
         return False
     return any(all(not isinstance(it, Value) and isinstance(it.key, Value) for it in each) for each in (first, second))
-
-
-@per_form
-def _declared_frees(form: Form) -> list[int]:
-    return [number for number, effects in enumerate(operand_effects(form)) if effects and "free" in effects]
-
-
-def _count_conditions(op: Op) -> int:
-    return sum(each is not None and each.type == "i1" for each in op.operands)
 
 
 def callee_of(op: Op) -> Op | None:
@@ -75,6 +58,7 @@ class Frees:
         """The ops that themselves free an argument of their function."""
         self._freeing_functions: set[Op] = set()
         self._by_region: dict[Term, dict[Region, list[Op]]] = {}
+        self._reachable: dict[Block, set[Block]] = {}
 
     def keys(self, value: Value) -> frozenset[Term]:
         """Two handles of one function are found to be one buffer only if they share a key."""
@@ -94,9 +78,36 @@ class Frees:
             self._by_region[key] = {parent: sorted(ops, key=position_of) for parent, ops in found.items()}
         return self._by_region[key].get(region, [])
 
+    def may_precede(self, handle: Value, op: Op) -> bool:
+        """False where no free of a handle's buffer can be on every path to an op."""
+        return any(self._leads_to(free, op) for key in self.keys(handle) for free in self.of(key))
+
+    def _leads_to(self, free: Op, op: Op) -> bool:
+        is_above = position_of(free) < position_of(op)
+        outer = next((each for each in (free, *free.ancestors()) if op.ancestor_in(each.parent)), None)
+        if not outer or not outer.parent.labels or not (holder := op.ancestor_in(outer.parent)):
+            return is_above
+        graph = graph_of(outer.parent)
+        first, second = graph.block_of(outer), graph.block_of(holder)
+        if first is second:
+            return is_above
+        # A block that frees and returns, as on an error, stands above thousands of uses that it never leads to.
+        return graph.dominates(first, second) or (is_above and second in self._blocks_after(first))
+
+    def _blocks_after(self, start: Block) -> set[Block]:
+        if start not in self._reachable:
+            found, pending = set[Block](), [start]
+            while pending:
+                new = set(pending.pop().successors) - found
+                found |= new
+                pending += new
+            self._reachable[start] = found
+        return self._reachable[start]
+
     def forget_places(self) -> None:
-        """After an edit, which may have given a region another op."""
+        """After an edit, which may have given a region another op, or other blocks."""
         self._by_region.clear()
+        self._reachable.clear()
 
     def keys_of(self, op: Op) -> frozenset[Term]:
         """Those under which an op is listed."""

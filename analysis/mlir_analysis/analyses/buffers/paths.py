@@ -30,7 +30,7 @@ from .aliases import Buffers
 from .frees import Frees, callee_of, surely_freed
 from .literals import constant_of
 
-_MOST_GOALS = 1000
+_MOST_GOALS = 300
 """Beyond this nothing is proved, so that time stays linear."""
 _STRUCTURED = (Control.BRANCH, Control.INLINE, Control.FOR, Control.WHILE, Control.CALL)
 
@@ -70,6 +70,8 @@ class FreedSearch:
     def freeing_ops(self, handle: Value, op: Op) -> list[Op]:
         """The ops of which one has freed a handle's buffer whenever an op is reached. Empty unless that is proved."""
         pending = [_Goal(op, False, self._buffer_of(handle))]
+        if dominating := self._dominating_free(pending[0], op):
+            return [dominating]
         seen, found = set(pending), set[Op]()
         try:
             while pending:
@@ -85,6 +87,21 @@ class FreedSearch:
         except _UnprovedError:
             return []
         return sorted(found, key=position_of)
+
+    def _dominating_free(self, goal: _Goal, op: Op) -> Op | None:
+        """The usual case needs no search, however many blocks lie between: that very buffer is freed on the way."""
+        frees = {free for key in self._keys(goal) for free in self._frees.of(key) if free.parent.labels}
+        for free in sorted(frees, key=position_of):
+            if not (holder := op.ancestor_in(free.parent)):
+                continue
+            graph, operands = graph_of(free.parent), [free.operands[at] for at in surely_freed(free, self._buffers)]
+            first, second = graph.block_of(free), graph.block_of(holder)
+            for each in (free, *filter(None, free.operands)):
+                self._depend_on(each)
+            is_on_the_way = first is not second and graph.is_reachable(second) and graph.dominates(first, second)
+            if is_on_the_way and any(each and self._buffer_of(each) == goal.buffer for each in operands):
+                return free
+        return None
 
     def _buffer_of(self, handle: Value) -> Term:
         """Views of one handle are one buffer, and so are all addresses of one global."""

@@ -16,11 +16,11 @@ from ...incremental.tasks import Task
 from ...ir import flow
 from ...ir.blocks import graph_of
 from ...ir.functions import function_of
-from ...ir.memory import mentioned_memory
+from ...ir.memory import freed_operands, mentioned_memory
 from ...ir.nodes import Op, Region, Value, position_of
 from ..aliases.variables import Identity, Variable
 from .aliases import Buffers
-from .frees import callee_of, freed_operands, surely_freed
+from .frees import callee_of, surely_freed
 from .origins import HEAP, STACK
 
 _DEEPEST_REPEAT = 4

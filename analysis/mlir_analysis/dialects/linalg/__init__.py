@@ -3,6 +3,8 @@
 from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, NEEDS_EXACT_TYPES, RESULTS_ARE_OUTPUTS
 from ...analyses.shapes.rules import sizes
 from ...definitions.dialect import Dialect
+from ...definitions.effects import READ, WRITE
+from ...definitions.memory import OVERWRITES, Effects
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
 from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import OUTPUTS, UNWRITTEN, Either, InClause
@@ -17,6 +19,12 @@ DIALECT.define(
     shape=shapes.structured(),
     formats=verification.NAMED_FORMATS,
     interfaces=[verification.NAMED],
+)
+DIALECT.define(
+    "fill copy",
+    traits=[RESULTS_ARE_OUTPUTS, ACCEPTS_REFINED_TYPES, OVERWRITES],
+    formats=verification.NAMED_FORMATS,
+    interfaces=[verification.NAMED, Effects(inputs=READ, outputs=WRITE)],
 )
 DIALECT.define("index", syntax=GIVES_INDEX)
 DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
