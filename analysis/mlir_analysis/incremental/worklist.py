@@ -2,12 +2,19 @@
 
 import time
 from collections.abc import Collection, Hashable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
 Fact = TypeVar("Fact")
 
 _STEPS_BETWEEN_CLOCKS = 32
+
+
+def release(*emptied: set[Any]) -> None:
+    """A set that was emptied by `pop` keeps its table, which each later `pop` would search. This gives it up."""
+    for each in emptied:
+        if not each:
+            each.clear()
 
 
 class Worklist(Generic[Node, Fact]):
@@ -63,7 +70,8 @@ class Worklist(Generic[Node, Fact]):
                 elif queue := self._queue or self._late_queue:
                     self._visit(queue.pop())
             if time.perf_counter() > deadline:
-                return not (self.stale or self._queue or self._late_queue)
+                return False
+        release(self.stale, self._queue, self._late_queue)
         return True
 
     def _start_over(self, node: Node) -> None:

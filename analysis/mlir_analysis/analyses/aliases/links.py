@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...definitions.control_flow import Control
 from ...definitions.memory import Choice, Memory, View
+from ...incremental.worklist import release
 from ...ir import flow, symbols
 from ...ir.change import Change
 from ...ir.chunk import Chunk
@@ -123,6 +124,7 @@ class Links:
             self._replace(op, self._edges_of(op))
             if time.perf_counter() > deadline:
                 return False
+        release(self._waiting)
         return True
 
     def _is_handle(self, value: Value) -> bool:

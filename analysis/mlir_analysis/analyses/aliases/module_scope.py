@@ -6,6 +6,7 @@ from itertools import chain
 
 from ...definitions.control_flow import Control
 from ...definitions.memory import Memory
+from ...incremental.worklist import release
 from ...ir import flow
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic
@@ -42,6 +43,7 @@ class Aliases(Origins):
                 self._judge_next()
             if time.perf_counter() > deadline:
                 return False
+        release(solver.regrouped, solver.changed, self._calls, self._names)
         return True
 
     def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:

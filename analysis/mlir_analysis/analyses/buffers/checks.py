@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from ...incremental.analysis import Analysis
-from ...incremental.worklist import Worklist
+from ...incremental.worklist import Worklist, release
 from ...ir.change import Change
 from ...ir.chunk import Chunk
 from ...ir.diagnostic import Diagnostic, Note
@@ -182,6 +182,7 @@ class BufferChecks(Analysis):
                 self._sort_next()
             if time.perf_counter() > deadline:
                 return False
+        release(self._changed_handles, self._stale_ops, self._frees.stale_keys)
         return self._verdicts.advance(deadline)
 
     def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
