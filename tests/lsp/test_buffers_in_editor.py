@@ -77,3 +77,5 @@ def test_the_memory_command_takes_sizes_and_counts_no_view(cli):
         "    128     4  %a     heap  4x8xf32",
         "  Its arguments hold 128 bytes more.",
     ]
+    rows = [row.split() for row in cli("shapes", "-", "--bind", "x=4x8", stdin=DYNAMIC).stdout.splitlines()[1:]]
+    assert sum(int(row[0]) for row in rows) == 256
