@@ -35,6 +35,7 @@ class ValueFacts(TypedDict):
 
 
 def diagnostic_record(diagnostic: Diagnostic) -> Record:
+    """A diagnostic as `facts` prints it."""
     severity = diagnostic.severity.name.lower()
     return {"at": diagnostic.span.start, "severity": severity, "code": diagnostic.code, "message": diagnostic.message}
 

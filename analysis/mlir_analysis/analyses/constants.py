@@ -17,6 +17,8 @@ _LONGEST_HEX_SPLAT = len('"0x"') + 2 * 16
 
 
 class Constant(NamedTuple):
+    """Where one stands in a text."""
+
     kind: str
     start: int
     body: int

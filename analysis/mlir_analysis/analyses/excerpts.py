@@ -9,6 +9,7 @@ _LONGEST_CONSTANT = 100
 
 
 def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters, the last of them `…` if any were left out."""
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

@@ -27,6 +27,7 @@ class NameMapper:
         self._separator = separator
 
     def unique(self, base: str) -> str:
+        """The base name, with a counter if it is taken."""
         name = base
         if base in self._next:
             counter = self._next[base]
@@ -52,6 +53,7 @@ class Names(Analysis):
         self._restart()
 
     def name(self, value: Value) -> str:
+        """One value's unique name."""
         if not value.is_written:
             return self.base_name(value)
         base, (bases, members) = self._bases[value], self._families[_family(self._bases[value])]
@@ -63,6 +65,7 @@ class Names(Analysis):
         return [mapper.unique(self._bases[member]) for member in members[first : first + index + 1]][-1]
 
     def all(self) -> dict[Value, str]:
+        """Every written value's name. Quicker than asking for each."""
         names: dict[Value, str] = {}
         for _, members in self._families.values():
             for _, case in groupby(members, self._case):
@@ -103,6 +106,7 @@ class Names(Analysis):
         return None
 
     def base_name(self, value: Value) -> str:
+        """The name before any counter: from the location, the op or the argument's number."""
         if name := self.location_name(value):
             return name
         if not (op := value.op):

@@ -42,6 +42,7 @@ def namesakes(value: Value) -> list[Value]:
 
 
 def definition(target: Target) -> Token:
+    """Where a target's name is defined."""
     if isinstance(target, Value):
         return target.owner.token(written_value(target).slot)
     return name_token(target)
@@ -62,6 +63,7 @@ def uses(mention: Mention, chunk: Chunk) -> list[Token]:
 
 
 def value_uses(values: Iterable[Value]) -> list[Token]:
+    """Each use of these values, in the order of the text."""
     return _in_order(
         op.use(number) for value in values for op in set(value.users) for number in op.operand_numbers(value)
     )
@@ -74,6 +76,7 @@ def branches_to(label: str, region: Region) -> list[Token]:
 
 
 def symbol_uses(op: Op, chunk: Chunk) -> list[Token]:
+    """Each mention of the symbol that an op defines, in the order of the text."""
     name = symbol_name(op)
     found = [
         Token(user, path[-1].start, path[-1].end)
@@ -105,6 +108,7 @@ def definers(name: str, chunk: Chunk) -> list[Op]:
 
 
 def alias_mentions(name: str, chunk: Chunk, but: Token | None = None) -> list[Token]:
+    """Each place where an alias is written, its definition included unless that is `but`."""
     tokens = (
         Token(statement, offset, offset + len(name))
         for statement in statements_writing(chunk, name)

@@ -20,6 +20,8 @@ _DEEPEST = 32
 
 
 class OutlineKind(Enum):
+    """What an item is, which decides its icon."""
+
     MODULE = auto()
     FUNCTION = auto()
     GLOBAL = auto()
@@ -29,24 +31,30 @@ class OutlineKind(Enum):
 
 
 class OutlineItem(NamedTuple):
+    """A definition, and those nested in it."""
+
     statement: Op | Label | Alias
     children: list["OutlineItem"]
 
     @property
     def name(self) -> str:
+        """What the outline shows."""
         return title_of(self.statement)
 
     @property
     def detail(self) -> str:
+        """The name of the op that defines a symbol."""
         statement = self.statement
         return statement.name if isinstance(statement, Op) and statement.form.symbol else ""
 
     @property
     def span(self) -> Span:
+        """Where its name is written."""
         return title_span(self.statement)
 
 
 def title_of(statement: Op | Label | Alias) -> str:
+    """`@name` for a symbol, and else the statement's own name."""
     return (
         symbol_reference(symbol_name(statement))
         if isinstance(statement, Op) and statement.form.symbol
@@ -55,11 +63,13 @@ def title_of(statement: Op | Label | Alias) -> str:
 
 
 def title_span(statement: Op | Label | Alias) -> Span:
+    """Where the title is written."""
     is_unnamed = isinstance(statement, Op) and not statement.form.symbol
     return statement.span if is_unnamed else name_token(statement).span
 
 
 def kind_of(statement: Op | Label | Alias) -> OutlineKind:
+    """Judged by a statement's shape, so that it works for any dialect."""
     if isinstance(statement, Label):
         return OutlineKind.BLOCK
     if isinstance(statement, Alias):

@@ -37,6 +37,7 @@ class AliasTable:
                     self.expansions[alias.name] = expand_aliases(one_line, self.expansions)
 
     def defines_all_in(self, text: str) -> bool:
+        """Whether every alias that a text mentions is defined."""
         return all(name in self.definitions for name, _ in alias_names(text))
 
     def swap(self, removed: list[Alias], added: list[Alias]) -> bool:

@@ -61,9 +61,11 @@ class Chunk:
 
     @property
     def is_read(self) -> bool:
+        """Whether its tree can be had with no work."""
         return self._binder is not None
 
     def read(self) -> None:
+        """Reads and binds it now, unless that is done."""
         self._bound()
 
     @property
@@ -75,10 +77,12 @@ class Chunk:
 
     @property
     def aliases(self) -> AliasTable:
+        """Its `!type` and `#attribute` aliases."""
         return self._bound().aliases
 
     @property
     def symbols(self) -> Symbols:
+        """Who mentions each `@name`."""
         return self._bound().symbols
 
     @property
@@ -100,6 +104,7 @@ class Chunk:
         return cast(A, self._analyses[kind])
 
     def solved(self, kind: type[A]) -> A:
+        """The chunk's one instance of an analysis, with all its work done."""
         analysis = self.analysis(kind)
         analysis.advance(math.inf)
         return analysis

@@ -29,6 +29,7 @@ class Mention(NamedTuple):
 
     @property
     def is_definition(self) -> bool:
+        """Whether this is where the name is defined."""
         (statement, start, _), target = self
         if isinstance(target, Value):
             return (

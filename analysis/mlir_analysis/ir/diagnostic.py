@@ -48,4 +48,5 @@ class Diagnostic:
 
     @property
     def span(self) -> Span:
+        """What it underlines now."""
         return self.at.span

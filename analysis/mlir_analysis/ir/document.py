@@ -25,6 +25,7 @@ _BYTECODE = re.compile("ML.R")
 
 
 def refusal(code: str, message: str, line: int = 0, column: int = 0) -> Diagnostic:
+    """An error for a text that cannot be read at all."""
     return Diagnostic(code, Severity.ERROR, message, Place(Span((line, column), (line, column + 1))))
 
 
@@ -62,10 +63,12 @@ class Document:
 
     @property
     def text(self) -> str:
+        """As it is now, with the file's own line ends."""
         return self.buffer.text
 
     @property
     def lines(self) -> list[str]:
+        """Without line ends. Do not change the list."""
         return self.buffer.lines
 
     @property
@@ -102,10 +105,12 @@ class Document:
         return Document(text, self.registry, split)
 
     def chunk_at(self, line: int) -> Chunk | None:
+        """None only if the text was refused."""
         index = bisect_right(self.chunks, line, key=lambda chunk: chunk.start)
         return self.chunks[index - 1] if index else None
 
     def chunks_in(self, span: Span) -> list[Chunk]:
+        """Those that overlap a span."""
         return [chunk for chunk in self.chunks if chunk.start <= span.end[0] and span.start[0] < chunk.end]
 
     def use(self, registry: Registry) -> None:

@@ -23,6 +23,7 @@ def is_function(op: Op) -> bool:
 
 
 def symbol_name(op: Op) -> str:
+    """Without the `@`. Empty for an op that defines no symbol."""
     return op.form.symbol.name if op.form.symbol else ""
 
 
@@ -47,11 +48,13 @@ def enclosing_function(statement: Statement) -> Op | None:
 
 
 def function_of(value: Value) -> Op | None:
+    """The function in which a value is defined, or whose argument it is."""
     op = value.region.op
     return op if op is None or is_function(op) else enclosing_function(op)
 
 
 def is_public(function: Op) -> bool:
+    """Whether code outside the module may call it."""
     form = function.form
     if not form.generic and form.symbol and _HIDDEN.search(form.text, form.name_end, form.symbol.start):
         return False

@@ -31,10 +31,12 @@ class Statement(Anchor):
 
     @property
     def fault(self) -> Fault | None:
+        """Its syntax error, if it has one."""
         raise NotImplementedError
 
     @property
     def end(self) -> Position:
+        """Just after its last character."""
         raise NotImplementedError
 
     @property
@@ -75,6 +77,7 @@ class Token(NamedTuple):
 
     @property
     def span(self) -> Span:
+        """Where it is now."""
         return Span(self.statement.locate(self.start), self.statement.locate(self.end))
 
 
@@ -112,12 +115,14 @@ class Alias(Verbatim):
 
     @property
     def value(self) -> str:
+        """The text after the `=`."""
         value = self.text.partition("=")[2].strip()
         # Until 2022 a type alias was written `!name = type ...`.
         return value[5:].lstrip() if self.name[0] == "!" and value.startswith("type ") else value
 
     @property
     def is_location(self) -> bool:
+        """Whether it stands for a `loc(...)`."""
         return self.value.startswith("loc(")
 
 
@@ -134,6 +139,7 @@ class Formed(Statement):
 
     @property
     def name(self) -> str:
+        """An op's full name, or a label's `^name`."""
         return self.form.name
 
     @property
@@ -286,10 +292,12 @@ class Region:
 
     @property
     def alive(self) -> bool:
+        """False once an edit has removed its op."""
         return not self.op or self.op.alive
 
     @property
     def open_at(self) -> Position:
+        """Just after the `{`."""
         return self.open.position if self.open else (0, 0)
 
     @property
@@ -317,6 +325,7 @@ class Region:
 
     @property
     def ops(self) -> list[Op]:
+        """Its own ops, of all its blocks."""
         return [item for item in self.items if isinstance(item, Op)]
 
     def find_labels(self) -> None:
@@ -329,6 +338,7 @@ class Region:
         return self._by_name.get(name) if self._by_name else None
 
     def index(self, statement: Statement) -> int:
+        """Where a statement stands in `items`."""
         return bisect_left(self.items, statement.position, key=position_of)
 
     def label_above(self, statement: Statement) -> Label | None:
@@ -349,6 +359,7 @@ class Region:
                 stack.pop()
 
     def walk_ops(self) -> Iterator[Op]:
+        """Every op within, in the order of the text."""
         return (statement for statement in self.walk() if isinstance(statement, Op))
 
 
@@ -380,6 +391,7 @@ class Value:
 
     @property
     def alive(self) -> bool:
+        """False once an edit has removed its definition."""
         return self.owner.alive
 
     @property
@@ -400,6 +412,7 @@ class Value:
 
     @property
     def span(self) -> Span:
+        """Where its name is defined; for one with no name, its op's name."""
         return self.owner.token(self.slot).span if self.slot >= 0 else self.owner.span
 
     def uses(self) -> list[tuple[Op, int]]:
@@ -416,4 +429,5 @@ class Value:
 
 
 def position_of(anchor: Anchor) -> Position:
+    """`anchor.position` as a function, to sort by."""
     return anchor.page.start + anchor.row, anchor.column

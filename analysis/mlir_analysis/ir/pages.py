@@ -36,10 +36,12 @@ class Anchor:
 
     @property
     def line(self) -> int:
+        """In the document, from 0."""
         return self.page.start + self.row
 
     @property
     def position(self) -> Position:
+        """Its line and column now."""
         return self.page.start + self.row, self.column
 
 
@@ -56,11 +58,13 @@ class Pages:
         return self._pages[index], self._limit(index)
 
     def anchor(self, line: int, column: int) -> Anchor:
+        """A new anchor, which follows later edits."""
         page = self._pages[self._index(line)]
         page.members.append(anchor := Anchor(page, line, column))
         return anchor
 
     def move(self, lines: int) -> None:
+        """Follows an edit above the chunk."""
         self._end += lines
         for page in self._pages:
             page.start += lines
@@ -86,6 +90,7 @@ class Pages:
 
     @staticmethod
     def purge(dead: Iterable[Anchor]) -> None:
+        """Takes dead anchors off their pages."""
         for page in {anchor.page for anchor in dead}:
             page.members = [anchor for anchor in page.members if anchor.alive]
 

@@ -66,7 +66,7 @@ class Reader:
         """No old statement starts above this line."""
         self.adopt: Callable[[Region, Position], tuple[Region, Position] | None] = lambda region, first: None
         """Gives an old region, and where it ends, in place of a new one whose first statement is here."""
-        self._hasty: Statement | None = None
+        self._unconfirmed: Statement | None = None
         self._stack: list[_OpenOp] = []
         self._depth = 0
         self._region: Region
@@ -79,7 +79,7 @@ class Reader:
         lines, stack, slow = self._lines, self._stack, -1
         while True:
             row, column, first = self._next_statement(row, column)
-            if self._hasty and (earlier := self._take_back(row, column)):
+            if self._unconfirmed and (earlier := self._take_back(row, column)):
                 (row, column), first = earlier, True
                 slow = row
             if not stack and self.is_known((row, column)):
@@ -101,6 +101,7 @@ class Reader:
                 row, column = self._read_statement(row, column)
 
     def anchor(self, position: Position) -> Anchor:
+        """A new anchor in the chunk that is being read."""
         return self._pages.anchor(*position)
 
     def _next_statement(self, row: int, column: int) -> tuple[int, int, bool]:
@@ -145,26 +146,26 @@ class Reader:
                 row += 1
             if len(items) > first:
                 page.members += items[first:]
-                self._hasty = items[-1]
+                self._unconfirmed = items[-1]
             if row < min(limit, stop):
                 break
         return row
 
     def _take_back(self, row: int, column: int) -> Position | None:
         """Drops the statement that was taken for a whole line, if the line below goes on with it."""
-        hasty = self._hasty
-        self._hasty = None
-        if not hasty or row >= self._end or self._lines[row][column] == "}":
+        unconfirmed = self._unconfirmed
+        self._unconfirmed = None
+        if not unconfirmed or row >= self._end or self._lines[row][column] == "}":
             return None
         op, text = (
-            boundaries.gist(self._lines[hasty.line].strip(BLANK)),
+            boundaries.gist(self._lines[unconfirmed.line].strip(BLANK)),
             look_ahead(self._lines, self._end, row, column),
         )
-        if not boundaries.continues(op, text, column > hasty.column, self._vocabulary()):
+        if not boundaries.continues(op, text, column > unconfirmed.column, self._vocabulary()):
             return None
         self._items.pop()
-        hasty.page.members.pop()
-        return hasty.position
+        unconfirmed.page.members.pop()
+        return unconfirmed.position
 
     def _ends_region(self, row: int, column: int, first: bool) -> bool | None:
         """True at the region's `}`, False where it ends without one, and None where it goes on."""

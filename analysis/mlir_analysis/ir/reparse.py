@@ -35,6 +35,7 @@ class Reparse:
         return sorted(self._added, key=position_of)
 
     def run(self) -> None:
+        """Changes the tree, and fills in `removed` and `added`."""
         index, start = self._restart()
         while True:
             region = self._region

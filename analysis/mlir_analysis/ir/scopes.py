@@ -20,6 +20,7 @@ def enclosing_scopes(region: Region) -> Iterator[Region]:
 
 
 def lookup(name: str, region: Region) -> Value | None:
+    """The value that a name means in a region."""
     while (value := region.scope.get(name)) is None:
         op = region.op
         if op is None or op.form.definition.is_isolated:
@@ -29,6 +30,7 @@ def lookup(name: str, region: Region) -> Value | None:
 
 
 def is_bound_before(name: str, op: Op) -> bool:
+    """Whether an op can see a value of this name that is defined above it."""
     values = (region.scope.get(name) for region in enclosing_scopes(op.parent))
     return any(value and value.precedes(op) for value in values)
 
@@ -60,6 +62,7 @@ class Scopes:
         self._nested: dict[str, set[Value]] = {}
 
     def define(self, value: Value) -> None:
+        """Puts a value in its region's scope. A clash waits for `settle`."""
         first = value.region.scope.setdefault(value.name, value)
         if first is not value:
             key = value.region, value.name
@@ -101,4 +104,5 @@ class Scopes:
         self._nested.setdefault(value.name, set()).add(value)
 
     def nested(self, name: str) -> set[Value]:
+        """The values of this name that `add_nested` noted."""
         return self._nested.get(name) or set()

@@ -19,6 +19,7 @@ def lookup(path: Iterable[str], user: Statement) -> Op | None:
 
 
 def resolve(reference: tuple[SymbolName, ...], user: Statement) -> Op | None:
+    """`lookup`, for a reference as a form holds it."""
     return lookup([part.name for part in reference], user)
 
 
@@ -42,6 +43,7 @@ class Symbols:
                         yield user, Token(user, part.start, part.end)
 
     def add(self, op: Op) -> None:
+        """Notes the symbol that an op defines, and those that it mentions."""
         if symbol := op.form.symbol:
             rivals = op.parent.symbols.setdefault(symbol.name, [])
             rivals.append(op)
@@ -51,6 +53,7 @@ class Symbols:
             self._users.setdefault(name, set()).add(op)
 
     def remove(self, op: Op) -> None:
+        """Undoes `add`."""
         if symbol := op.form.symbol:
             rivals = op.parent.symbols[symbol.name]
             rivals.remove(op)

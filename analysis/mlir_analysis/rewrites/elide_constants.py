@@ -39,10 +39,12 @@ _BLOB = re.compile(rf'({IDENTIFIER}|{STRING})\s*+:\s*+"0x[^"]*+"(\s*+,\s*+)?')
 
 
 def applies(statement: Statement, chunk: Chunk) -> bool:
+    """Whether to offer the action on a statement."""
     return _holds_data(statement) and any(_is_large(each, statement, LIMIT) for each in _constants(statement, chunk))
 
 
 def elide_constants(chunk: Chunk, limit: int = LIMIT) -> Rewrite:
+    """Elides each constant of more than `limit` elements."""
     statements = list(chunk.body.walk())
     needed = {
         name

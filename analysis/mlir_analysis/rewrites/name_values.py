@@ -32,11 +32,13 @@ _LONGEST = 64
 
 
 def applies(value: Value, chunk: Chunk) -> bool:
+    """Whether to offer the action on a value."""
     stem = may_rename(value) and _stem(value, chunk.analysis(Names))
     return bool(stem and not value.name.startswith(stem))
 
 
 def name_values(chunk: Chunk) -> Rewrite:
+    """Renames every value whose location has a name."""
     names = chunk.analysis(Names)
     return rename_values(chunk, lambda value: _stem(value, names), lambda kept: NameMapper(kept, "_").unique)
 

@@ -29,12 +29,14 @@ from .rewrite import Rewrite
 
 
 def applies(statement: Statement) -> bool:
+    """Whether to offer the action on a statement."""
     if isinstance(statement, Formed):
         return bool(statement.trailer or argument_locations(statement.form))
     return isinstance(statement, Alias) and statement.is_location
 
 
 def strip_locations(chunk: Chunk) -> Rewrite:
+    """Refused while the chunk has a syntax error."""
     if faults := [error for error in chunk_errors(chunk) if error.code.startswith("syntax")]:
         return Rewrite(refusals=sorted(faults, key=lambda fault: fault.span))
     spans: list[Span] = []

@@ -28,10 +28,12 @@ from .value_names import may_rename, rename_values
 
 
 def applies(value: Value) -> bool:
+    """Whether to offer the action on a value."""
     return may_rename(value) and not value.name.partition("#")[0].removeprefix(_stem(value)).isdigit()
 
 
 def strip_names(chunk: Chunk) -> Rewrite:
+    """Renames every value to a number, but for ports."""
     return rename_values(chunk, _stem, _numberer)
 
 

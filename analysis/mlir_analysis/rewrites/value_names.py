@@ -20,6 +20,7 @@ _UNBOUND = ("syntax", "value-undefined", "value-redefined")
 
 
 def name_edit(start: Position, old: str, new: str, chunk: Chunk) -> TextEdit:
+    """Replaces one name, with a blank after it where the next token would join it."""
     row, end = start[0], start[1] + len(old)
     # `%0-1` is a difference, but `%i-1` is a name.
     if old[1].isdigit() and _WOULD_JOIN.match(chunk.lines[row], end):

@@ -86,6 +86,7 @@ class Body(Enum):
 
 
 def body_of(header: str, start: int = 0) -> Body:
+    """The kind of region that an op has, by the name at the start of its header."""
     match = _BODY.match(header, start)
     return Body.OTHER if not match else Body.FUNCTION if match[1] else Body.MODULE
 
@@ -114,6 +115,7 @@ def closes(line: str, column: int, indent: int, first: bool, opened_here: bool) 
 
 
 def indent_of(line: str) -> int:
+    """How many blanks a line starts with."""
     blanks = _BLANKS.match(line)
     return blanks.end() if blanks else 0
 
@@ -144,6 +146,7 @@ def is_nameless(op: str) -> bool:
 
 
 def is_generic(op: str, start: int = 0) -> bool:
+    """Whether the op that starts at an offset has a quoted name."""
     return _IS_GENERIC.match(op, start) is not None
 
 
@@ -216,6 +219,7 @@ def begins_statement(op: str, text: str, inline: bool, vocabulary: Vocabulary) -
 
 
 def dangles(op: str) -> bool:
+    """Whether an op's text ends in something that needs more, such as `,` or `->`."""
     return _DANGLING.search(op[-12:]) is not None
 
 

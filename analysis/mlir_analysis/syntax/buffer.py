@@ -37,6 +37,7 @@ def after(position: Position, text: str) -> Position:
 
 
 def split_lines(text: str) -> list[str]:
+    """Breaks at LF, CRLF and CR."""
     # Not str.splitlines: that also breaks at form feed and U+2028, which editors do not.
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -53,19 +54,23 @@ class Buffer:
 
     @property
     def text(self) -> str:
+        """With the line end that the first line had."""
         return self.newline.join(self.lines)
 
     @property
     def end(self) -> Position:
+        """Just after the last character."""
         return len(self.lines) - 1, len(self.lines[-1])
 
     def clamp(self, position: Position) -> Position:
+        """The nearest position that is within the text."""
         line, column = position
         if line >= len(self.lines):
             return self.end
         return line, min(column, len(self.lines[line]))
 
     def slice(self, span: Span) -> str:
+        """The text of a span, with LF for each line end."""
         (first, start), (last, end) = self.clamp(span.start), self.clamp(span.end)
         if first == last:
             return self.lines[first][start:end]

@@ -76,6 +76,7 @@ def read_custom(form: Form, uses: Collection[int]) -> Fault | None:
 
 
 def read_label(form: Form) -> Fault | None:
+    """Fills in the arguments of `^name(%a: T):`."""
     form.parameters = tuple(_typed_parameters(form, 0))
     form.operand_slots = ()
     if len(form.parameters) < len(form.name_offsets) or not all(parameter.type for parameter in form.parameters):

@@ -64,6 +64,7 @@ def alias_names(text: str) -> Iterator[tuple[str, int]]:
 
 
 def expand_aliases(text: str, aliases: Mapping[str, str]) -> str:
+    """A text with each of these aliases replaced by its value."""
     if not aliases or ("!" not in text and "#" not in text):
         return text
     return _ALIASES.sub(lambda match: aliases.get(match[0], match[0]), text)
@@ -157,6 +158,7 @@ class Form:
         return self._entries
 
     def attribute_text(self, name: str) -> str | None:
+        """An attribute's value as written, with aliases expanded. Empty for a unit attribute."""
         entry = self.entries.get(name)
         return entry and expand_aliases(self.text[entry.value : entry.end], self.aliases)
 

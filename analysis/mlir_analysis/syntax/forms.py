@@ -51,6 +51,7 @@ class Forms:
         self._vocabularies: dict[str, Vocabulary] = {}
 
     def get(self, segments: tuple[str, ...], dialect: str, fault: Fault | None) -> Form:
+        """The shared form of a scanned statement."""
         key = segments, dialect, fault
         if (form := self._known.get(key)) is None:
             form = read_form(Form(self.registry, segments, dialect, fault, {}))

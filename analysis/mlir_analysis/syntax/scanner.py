@@ -82,6 +82,7 @@ class Scanner:
 
     @property
     def header(self) -> str:
+        """The text before the first region."""
         return self._segments[0]
 
     def scan(self) -> bool:
@@ -121,6 +122,7 @@ class Scanner:
         return "".join([*self._segments, *self._pieces]), self._final_fault()
 
     def finish(self) -> Scanned:
+        """The statement, split into what its form needs and what is its own."""
         last, trailer, fault = "".join(self._pieces), "", self._final_fault()
         if last.endswith(")") and "loc" in last and (match := _TRAILER.search(flatten(mask(last)))):
             cut = len(last[: match.start()].rstrip())

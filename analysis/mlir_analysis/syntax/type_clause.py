@@ -49,6 +49,7 @@ def type_end(masked: str, start: int) -> int:
 
 
 def skip_blanks(masked: str, start: int) -> int:
+    """The first offset from `start` on that is no blank."""
     match = _BLANKS.match(masked, start)
     return match.end() if match else start
 
@@ -62,6 +63,7 @@ def type_text(form: Form, start: int, end: int) -> str:
 
 
 def type_at(form: Form, start: int) -> str | None:
+    """The type that starts at an offset, or after the blanks there."""
     start = skip_blanks(form.mask, start)
     end = type_end(form.mask, start)
     return type_text(form, start, end) if end > 0 else None
