@@ -26,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 SMALL_FILE = 2_000
 """Up to this many lines, a file is analysed in one go."""
+_TINY_FILE = 30
+"""Up to this many lines, verifying a new file takes too little time to be put off."""
 _PATIENCE = 0.02
 """How long an edit's errors wait for the other diagnostics, in seconds."""
 _GRACE = 0.005
@@ -167,6 +169,10 @@ class LensServer(LanguageServer):
             await _in_steps(report.reading(document), deadline)
             if is_new:
                 self.collector.accept_growth()
+            if is_new and _TINY_FILE < len(document.lines) <= SMALL_FILE:
+                self._publish(file, only_errors=False, options=options.without_verification())
+                await asyncio.sleep(_GRACE)
+                await _in_steps(report.analysing(document, options))
             analysing = report.analysing(document, options)
             if not (patience and _run(analysing, deadline)):
                 self._publish(file, only_errors=True)
@@ -200,8 +206,8 @@ class LensServer(LanguageServer):
         for listener in self.on_busy:
             listener(file, busy)
 
-    def _publish(self, file: OpenFile, only_errors: bool) -> None:
-        found = report.diagnostics(file.document, self.settings.report, only_errors, file.external)
+    def _publish(self, file: OpenFile, only_errors: bool, options: report.ReportOptions | None = None) -> None:
+        found = report.diagnostics(file.document, options or self.settings.report, only_errors, file.external)
         self.protocol.notify_plainly(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publication.params(file, found))
 
 
