@@ -6,13 +6,13 @@ from ..definitions.declarations import AttributeDeclaration, OpDeclaration, Valu
 from .reference import attribute_part, value_part
 from .templates import OpTemplate
 from .templates.following import Progress, accepts, follow
-from .templates.pieces import Filling, Hole, listed
+from .templates.pieces import Filling, Placeholder, listed
 from .templates.writing import in_full
 from .typing_place import TypingPlace
 
 
 class Parameter(NamedTuple):
-    """A hole in a signature's label. `text` says what may go there."""
+    """A placeholder in a signature's label. `text` says what may go there."""
 
     start: int
     end: int
@@ -41,30 +41,30 @@ def signature_at(place: TypingPlace) -> Signature | None:
         # Its syntax is not known, but operands are mostly written in their order.
         template = OpTemplate(declaration, listed(Filling.OPERAND, declaration.operands))
         progress = follow(template.pieces, text)
-    label, holes, parameters = f'"{op.name}"' if template.is_generic else op.name, [], []
+    label, placeholders, parameters = f'"{op.name}"' if template.is_generic else op.name, [], []
     for stretch in in_full(template.pieces):
-        if stretch.hole:
-            holes.append(stretch.hole)
-            parameters.append(Parameter(len(label), len(label + stretch.text), _text(stretch.hole, template.op)))
+        if stretch.placeholder:
+            placeholders.append(stretch.placeholder)
+            parameters.append(Parameter(len(label), len(label + stretch.text), _text(stretch.placeholder, template.op)))
         label += stretch.text
     active = _active(place, progress)
-    number = next((number for number, hole in enumerate(holes) if hole is active), None)
+    number = next((number for number, placeholder in enumerate(placeholders) if placeholder is active), None)
     return Signature(label, template.op.summary, parameters, number)
 
 
-def _active(place: TypingPlace, progress: Progress) -> Hole | None:
-    holes = [each for each in progress.next if isinstance(each, Hole)]
+def _active(place: TypingPlace, progress: Progress) -> Placeholder | None:
+    placeholders = [each for each in progress.next if isinstance(each, Placeholder)]
     innermost = [place.context[at] for at in place.open_brackets if place.context[at] in "{<"]
     if "{" in innermost:
         return next((each for each in progress.ahead if each.filling is Filling.DICTIONARY), None)
     if innermost or place.word:
-        holes = [each for each in holes if accepts(each, "<" if innermost else place.word)]
-    return next((each for each in (*holes, *progress.ahead) if each.filling is not Filling.DICTIONARY), None)
+        placeholders = [each for each in placeholders if accepts(each, "<" if innermost else place.word)]
+    return next((each for each in (*placeholders, *progress.ahead) if each.filling is not Filling.DICTIONARY), None)
 
 
-def _text(hole: Hole, op: OpDeclaration) -> str:
-    if isinstance(hole.declared, ValueDeclaration):
-        return value_part(hole.declared).text
-    if isinstance(hole.declared, AttributeDeclaration):
-        return attribute_part(hole.declared).text
-    return ", ".join(each.name for each in op.attributes) if hole.filling is Filling.DICTIONARY else ""
+def _text(placeholder: Placeholder, op: OpDeclaration) -> str:
+    if isinstance(placeholder.declared, ValueDeclaration):
+        return value_part(placeholder.declared).text
+    if isinstance(placeholder.declared, AttributeDeclaration):
+        return attribute_part(placeholder.declared).text
+    return ", ".join(each.name for each in op.attributes) if placeholder.filling is Filling.DICTIONARY else ""

@@ -27,7 +27,7 @@ class LoadError(Exception):
 
 async def load(server: LensServer, folders: list[str], llvm: str | None) -> Project:
     """Shows progress only if some file has to be read."""
-    flags = ["-S"] * sys.flags.no_site + ["-I" if sys.flags.isolated else "-P"]
+    flags = ["-I" if sys.flags.isolated else "-P", *(["-S"] if sys.flags.no_site else [])]
     try:
         process = await asyncio.create_subprocess_exec(
             sys.executable, *flags, "-c", _PROGRAM, *sys.path, stdin=PIPE, stdout=PIPE

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .. import codec
 from ..declarations import DialectDeclaration, Problem, SourceLine
-from .cache import Cache, CppClasses, Entry, packed, unpacked
+from .cache import Cache, CacheEntry, CppClasses, packed, unpacked
 from .includes import IncludeGraph
 from .language.modules import Program
 from .linking import link
@@ -27,7 +27,7 @@ def build(
         leaning = _leaning(path, program)
         problems = [(each.location.line, each.message) for each in found.problems]
         header = {"leaning": leaning, "digest": _digest(path, leaning, graph), "problems": problems}
-        cache.write(path, Entry(header, [packed(codec.encode(each)) for each in found.dialects]))
+        cache.write(path, CacheEntry(header, [packed(codec.encode(each)) for each in found.dialects]))
     parts = [_as_addition(part, graph) for each in contents.values() if each for part in each.dialects]
     return Contents(link(parts, library), [problem for each in contents.values() if each for problem in each.problems])
 

@@ -16,7 +16,7 @@ from .sources import digest
 _KEPT_FOR_SECONDS = 30 * 24 * 3600
 
 
-class Entry(NamedTuple):
+class CacheEntry(NamedTuple):
     """Some JSON, and compressed texts that can each be read without the others."""
 
     header: Any
@@ -46,7 +46,7 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def read(self, key: str) -> Entry | None:
+    def read(self, key: str) -> CacheEntry | None:
         """The entry that was written under a key."""
         try:
             checksum, _, body = self._path(key).read_bytes().partition(b"\n")
@@ -62,9 +62,9 @@ class Cache:
         for size in sizes:
             texts.append(rest[start : start + size])
             start += size
-        return Entry(header, texts)
+        return CacheEntry(header, texts)
 
-    def write(self, key: str, entry: Entry) -> None:
+    def write(self, key: str, entry: CacheEntry) -> None:
         """Replaces an entry in one step, so that a reader sees the old one or the new."""
         body = json.dumps([entry.header, [*map(len, entry.texts)]]).encode() + b"\n" + b"".join(entry.texts)
         with suppress(OSError):

@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from .. import codec
 from ..declarations import DialectDeclaration, OpDeclaration, Problem, SourceLine
-from .cache import Cache, CppClasses, Entry, packed, unpacked
+from .cache import Cache, CacheEntry, CppClasses, packed, unpacked
 from .sources import content, digest, read_folders
 
 Progress = Callable[[int, int, str], None]
@@ -20,7 +20,7 @@ Progress = Callable[[int, int, str], None]
 class Definitions(Mapping[str, DialectDeclaration]):
     """The dialects of some folders, by name. Each is decoded when it is first asked for. It pickles cheaply."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: CacheEntry) -> None:
         self.fingerprint: str = digest(entry.header["digest"], *entry.header["outside"].values())
         """Changes whenever any of the files does."""
         self._problems = entry.header["problems"]
@@ -101,7 +101,7 @@ def _is_unchanged(digests: dict[str, str]) -> bool:
 
 def _built(
     roots: list[str], found: dict[str, bytes], library: Library | None, cache: Cache, progress: Progress
-) -> Entry:
+) -> CacheEntry:
     # Imported here, so that a start with a warm cache does not pay for Lark.
     from .building import build
     from .includes import IncludeGraph
@@ -122,4 +122,4 @@ def _built(
         "classes": cpp_classes(dialects),
         "problems": [(each.location.file, each.location.line, each.message) for each in problems],
     }
-    return Entry(header, [packed(codec.encode(dialect)) for dialect in dialects])
+    return CacheEntry(header, [packed(codec.encode(dialect)) for dialect in dialects])

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from ...ir.document import Document
 from ..typing_place import TypingPlace
 from . import attributes, names, ops, types
-from .choice import Choice, Kind
+from .choice import Choice, ChoiceKind
 
 MOST_NAMES = 100
 MOST_OPS = 200
@@ -43,7 +43,7 @@ def _keywords(place: TypingPlace) -> Iterator[Choice]:
     if place.progress and not any(place.context[at] in "{<" for at in place.open_brackets):
         for piece in place.progress.next:
             if isinstance(piece, str) and piece[0].isalpha() and piece.startswith(place.word):
-                yield Choice(piece, Kind.KEYWORD)
+                yield Choice(piece, ChoiceKind.KEYWORD)
 
 
 def _unique(choices: Iterator[Choice]) -> Iterator[Choice]:

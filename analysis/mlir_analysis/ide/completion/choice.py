@@ -10,7 +10,7 @@ WIDTH = 120
 """Of a choice's detail."""
 
 
-class Kind(Enum):
+class ChoiceKind(Enum):
     """What a choice is, for its icon."""
 
     VALUE = auto()
@@ -31,12 +31,12 @@ class Choice(NamedTuple):
     """It replaces the word that is being typed, less the word's first `keeps` characters."""
 
     label: str
-    kind: Kind
+    kind: ChoiceKind
     detail: str = ""
     text: str = ""
     """What it writes, if that is not its label."""
     snippet: Sequence[Stretch] = ()
-    """What it writes in an editor that can step through holes."""
+    """What it writes in an editor that can step through placeholders."""
     topic: str = ""
     """The op, `!type` or `#attribute` whose reference goes with it."""
     keeps: int = 0

@@ -15,15 +15,17 @@ from ...syntax.parts import parts_of
 from ...syntax.signatures import signature_of
 from ...syntax.type_clause import Types
 from ..candidates import Scope
-from ..templates.pieces import Filling, Hole
+from ..templates.pieces import Filling, Placeholder
 from ..typing_place import TypingPlace
 
 
 def misfit_of(place: TypingPlace, scope: Scope) -> Callable[[str | None], int] | None:
     """Ranks a type for the next operand: 0 if it fits, and more the less it does. None if nothing is known."""
-    if not (hole := next_hole(place, Filling.OPERAND)) or not isinstance(declared := hole.declared, ValueDeclaration):
+    if not (placeholder := next_placeholder(place, Filling.OPERAND)) or not isinstance(
+        declared := placeholder.declared, ValueDeclaration
+    ):
         return None
-    wanted = wanted_type(place, scope, hole)
+    wanted = wanted_type(place, scope, placeholder)
 
     def misfit(type: str | None) -> int:
         if type is None:
@@ -33,26 +35,28 @@ def misfit_of(place: TypingPlace, scope: Scope) -> Callable[[str | None], int] |
     return misfit
 
 
-def next_hole(place: TypingPlace, filling: Filling) -> Hole | None:
+def next_placeholder(place: TypingPlace, filling: Filling) -> Placeholder | None:
     """The first of a kind that may come now."""
     pieces = place.progress.next if place.progress else ()
-    return next((each for each in pieces if isinstance(each, Hole) and each.filling is filling), None)
+    return next((each for each in pieces if isinstance(each, Placeholder) and each.filling is filling), None)
 
 
-def wanted_type(place: TypingPlace, scope: Scope, hole: Hole) -> str | None:
-    """The one type that a hole calls for, going by the operands before it, or by what the op feeds."""
+def wanted_type(place: TypingPlace, scope: Scope, placeholder: Placeholder) -> str | None:
+    """The one type that a placeholder calls for, going by the operands before it, or by what the op feeds."""
     assert place.op and place.progress and place.template
     filled = place.progress.filled
-    number = sum(each.name == hole.name and each.filling is hole.filling for each, _ in filled)
+    number = sum(each.name == placeholder.name and each.filling is placeholder.filling for each, _ in filled)
     operands = [(each.name, token) for each, token in filled if each.filling is Filling.OPERAND]
     written = (
-        [token for name, token in operands if name == hole.name][number:][:1] if hole.filling is Filling.TYPE else []
+        [token for name, token in operands if name == placeholder.name][number:][:1]
+        if placeholder.filling is Filling.TYPE
+        else []
     )
-    alike = _alike(place.template.op, hole.name)
+    alike = _alike(place.template.op, placeholder.name)
     for token in (*written, *(token for name, token in operands if name in alike)):
         if (value := scope.value(token)) and (type := type_of(value)):
             return type
-    fed = _fed_types(place.op) if hole.is_list else None
+    fed = _fed_types(place.op) if placeholder.is_list else None
     return fed[number] if fed and number < len(fed) else None
 
 

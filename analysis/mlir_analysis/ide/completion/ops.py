@@ -15,7 +15,7 @@ from .. import catalogue
 from ..templates import custom_template, generic_template
 from ..templates.writing import Stretch, shortest
 from ..typing_place import TypingPlace
-from .choice import WIDTH, Choice, Kind
+from .choice import WIDTH, Choice, ChoiceKind
 
 # Blanks alone, `%a, %b = `, `scf.if %c { ` or `island wraps "`
 _BEFORE_OP = re.compile(r'(?:^|\{|\bwraps|\bapplies|(?:^|\{)\s*+%[^="(]*+=)\s*+"?$')
@@ -58,7 +58,7 @@ def dialects(place: TypingPlace, sigil: str) -> Iterator[Choice]:
     """The dialects whose names start with the word, each with its dot."""
     for name in catalogue.dialect_names(place.registry):
         if f"{sigil}{name}".startswith(place.word):
-            yield Choice(f"{sigil}{name}.", Kind.DIALECT)
+            yield Choice(f"{sigil}{name}.", ChoiceKind.DIALECT)
 
 
 def used_ops(place: TypingPlace, document: Document) -> list[str]:
@@ -118,4 +118,4 @@ def _choice(registry: Registry, name: str, written: str, is_quoted: bool) -> Cho
     elif snippet:
         snippet.insert(0, Stretch(written))
     summary = " ".join(registry.op(name).declaration.summary.split())
-    return Choice(written, Kind.OP, shorten(summary, WIDTH), snippet=snippet, topic=name)
+    return Choice(written, ChoiceKind.OP, shorten(summary, WIDTH), snippet=snippet, topic=name)

@@ -12,12 +12,12 @@ from ...ir.document import Document
 from .. import catalogue
 from ..builtin_words import SCALARS, TYPES, BuiltinWord, builtin_type
 from ..candidates import Scope
-from ..templates.pieces import Filling, Hole
+from ..templates.pieces import Filling, Placeholder
 from ..templates.writing import Stretch
 from ..typing_place import TypingPlace
 from . import ops
-from .choice import WIDTH, Choice, Kind
-from .fitting import next_hole, wanted_type
+from .choice import WIDTH, Choice, ChoiceKind
+from .fitting import next_placeholder, wanted_type
 
 _MOST_NEARBY = 50
 # What stands before a type wherever it is: `:`, `->`, `to`, `: (i32, ` or `-> (`
@@ -32,23 +32,25 @@ def choices(place: TypingPlace) -> Iterator[Choice]:
         typed = element[1] or ""
         yield from (each._replace(keeps=len(place.word) - len(typed)) for each in _scalars(typed))
         return
-    hole = next_hole(place, Filling.TYPE)
+    placeholder = next_placeholder(place, Filling.TYPE)
     is_nested = any(place.context[at] in "{<" for at in place.open_brackets)
-    if (is_nested or not hole) and not _BEFORE_TYPE.search(place.context[-WIDTH * 4 :]):
+    if (is_nested or not placeholder) and not _BEFORE_TYPE.search(place.context[-WIDTH * 4 :]):
         return
     found = (
-        [] if is_nested else [Choice(each, Kind.TYPE) for each in _nearby(place, hole) if each.startswith(place.word)]
+        []
+        if is_nested
+        else [Choice(each, ChoiceKind.TYPE) for each in _nearby(place, placeholder) if each.startswith(place.word)]
     )
     found += _scalars(place.word)
-    found += (with_body(word, known, Kind.TYPE) for word, known in TYPES.items() if word.startswith(place.word))
-    if hole and not is_nested and isinstance(declared := hole.declared, ValueDeclaration):
+    found += (with_body(word, known, ChoiceKind.TYPE) for word, known in TYPES.items() if word.startswith(place.word))
+    if placeholder and not is_nested and isinstance(declared := placeholder.declared, ValueDeclaration):
         found.sort(key=lambda choice: rules_out(declared.constraint, _example(choice), place.registry))
     yield from found
 
 
-def with_body(word: str, known: BuiltinWord, kind: Kind) -> Choice:
+def with_body(word: str, known: BuiltinWord, kind: ChoiceKind) -> Choice:
     """A builtin type or attribute. Its snippet has an example between the brackets."""
-    body = Stretch(known.body, Hole(Filling.ANYTHING, word))
+    body = Stretch(known.body, Placeholder(Filling.ANYTHING, word))
     return Choice(word, kind, known.summary, snippet=[Stretch(f"{word}<"), body, Stretch(">")] if known.body else ())
 
 
@@ -67,7 +69,9 @@ def of_dialects(place: TypingPlace, document: Document) -> Iterator[Choice]:
             member = catalogue.type_or_attribute(registry, name, table) if name.startswith(typed) else None
             if member and member.mnemonic:
                 summary = shorten(" ".join(member.summary.split()), WIDTH)
-                yield Choice(sigil + name, Kind.TYPE if sigil == "!" else Kind.ATTRIBUTE, summary, topic=sigil + name)
+                yield Choice(
+                    sigil + name, ChoiceKind.TYPE if sigil == "!" else ChoiceKind.ATTRIBUTE, summary, topic=sigil + name
+                )
     if typed and "." not in typed:
         for choice in ops.dialects(place, sigil):
             if choice.label[1:-1] not in dialects and catalogue.member_names(registry, choice.label[1:-1], table):
@@ -78,13 +82,15 @@ def _scalars(typed: str) -> list[Choice]:
     """`i3` is a type too, and must not become `i32`."""
     words = dict.fromkeys([typed, *(each for each in SCALARS if each.startswith(typed))])
     return [
-        Choice(word, Kind.TYPE, known.summary) for word in words if (known := builtin_type(word)) and not known.body
+        Choice(word, ChoiceKind.TYPE, known.summary)
+        for word in words
+        if (known := builtin_type(word)) and not known.body
     ]
 
 
-def _nearby(place: TypingPlace, hole: Hole | None) -> list[str]:
+def _nearby(place: TypingPlace, placeholder: Placeholder | None) -> list[str]:
     scope = Scope(place.chunk, place.position)
-    wanted = wanted_type(place, scope, hole) if hole else None
+    wanted = wanted_type(place, scope, placeholder) if placeholder else None
     types = [wanted, *(value.type for value in islice(scope.nearby_values(), _MOST_NEARBY))]
     return [type for type in dict.fromkeys(types) if type and len(type) <= WIDTH and "\n" not in type]
 

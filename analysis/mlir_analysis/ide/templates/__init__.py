@@ -17,7 +17,7 @@ from ...definitions.registry import Registry
 from ..usual_format import UsualFormat
 from .formats import FormatTemplate, function_type
 from .outlines import regular_format
-from .pieces import DICTIONARY, Filling, Hole, Piece, Template, listed, required_attributes
+from .pieces import DICTIONARY, Filling, Piece, Placeholder, Template, listed, required_attributes
 
 
 class OpTemplate(NamedTuple):
@@ -54,20 +54,24 @@ def generic_template(registry: Registry, name: str) -> OpTemplate | None:
     if op.detail == "name":
         return None
     pieces: list[Piece] = ["(", *listed(Filling.OPERAND, op.operands), ")"]
-    blocks = [Hole(Filling.SUCCESSOR, each.name, each.variadic, each.variadic) for each in op.successors]
-    regions = [Hole(Filling.REGION, each.name, each.variadic, each.variadic) for each in op.regions]
+    blocks = [Placeholder(Filling.SUCCESSOR, each.name, each.variadic, each.variadic) for each in op.successors]
+    regions = [Placeholder(Filling.REGION, each.name, each.variadic, each.variadic) for each in op.regions]
     needed = tuple(required_attributes(op))
     if op.trait("AttrSizedOperandSegments"):
         needed += (AttributeDeclaration("operandSegmentSizes", "DenseI32ArrayAttr"),)
     pieces += _bracketed("[", blocks, "]")
     pieces += _bracketed("(", regions, ")")
-    pieces.append(Hole(Filling.DICTIONARY, "attributes", entries=needed) if needed else DICTIONARY)
+    pieces.append(Placeholder(Filling.DICTIONARY, "attributes", entries=needed) if needed else DICTIONARY)
     types = function_type(listed(Filling.TYPE, op.operands), listed(Filling.TYPE, op.results, "result"))
     return OpTemplate(op, (*pieces, ":", *types), is_generic=True)
 
 
-def _bracketed(opener: str, holes: list[Hole], closer: str) -> list[Piece]:
-    return [opener, *[piece for hole in holes for piece in (",", hole)][1:], closer] if holes else []
+def _bracketed(opener: str, placeholders: list[Placeholder], closer: str) -> list[Piece]:
+    return (
+        [opener, *[piece for placeholder in placeholders for piece in (",", placeholder)][1:], closer]
+        if placeholders
+        else []
+    )
 
 
 def _is_plain(op: OpDeclaration) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...lexical import ANY_STRING, group_end
 from ..builtin_words import BODIED_WORDS
-from .pieces import Filling, Hole, Maybe, Piece, Template
+from .pieces import Filling, Maybe, Piece, Placeholder, Template
 
 # A string, `->`, a name or a word with any sigil, a negative number, or one mark.
 _TOKEN = re.compile(rf"@?{ANY_STRING}|->|%[\w$.#\-]*|[\^@!#][\w$.\-]*|-?[\w$.]+|\S")
@@ -21,16 +21,16 @@ _END = 0
 class Progress(NamedTuple):
     """How far a text has come."""
 
-    next: list[str | Hole]
-    """The words and holes that may come now, in the template's order."""
-    ahead: list[Hole]
-    """The holes that may come later, the nearest first."""
-    filled: list[tuple[Hole, str]]
-    """Each hole that has been passed, with a token of it."""
+    next: list[str | Placeholder]
+    """The words and placeholders that may come now, in the template's order."""
+    ahead: list[Placeholder]
+    """The placeholders that may come later, the nearest first."""
+    filled: list[tuple[Placeholder, str]]
+    """Each placeholder that has been passed, with a token of it."""
 
 
 class _Step(NamedTuple):
-    piece: str | Hole
+    piece: str | Placeholder
     following: set[int]
     """The numbers of the steps that may come after it. Steps are numbered backwards, from `_END`."""
 
@@ -39,7 +39,7 @@ def follow(template: Template, text: str) -> Progress:
     """`text` is what stands between the op's name and the word that is being typed."""
     steps = [_Step("", set())]
     states = _add(template, {_END}, steps)
-    filled: list[tuple[Hole, str]] = []
+    filled: list[tuple[Placeholder, str]] = []
     tokens = list(_tokens(text))
     waiting: dict[int, set[int]] = defaultdict(set)  # By the number of the token that they are to see.
     for index, token in enumerate(tokens):
@@ -54,24 +54,24 @@ def follow(template: Template, text: str) -> Progress:
             states = set()
         for number in taken:
             piece, following = steps[number]
-            is_whole = isinstance(piece, Hole) and piece.filling is not Filling.ANYTHING
+            is_whole = isinstance(piece, Placeholder) and piece.filling is not Filling.ANYTHING
             end = _group_end(tokens, index) if is_whole else index + 1
             # An attribute's bracket that is still open is where the cursor is.
             waiting[min(end, len(tokens))] |= following if end <= len(tokens) else {number}
-            if isinstance(piece, Hole):
+            if isinstance(piece, Placeholder):
                 filled.append((piece, token))
     states = (states | waiting[len(tokens)]) - {_END}
     ahead = (steps[number].piece for number in range(max(states, default=_END), _END, -1))
     next_pieces = [steps[number].piece for number in sorted(states, reverse=True)]
-    return Progress(next_pieces, [each for each in ahead if isinstance(each, Hole)], filled)
+    return Progress(next_pieces, [each for each in ahead if isinstance(each, Placeholder)], filled)
 
 
-def accepts(hole: Hole, token: str) -> bool:
-    """Whether a hole's text may start with a token."""
+def accepts(placeholder: Placeholder, token: str) -> bool:
+    """Whether a placeholder's text may start with a token."""
     first = token[0]
-    match hole.filling:
+    match placeholder.filling:
         case Filling.OPERAND | Filling.ARGUMENT:
-            return first == "%" or (hole.is_list and first.isdigit())
+            return first == "%" or (placeholder.is_list and first.isdigit())
         case Filling.SUCCESSOR:
             return first == "^"
         case Filling.REGION | Filling.DICTIONARY:
@@ -84,11 +84,13 @@ def accepts(hole: Hole, token: str) -> bool:
 
 
 def _taking(states: set[int], token: str, steps: list[_Step]) -> list[int]:
-    """A keyword goes before any hole that could take the same word."""
+    """A keyword goes before any placeholder that could take the same word."""
     pieces = {number: steps[number].piece for number in sorted(states, reverse=True)}
     words = [number for number, piece in pieces.items() if piece == token]
-    holes = [number for number, piece in pieces.items() if isinstance(piece, Hole) and accepts(piece, token)]
-    return words or holes[:1]
+    placeholders = [
+        number for number, piece in pieces.items() if isinstance(piece, Placeholder) and accepts(piece, token)
+    ]
+    return words or placeholders[:1]
 
 
 def _add(template: Template, following: set[int], steps: list[_Step]) -> set[int]:
@@ -113,13 +115,13 @@ def _add_piece(piece: Piece, following: set[int], steps: list[_Step]) -> set[int
                 step.following.remove(-1)
         return starts
     after = set(following)
-    if isinstance(piece, Hole) and piece.is_list:
+    if isinstance(piece, Placeholder) and piece.is_list:
         steps.append(_Step(",", {len(steps) + 1}))
         after.add(len(steps) - 1)
-    elif isinstance(piece, Hole) and piece.filling is Filling.ANYTHING:
+    elif isinstance(piece, Placeholder) and piece.filling is Filling.ANYTHING:
         after.add(len(steps))
     steps.append(_Step(piece, after))
-    return {len(steps) - 1, *following} if isinstance(piece, Hole) and piece.may_be_empty else {len(steps) - 1}
+    return {len(steps) - 1, *following} if isinstance(piece, Placeholder) and piece.may_be_empty else {len(steps) - 1}
 
 
 def _tokens(text: str) -> Iterator[str]:

@@ -9,18 +9,18 @@ from ...definitions.declarations import OpDeclaration, ValueDeclaration
 from .pieces import (
     DICTIONARY,
     Filling,
-    Hole,
     Maybe,
     Piece,
+    Placeholder,
     Template,
-    attribute_hole,
+    attribute_placeholder,
     listed,
     maybe,
     required_attributes,
-    value_hole,
+    value_placeholder,
 )
 
-_ARGUMENT = Hole(Filling.ARGUMENT, "argument")
+_ARGUMENT = Placeholder(Filling.ARGUMENT, "argument")
 
 
 class FormatTemplate:
@@ -48,11 +48,19 @@ class FormatTemplate:
             case formats.AttributeDictionary(kind):
                 return self._dictionary(kind)
             case formats.OptionalGroup(present, absent):
-                return (Maybe((self._sequence(present),), self._sequence(absent)),)
+                pieces = self._sequence(present)
+                return (Maybe((pieces,), self._sequence(absent), is_usual=self._is_usual(pieces)),)
             case formats.Clauses(clauses):
                 return (Maybe(tuple(map(self._sequence, clauses)), repeats=True),)
             case formats.Custom(name, arguments):
                 return self._directive(name, arguments)
+
+    def _is_usual(self, group: Template) -> bool:
+        """Whether a snippet should have an optional group: a function's body, or operands if the op has no others."""
+        if group and _fills(group[0], Filling.REGION):
+            return len(self._op.regions) == 1
+        has_only_lists = all(each.count == "variadic" for each in self._op.operands) and len(self._op.operands) > 1
+        return has_only_lists and group[1:2] == ("(",) and any(_fills(each, Filling.OPERAND) for each in group[2:3])
 
     def _variable(self, name: str) -> Template:
         op = self._op
@@ -60,32 +68,32 @@ class FormatTemplate:
             return listed(Filling.OPERAND, op.operands)
         for operand in op.operands:
             if operand.name == name:
-                hole = value_hole(Filling.OPERAND, operand)
-                return ("(", hole, ")") if operand.count == "variadic-of-variadic" else (hole,)
+                placeholder = value_placeholder(Filling.OPERAND, operand)
+                return ("(", placeholder, ")") if operand.count == "variadic-of-variadic" else (placeholder,)
         for attribute in op.attributes:
             if attribute.name == name:
-                return () if attribute.kind.startswith("Unit") else (attribute_hole(attribute),)
+                return () if attribute.kind.startswith("Unit") else (attribute_placeholder(attribute),)
         regions = [each for each in op.regions if name in (each.name, ALL_REGIONS)]
         blocks = [each for each in op.successors if name in (each.name, ALL_SUCCESSORS)]
-        holes = [Hole(Filling.REGION, each.name, each.variadic, each.variadic) for each in regions]
-        holes += [Hole(Filling.SUCCESSOR, each.name, each.variadic, each.variadic) for each in blocks]
-        return tuple(piece for hole in holes for piece in (",", hole))[1:]
+        placeholders = [Placeholder(Filling.REGION, each.name, each.variadic, each.variadic) for each in regions]
+        placeholders += [Placeholder(Filling.SUCCESSOR, each.name, each.variadic, each.variadic) for each in blocks]
+        return tuple(piece for placeholder in placeholders for piece in (",", placeholder))[1:]
 
     def _types(self, name: str) -> Template:
         op = self._op
         if name in (ALL_OPERANDS, ALL_RESULTS):
             return listed(Filling.TYPE, op.operands if name == ALL_OPERANDS else op.results, name[1:-1])
         value = next((each for each in (*op.operands, *op.results) if each.name == name), ValueDeclaration(name))
-        hole = value_hole(Filling.TYPE, value)
-        return ("(", hole, ")") if value.count == "variadic-of-variadic" else (hole,)
+        placeholder = value_placeholder(Filling.TYPE, value)
+        return ("(", placeholder, ")") if value.count == "variadic-of-variadic" else (placeholder,)
 
     def _dictionary(self, kind: str) -> Template:
         if kind == "prop-dict":
-            return (Hole(Filling.ANYTHING, "", may_be_empty=True),) if self._op.attributes else ()
+            return (Placeholder(Filling.ANYTHING, "", may_be_empty=True),) if self._op.attributes else ()
         keyword = ("attributes",) if kind == "attr-dict-with-keyword" else ()
         needed = tuple(each for each in required_attributes(self._op) if each.name not in self._placed)
         if needed:
-            return (*keyword, Hole(Filling.DICTIONARY, "attributes", entries=needed))
+            return (*keyword, Placeholder(Filling.DICTIONARY, "attributes", entries=needed))
         return (maybe(*keyword, DICTIONARY),) if keyword else (DICTIONARY,)
 
     def _directive(self, name: str, arguments: Format) -> Template:
@@ -93,7 +101,7 @@ class FormatTemplate:
         texts = [each.text for each in arguments if isinstance(each, formats.Literal)]
         parts = self._sequence(each for each in arguments if not isinstance(each, formats.Literal))
         match name:
-            case "ref" | "LensImplied" | "LensTensors":
+            case "ref" | "LensImplied" | "LensTensors" | "LensDefaults" | "LensDictionaryAlias":
                 return ()
             case "LensArgument":
                 return (_ARGUMENT,)
@@ -103,38 +111,42 @@ class FormatTemplate:
             case "LensResultTypes":
                 return "(", *parts, ")"
             case "LensSignature":
-                results = Hole(Filling.TYPE, "result")
-                return "(", Hole(Filling.ANYTHING, "arguments"), ")", maybe("->", results)
+                results = Placeholder(Filling.TYPE, "result")
+                return "(", Placeholder(Filling.ANYTHING, "arguments"), ")", maybe("->", results)
             case "LensInteger":
                 return parts
             case "LensAppliedMap" if len(arguments) == 2:
                 return *parts[:1], "(", *parts[1:], ")", maybe("[", *parts[1:], "]")
             case "LensAppliedMap":
-                return (Hole(Filling.ANYTHING, next(iter(_names(arguments)), "")),)
+                return (Placeholder(Filling.ANYTHING, next(iter(_names(arguments)), "")),)
+            case "LensBrackets" if not parts and texts == ["("]:
+                return "(", replace(_ARGUMENT, is_list=True), ")"
             case "LensBrackets" | "DynamicIndexList" if parts:
                 opener = "(" if any(text == "(" or "Paren" in text for text in texts) else "["
                 inside = next((each for each in parts if _fills(each, Filling.OPERAND)), parts[0])
                 return opener, inside, {"(": ")", "[": "]"}[opener]
         self.is_exact = False
         names = [each for each in _names(arguments) if each[0] != "*"]
-        holes = [each for each in parts if isinstance(each, Hole)]
-        if holes and all(_fills(each, Filling.TYPE) for each in holes):
-            return (Hole(Filling.ANYTHING, "types"),)
-        return (Hole(Filling.ANYTHING, names[0] if names else name, all(each.may_be_empty for each in holes)),)
+        placeholders = [each for each in parts if isinstance(each, Placeholder)]
+        if placeholders and all(_fills(each, Filling.TYPE) for each in placeholders):
+            return (Placeholder(Filling.ANYTHING, "types"),)
+        return (
+            Placeholder(Filling.ANYTHING, names[0] if names else name, all(each.may_be_empty for each in placeholders)),
+        )
 
 
 def function_type(inputs: Template, results: Template) -> Template:
     """`(A, B) -> R`. Only a single result goes without brackets."""
-    is_single = len(results) == 1 and isinstance(results[0], Hole) and not results[0].may_be_empty
+    is_single = len(results) == 1 and isinstance(results[0], Placeholder) and not results[0].may_be_empty
     return "(", *inputs, ")", "->", *(results if is_single else ("(", *results, ")"))
 
 
 def _single(piece: Piece) -> Piece:
-    return replace(piece, may_be_empty=False, is_list=False) if isinstance(piece, Hole) else piece
+    return replace(piece, may_be_empty=False, is_list=False) if isinstance(piece, Placeholder) else piece
 
 
 def _fills(piece: Piece, filling: Filling) -> bool:
-    return isinstance(piece, Hole) and piece.filling is filling
+    return isinstance(piece, Placeholder) and piece.filling is filling
 
 
 def _names(elements: Iterable[Element]) -> Iterable[str]:

@@ -1,4 +1,4 @@
-"""An op's syntax as a person would fill it in: words, holes, and groups that may be left out."""
+"""An op's syntax as a person would fill it in: words, placeholders, and groups that may be left out."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ...definitions.declarations import AttributeDeclaration, OpDeclaration, Val
 
 
 class Filling(Enum):
-    """What goes in a hole."""
+    """What goes in a placeholder."""
 
     OPERAND = auto()
     ARGUMENT = auto()
@@ -24,7 +24,7 @@ class Filling(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Hole:
+class Placeholder:
     """`name` is that of the operand, result or attribute that it is for."""
 
     filling: Filling
@@ -43,13 +43,15 @@ class Maybe:
     choices: tuple[Template, ...]
     otherwise: Template = ()
     repeats: bool = False
+    is_usual: bool = False
+    """Whether a snippet has its first sequence."""
 
 
-Piece: TypeAlias = str | Hole | Maybe
+Piece: TypeAlias = str | Placeholder | Maybe
 """A string is a keyword or a mark."""
 Template: TypeAlias = tuple[Piece, ...]
 
-DICTIONARY = Hole(Filling.DICTIONARY, "attributes", may_be_empty=True)
+DICTIONARY = Placeholder(Filling.DICTIONARY, "attributes", may_be_empty=True)
 
 
 def maybe(*pieces: Piece) -> Maybe:
@@ -57,22 +59,28 @@ def maybe(*pieces: Piece) -> Maybe:
     return Maybe((pieces,))
 
 
-def value_hole(filling: Filling, value: ValueDeclaration, unnamed: str = "value") -> Hole:
+def value_placeholder(filling: Filling, value: ValueDeclaration, unnamed: str = "value") -> Placeholder:
     """For an operand, or for the type of an operand or a result."""
-    return Hole(filling, value.name or unnamed, value.count != "one", value.count.startswith("variadic"), value)
+    return Placeholder(filling, value.name or unnamed, value.count != "one", value.count.startswith("variadic"), value)
 
 
-def attribute_hole(attribute: AttributeDeclaration) -> Hole:
+def attribute_placeholder(attribute: AttributeDeclaration) -> Placeholder:
     """For an attribute's value."""
-    return Hole(Filling.ATTRIBUTE, attribute.name, attribute.optional, declared=attribute)
+    return Placeholder(Filling.ATTRIBUTE, attribute.name, attribute.optional, declared=attribute)
 
 
 def listed(filling: Filling, values: tuple[ValueDeclaration, ...], unnamed: str = "value") -> Template:
-    """Holes with commas between. The comma before one that may be empty goes with it."""
+    """Placeholders with commas between. The comma before one that may be empty goes with it."""
     pieces: list[Piece] = []
     for value in values:
-        hole = value_hole(filling, value, unnamed)
-        pieces += [hole] if not pieces else [maybe(",", hole)] if hole.may_be_empty else [",", hole]
+        placeholder = value_placeholder(filling, value, unnamed)
+        pieces += (
+            [placeholder]
+            if not pieces
+            else [maybe(",", placeholder)]
+            if placeholder.may_be_empty
+            else [",", placeholder]
+        )
     return tuple(pieces)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...definitions.declarations import AttributeDeclaration, ValueDeclaration
 from ...definitions.registry import Registry
 from .enums import spelling_of
-from .pieces import Filling, Hole, Maybe, Template
+from .pieces import Filling, Maybe, Placeholder, Template
 
 _SIGILS = {Filling.OPERAND: "%", Filling.ARGUMENT: "%", Filling.SUCCESSOR: "^"}
 _NO_BLANK_BEFORE = (",", ")", "]", ">", "<")
@@ -15,10 +15,10 @@ _MOST_CHOICES = 50
 
 
 class Stretch(NamedTuple):
-    """Some text of an op. In a snippet, that of a hole is to be replaced, perhaps by one of `choices`."""
+    """Some text of an op. In a snippet, that of a placeholder is to be replaced, perhaps by one of `choices`."""
 
     text: str
-    hole: Hole | None = None
+    placeholder: Placeholder | None = None
     choices: tuple[str, ...] = ()
 
 
@@ -45,13 +45,13 @@ def _full(template: Template) -> Iterator[list[Stretch]]:
             yield [Stretch(_label(piece), piece)]
 
 
-def _label(hole: Hole) -> str:
-    name = _SIGILS.get(hole.filling, "") + hole.name
-    if hole.filling is Filling.TYPE:
+def _label(placeholder: Placeholder) -> str:
+    name = _SIGILS.get(placeholder.filling, "") + placeholder.name
+    if placeholder.filling is Filling.TYPE:
         name = f"type({name})"
-    elif hole.filling in (Filling.REGION, Filling.DICTIONARY):
+    elif placeholder.filling in (Filling.REGION, Filling.DICTIONARY):
         name = f"{{{name}}}"
-    return name + "…" * hole.is_list
+    return name + "…" * placeholder.is_list
 
 
 def _short(template: Template, registry: Registry) -> Iterator[list[Stretch]]:
@@ -59,7 +59,7 @@ def _short(template: Template, registry: Registry) -> Iterator[list[Stretch]]:
         if isinstance(piece, str):
             yield [Stretch(piece)]
         elif isinstance(piece, Maybe):
-            yield from _short(piece.otherwise, registry)
+            yield from _short(piece.choices[0] if piece.is_usual else piece.otherwise, registry)
         elif piece.filling is Filling.DICTIONARY:
             entries = [[Stretch(f", {each.name} = "), *_attribute(each, registry, True)] for each in piece.entries]
             inside = [stretch for entry in entries for stretch in entry]
@@ -67,26 +67,26 @@ def _short(template: Template, registry: Registry) -> Iterator[list[Stretch]]:
         elif piece.filling is Filling.REGION:
             yield [] if piece.may_be_empty else [Stretch("{\n\t"), Stretch("", piece), Stretch("\n}")]
         elif piece.is_list or not piece.may_be_empty:
-            yield _hole(piece, registry)
+            yield _placeholder(piece, registry)
 
 
-def _hole(hole: Hole, registry: Registry) -> list[Stretch]:
-    if isinstance(hole.declared, AttributeDeclaration):
-        return _attribute(hole.declared, registry, is_in_dictionary=False)
-    if hole.filling is Filling.TYPE:
-        only = hole.declared.constraint.builds if isinstance(hole.declared, ValueDeclaration) else ""
-        return [Stretch(only or ("types" if hole.is_list else "type"), hole)]
-    return [Stretch(_SIGILS.get(hole.filling, "") + hole.name, hole)]
+def _placeholder(placeholder: Placeholder, registry: Registry) -> list[Stretch]:
+    if isinstance(placeholder.declared, AttributeDeclaration):
+        return _attribute(placeholder.declared, registry, is_in_dictionary=False)
+    if placeholder.filling is Filling.TYPE:
+        only = placeholder.declared.constraint.builds if isinstance(placeholder.declared, ValueDeclaration) else ""
+        return [Stretch(only or ("types" if placeholder.is_list else "type"), placeholder)]
+    return [Stretch(_SIGILS.get(placeholder.filling, "") + placeholder.name, placeholder)]
 
 
 def _attribute(attribute: AttributeDeclaration, registry: Registry, is_in_dictionary: bool) -> list[Stretch]:
-    hole = Hole(Filling.ATTRIBUTE, attribute.name, declared=attribute)
+    placeholder = Placeholder(Filling.ATTRIBUTE, attribute.name, declared=attribute)
     if spelling := spelling_of(attribute, registry, is_in_dictionary):
         choices = tuple(spelling.cases.values())
-        case = Stretch(choices[0], hole, choices if len(choices) <= _MOST_CHOICES else ())
+        case = Stretch(choices[0], placeholder, choices if len(choices) <= _MOST_CHOICES else ())
         return [each for each in (Stretch(spelling.before), case, Stretch(spelling.after)) if each.text]
     is_symbol = "SymbolRef" in attribute.kind or (attribute.constraint == "SymbolNameAttr" and not is_in_dictionary)
-    return [Stretch("@" * is_symbol + attribute.name, hole)]
+    return [Stretch("@" * is_symbol + attribute.name, placeholder)]
 
 
 def _spaced(groups: Iterator[list[Stretch]]) -> list[Stretch]:
@@ -95,6 +95,7 @@ def _spaced(groups: Iterator[list[Stretch]]) -> list[Stretch]:
     for group in filter(None, groups):
         first, last = group[0].text, written[-1].text if written else ""
         is_applied = first in ("(", "[") and (not last or last[-1].isalnum() or last[-1] in "_…")
+        is_applied &= last not in ("in", "to", "step")
         if not (first in _NO_BLANK_BEFORE or last in _NO_BLANK_AFTER or is_applied):
             written.append(Stretch(" "))
         written += group

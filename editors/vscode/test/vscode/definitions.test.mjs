@@ -51,9 +51,11 @@ test("hover explains an op, and its definition is a step away", async () => {
 
 test("an op is written from its snippet, with its signature in sight", async () => {
   await bench.open("add.mlir");
+  await bench.hover(2, 12, "Adds two numbers");
+  await bench.page.keyboard.press("Escape");
   await bench.goTo(3, 1);
   const { keyboard } = bench.page;
-  await keyboard.type("  %new = toy.a");
+  await keyboard.type("  %new = toy.a", { delay: 150 });
   await bench.see(CHOICE, /^toy\.add/);
   await keyboard.press("Tab");
   await bench.see(LINE, /toy\.add\sup\s%lhs,\s%rhs\s:\stype/);
@@ -80,8 +82,8 @@ test("saving a new op in the .td file clears its error", async () => {
   await bench.see(PROBLEM, "toy.halt");
   await bench.open("Ops.td");
   await bench.page.keyboard.press("Control+End");
-  await bench.page.keyboard.insertText('def HaltOp : Op<Toy, "halt">;\ndef Broken : Missing;\n');
+  await bench.page.keyboard.insertText('def HaltOp : Op<Toy, "halt">;\ndef Broken : { ;\n');
   await bench.page.keyboard.press("Control+s");
-  await bench.see(PROBLEM, "Missing");
+  await bench.see(PROBLEM, "tablegen");
   await bench.gone(PROBLEM, "toy.halt");
 });

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from mlir_analysis import default_registry
 from mlir_analysis.ide.completion import choices_at
-from mlir_analysis.ide.completion.choice import Choice, Kind
+from mlir_analysis.ide.completion.choice import Choice, ChoiceKind
 from mlir_analysis.ide.reference import reference_of
 from mlir_analysis.ide.templates.writing import Stretch
 from mlir_analysis.ide.typing_place import TypingPlace
@@ -20,18 +20,18 @@ from ..open_file import OpenFile
 from ..server import LensServer
 
 _KINDS = {
-    Kind.VALUE: types.CompletionItemKind.Variable,
-    Kind.OP: types.CompletionItemKind.Operator,
-    Kind.DIALECT: types.CompletionItemKind.Module,
-    Kind.MODULE: types.CompletionItemKind.Module,
-    Kind.FUNCTION: types.CompletionItemKind.Function,
-    Kind.GLOBAL: types.CompletionItemKind.Field,
-    Kind.BLOCK: types.CompletionItemKind.Reference,
-    Kind.TYPE: types.CompletionItemKind.Struct,
-    Kind.ATTRIBUTE: types.CompletionItemKind.Constant,
-    Kind.KEY: types.CompletionItemKind.Property,
-    Kind.CASE: types.CompletionItemKind.EnumMember,
-    Kind.KEYWORD: types.CompletionItemKind.Keyword,
+    ChoiceKind.VALUE: types.CompletionItemKind.Variable,
+    ChoiceKind.OP: types.CompletionItemKind.Operator,
+    ChoiceKind.DIALECT: types.CompletionItemKind.Module,
+    ChoiceKind.MODULE: types.CompletionItemKind.Module,
+    ChoiceKind.FUNCTION: types.CompletionItemKind.Function,
+    ChoiceKind.GLOBAL: types.CompletionItemKind.Field,
+    ChoiceKind.BLOCK: types.CompletionItemKind.Reference,
+    ChoiceKind.TYPE: types.CompletionItemKind.Struct,
+    ChoiceKind.ATTRIBUTE: types.CompletionItemKind.Constant,
+    ChoiceKind.KEY: types.CompletionItemKind.Property,
+    ChoiceKind.CASE: types.CompletionItemKind.EnumMember,
+    ChoiceKind.KEYWORD: types.CompletionItemKind.Keyword,
 }
 _SPECIAL = re.compile(r"[$}\\]")
 _SPECIAL_IN_CHOICE = re.compile(r"[,|\\]")
@@ -57,7 +57,9 @@ def register(server: LensServer) -> None:
             choices = list({each.label: each._replace(snippet=()) for each in choices}.values())
         items = [_item(choice, rank, place, file) for rank, choice in enumerate(choices)]
         # Which choice is first, and so what Enter does, depends on whether the word is complete.
-        is_open = has_more or any(choice.snippet or choice.kind in (Kind.TYPE, Kind.DIALECT) for choice in choices)
+        is_open = has_more or any(
+            choice.snippet or choice.kind in (ChoiceKind.TYPE, ChoiceKind.DIALECT) for choice in choices
+        )
         return {"isIncomplete": is_open, "items": items}
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
@@ -101,12 +103,12 @@ def _item(choice: Choice, rank: int, place: TypingPlace, file: OpenFile) -> dict
 
 def _snippet(stretches: Sequence[Stretch]) -> str:
     pieces, number = [], 0
-    for text, hole, choices in stretches:
+    for text, placeholder, choices in stretches:
         escaped = _SPECIAL.sub(r"\\\g<0>", text)
-        number += hole is not None
+        number += placeholder is not None
         if choices:
             listed = ",".join(_SPECIAL_IN_CHOICE.sub(r"\\\g<0>", each) for each in choices)
             pieces.append(f"${{{number}|{listed}|}}")
         else:
-            pieces.append(f"${{{number}:{escaped}}}" if hole else escaped)
+            pieces.append(f"${{{number}:{escaped}}}" if placeholder else escaped)
     return "".join(pieces)

@@ -88,25 +88,25 @@ class Layout:
         return None
 
 
-class _Frame:
+class _ClassInstance:
     """One class as a part of one record, with its template arguments. These are expressions if there is a `caller`."""
 
     __slots__ = ("arguments", "caller", "layout", "parents", "record", "values")
 
     def __init__(self, record: Record, layout: Layout, arguments: dict[int | str, Value], caller: Scope | None) -> None:
         self.record, self.layout, self.arguments, self.caller = record, layout, arguments, caller
-        self.parents: dict[int, _Frame] = {}
+        self.parents: dict[int, _ClassInstance] = {}
         self.values: dict[str, Value] = {}
 
     def scope(self, index: int) -> Scope:
         return self.layout.steps[index].scope or _StepScope(self, index)
 
-    def parent(self, index: int) -> _Frame:
+    def parent(self, index: int) -> _ClassInstance:
         if index not in self.parents:
             item = self.layout.steps[index].item
             assert isinstance(item, Instance)
             layout = self.layout.parents[index]
-            self.parents[index] = _Frame(self.record, layout, dict(item.arguments), self.scope(index))
+            self.parents[index] = _ClassInstance(self.record, layout, dict(item.arguments), self.scope(index))
         return self.parents[index]
 
     def argument(self, key: int | str) -> Value:
@@ -148,7 +148,7 @@ class _StepScope(Scope):
 
     __slots__ = ("frame", "index")
 
-    def __init__(self, frame: _Frame, index: int) -> None:
+    def __init__(self, frame: _ClassInstance, index: int) -> None:
         self.frame, self.index, self.module = frame, index, frame.layout.scope.module
 
     def local(self, name: str) -> Value:
@@ -176,13 +176,14 @@ class Record:
     def __init__(self, name: str, layout: Layout, arguments: dict[int | str, Value], line: int = 0) -> None:
         self.name, self.layout, self.line = name or "anonymous", layout, line
         self.is_anonymous = not name
-        self._frame = _Frame(self, layout, arguments, None)
+        self._frame = _ClassInstance(self, layout, arguments, None)
         self._fields: dict[str, Value] = {}
 
     @property
     def classes(self) -> list[str]:
         """The names of its classes, nearest first, including those that have no definition."""
-        return [self.layout.name] * self.layout.is_class + list(reversed(self.layout.linked().classes))
+        own = [self.layout.name] if self.layout.is_class else []
+        return [*own, *reversed(self.layout.linked().classes)]
 
     @property
     def fault(self) -> str:

@@ -77,15 +77,16 @@ def _expression(code: str) -> Predicate:
     marks: dict[str, list[int]] = {"?": [], "||": [], "&&": []}
     for mark in _BRACKET_OR_LOGIC.finditer(code):
         if mark[0] in marks:
-            marks[mark[0]] += [mark.start()] * (not depth)
+            if not depth:
+                marks[mark[0]].append(mark.start())
         else:
             depth += 1 if mark[0] in "([{" else -1
             first_close = first_close or (None if depth else mark.end())
     if marks["?"]:
         return UNKNOWN
     for sign, kind in (("||", "or"), ("&&", "and")):
-        if cuts := marks[sign]:
-            spans = zip([-2, *cuts], [*cuts, len(code)], strict=True)
+        if offsets := marks[sign]:
+            spans = zip([-2, *offsets], [*offsets, len(code)], strict=True)
             return combined(kind, [_expression(code[start + 2 : end]) for start, end in spans])
     if code.startswith("(") and first_close == len(code):
         return _expression(code[1:-1])
