@@ -4,6 +4,7 @@ from ..analyses.verification.interfaces import RegionTypes, SymbolUse, Verifier
 from ..analyses.verification.view import OpView, contrast, signature_inputs, signature_results
 from ..definitions.control_flow import Control, Flow
 from ..definitions.dialect import Dialect
+from ..definitions.moving import FunctionKind
 from ..definitions.op_syntax import CALL, CONVENTIONAL, OPERAND_TYPES, OpSyntax
 from ..definitions.resources import FOLLOWED_BY_TENSORFLOW, RETYPABLE, Reach, StandardFunction
 from ..definitions.traits import CALLS_SYMBOL, FUNCTION_TRAITS, RETURN_TRAITS
@@ -36,7 +37,9 @@ def _fits_callee(op: OpView, callee: Form) -> str | None:
     return None
 
 
-DIALECT = Dialect("func", bare_statements=STANDARD_STATEMENTS, takes_bare_names=True)
+DIALECT = Dialect(
+    "func", bare_statements=STANDARD_STATEMENTS, takes_bare_names=True, interfaces=[FunctionKind("func.func", "return")]
+)
 
 DIALECT.define(
     "func",

@@ -4,12 +4,13 @@ from ..analyses.verification.interfaces import RegionTypes
 from ..definitions.assembly_format import RESULT_TYPES
 from ..definitions.dialect import Dialect
 from ..definitions.memory import OVERWRITES, Storage
+from ..definitions.moving import FunctionKind
 from ..definitions.op_syntax import CONVENTIONAL, GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
 from ..definitions.traits import FUNCTION, ISOLATED_FROM_ABOVE, RETURN_TRAITS, SYMBOL
 from ..definitions.type_rules import FIRST, I1, INDEX, UNWRITTEN
 from .func import function_body
 
-DIALECT = Dialect("gpu")
+DIALECT = Dialect("gpu", interfaces=[FunctionKind("gpu.func", "gpu.return")])
 
 DIALECT.define(
     "thread_id block_id block_dim grid_dim global_id lane_id subgroup_id subgroup_size num_subgroups",

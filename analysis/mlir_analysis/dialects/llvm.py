@@ -9,6 +9,7 @@ from ..definitions.control_flow import Control, Flow
 from ..definitions.dialect import Dialect
 from ..definitions.effects import READ, WRITE
 from ..definitions.memory import CONDITIONAL_BRANCH, Choice, Effects, Global, Memory, NoAlias, Sized, Storage, View
+from ..definitions.moving import FunctionKind, Moving
 from ..definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, SAME_TYPES, OpSyntax
 from ..definitions.traits import FORWARDS_LAST_OPERANDS, FUNCTION_TRAITS, RETURN_TRAITS, TERMINATOR
 from ..definitions.type_rules import FIRST, FIRST_OUTPUT, LAST, SECOND, UNWRITTEN, WRITTEN, BooleansLike, ElementOf
@@ -26,7 +27,13 @@ def _alloca_bytes(op: Op) -> int | None:
     return count * width if count is not None and width else None
 
 
-DIALECT = Dialect("llvm")
+DIALECT = Dialect(
+    "llvm",
+    interfaces=[
+        FunctionKind("llvm.func", "llvm.return", most_results=1),
+        Moving(need_their_parent=("landingpad", "blocktag")),
+    ],
+)
 
 DIALECT.define_type("ptr", Memory.BUFFER)
 DIALECT.define_attribute("noalias", NoAlias())

@@ -5,6 +5,7 @@ from ..definitions.control_flow import Control, Flow
 from ..definitions.dialect import Dialect
 from ..definitions.effects import READ
 from ..definitions.memory import Choice, Effects, Memory, NoAlias, View
+from ..definitions.moving import FunctionKind, Moving
 from ..definitions.op_syntax import CONVENTIONAL, OPERAND_TYPES, OpSyntax
 from ..definitions.traits import FUNCTION_TRAITS, RETURN_TRAITS
 from ..definitions.type_rules import FIRST, SECOND, UNWRITTEN, Derived
@@ -19,7 +20,9 @@ def _pointee(type: Type) -> Type | None:
 
 _LOADED = Derived(FIRST, _pointee)
 
-DIALECT = Dialect("tt", changes_often=True)
+DIALECT = Dialect(
+    "tt", changes_often=True, interfaces=[FunctionKind("tt.func", "tt.return"), Moving(nests_freely=True)]
+)
 
 DIALECT.define_type("ptr tensordesc memdesc", Memory.BUFFER)
 DIALECT.define_attribute("restrict", NoAlias())

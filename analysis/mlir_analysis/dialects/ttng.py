@@ -4,10 +4,11 @@ from ..definitions.control_flow import Control, Flow
 from ..definitions.dialect import Dialect
 from ..definitions.effects import READ, WRITE
 from ..definitions.memory import Effects, Storage, View
+from ..definitions.moving import Moving
 from ..definitions.op_syntax import OpSyntax
 from ..definitions.type_rules import WRITTEN
 
-DIALECT = Dialect("ttng", changes_often=True)
+DIALECT = Dialect("ttng", changes_often=True, interfaces=[Moving(nests_freely=True)])
 
 DIALECT.define("tmem_alloc", interfaces=[Storage.SCOPED])
 DIALECT.define("tmem_subslice reinterpret_tensor_descriptor", interfaces=[View()])

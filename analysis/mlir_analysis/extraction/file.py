@@ -12,7 +12,7 @@ from ..syntax.buffer import Buffer, Span
 from ..syntax.resource_section import write_resources
 from .dependencies import aliases_named, blobs_named, resources, symbols_named
 from .function import INDENT, lines_of, write_function
-from .known_ops import PLAIN_MODULE, function_kind, is_module, is_terminator, must_be_private
+from .known_ops import PLAIN_MODULE, function_kind, is_module, is_terminator, must_be_private, usual_function_kind
 from .selection import ExtractionError, Selection
 from .values import result_list, with_nested
 
@@ -157,4 +157,4 @@ def _declaration(name: str, call: Op) -> str:
     inputs = [type or "" for type in call.form.operand_types]
     outputs = [type_of(value) or "" for value in call.results]
     arrow = f" -> {result_list(outputs)}" if outputs else ""
-    return f"{function_kind(None).function} private {name}({', '.join(inputs)}){arrow}"
+    return f"{usual_function_kind(call).function} private {name}({', '.join(inputs)}){arrow}"

@@ -1,12 +1,12 @@
 """Writes the function that holds the extracted ops."""
 
 from ..analyses.references import namesakes
+from ..definitions.moving import FunctionKind
 from ..ir.chunk import Chunk
 from ..ir.nodes import Formed, Op, Value
 from ..lexical import without_comments
 from ..syntax.boundaries import indent_of
 from ..syntax.buffer import Buffer, Span, TextEdit
-from .known_ops import FunctionKind
 from .selection import ExtractionError, Selection
 from .values import FreshNames, group_names, inputs_of, rename_uses, result_list, return_text, with_nested, written_type
 

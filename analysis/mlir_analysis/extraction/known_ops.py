@@ -1,9 +1,10 @@
-"""All that extraction and reduction know of particular ops: those that they write, and those that cannot be moved."""
+"""What extraction and reduction ask of ops: which they may move, and how to write new ones. Dialects answer."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from fnmatch import fnmatchcase
 
+from ..definitions.moving import FunctionKind, Moving
 from ..definitions.traits import TERMINATOR
 from ..ir.functions import is_exit, is_function
 from ..ir.nodes import Op, Region
@@ -13,56 +14,30 @@ PLACEHOLDER = "builtin.unrealized_conversion_cast"
 """Makes values of any type from nothing, and every tool knows it."""
 PLAIN_MODULE = "module {}"
 """The form of a module that says nothing. A parser puts one around a file that has none."""
-
-
-class FunctionKind(NamedTuple):
-    """How a dialect writes a function and its return."""
-
-    function: str
-    terminator: str
-    most_results: int | None = None
-    suffix: str = ""
-    """What must follow the signature."""
-    value_terminator: str = ""
-    """The terminator where there are results, if that is another op."""
-    argument_suffix: str = ""
-    """What must follow each argument's type."""
-
-
-_FUNC = FunctionKind("func.func", "return")
-_FUNCTION_KINDS = {
-    kind.function: kind
-    for kind in [
-        _FUNC,
-        FunctionKind("emitc.func", "emitc.return", most_results=1),
-        FunctionKind("gpu.func", "gpu.return"),
-        FunctionKind("llvm.func", "llvm.return", most_results=1),
-        FunctionKind("spirv.func", "spirv.Return", 1, ' "None"', value_terminator="spirv.ReturnValue"),
-        FunctionKind("transform.named_sequence", "transform.yield", argument_suffix=" {transform.consumed}"),
-        FunctionKind("tt.func", "tt.return"),
-        FunctionKind("util.func", "util.return"),
-    ]
-}
-
 # For an op with no definition: `my.yield`, `my.ReturnValue`, `hw.output`
 _TERMINATOR = re.compile(r"[._](?:yield|return|returnvalue|terminator|condition|output|end)$", re.IGNORECASE)
-# Only C++ says so of these.
-_NEEDS_ITS_PARENT = re.compile(r"linalg\.index|transform\.match\.structured\..*|\w+\.parallel_insert_slice")
-_NEEDS_ITS_FUNCTION = ("llvm.landingpad", "llvm.blocktag")
-_NESTS_FREELY = re.compile("affine|linalg|memref|scf|tensor|tosa|transform|tt|ttg|ttng|vector")
-"""In other dialects, the C++ of an op within another of its dialect often demands that place."""
 
 
-def function_kind(function: Op | None) -> FunctionKind:
-    """The kind to write in place of a function, so that its ops stay at home."""
-    if function and function.form.text.startswith("func @", function.form.name_start):
-        return FunctionKind("func", "return")  # Before 2022.
-    return _FUNCTION_KINDS.get(function.name if function else "", _FUNC)
+def function_kind(op: Op) -> FunctionKind:
+    """The kind to write in place of a function, so that its ops stay at home. For any other op, the usual kind."""
+    form = op.form
+    if form.text.startswith("func @", form.name_start):  # As it was written before 2022.
+        return usual_function_kind(op)._replace(function="func")
+    return _own_kind(op) or usual_function_kind(op)
+
+
+def usual_function_kind(op: Op) -> FunctionKind:
+    """What a bare `func` means in the document of an op."""
+    registry = op.form.registry
+    return registry.dialect_interface(registry.full_name("func", "builtin"), FunctionKind) or FunctionKind(
+        "func", "return"
+    )
 
 
 def must_be_private(function: Op) -> bool:
     """Whether the module of a function allows a public one only if it exports it."""
-    return any("tf_saved_model.semantics" in module.form.entries for module in function.ancestors())
+    keys = (key for module in function.ancestors() for key in module.form.entries)
+    return any(key == _moving(function, key).private_under for key in keys)
 
 
 def is_module(region: Region) -> bool:
@@ -89,28 +64,29 @@ def is_terminator(op: Op) -> bool:
 
 def required_parent(op: Op) -> Op | None:
     """The op around this one outside which it is not valid, or may not be."""
-    parent, dialect, declaration = op.parent.op, _dialect(op), op.form.definition.declaration
-    if op.name in _NEEDS_ITS_FUNCTION:
+    parent, declaration, moving = op.parent.op, op.form.definition.declaration, _moving(op, op.name)
+    if any(fnmatchcase(op.name.partition(".")[2], pattern) for pattern in moving.need_their_parent):
         return parent
-    if op.form.wrapper or parent is None or parent.name in _FUNCTION_KINDS:
+    if op.form.wrapper or parent is None or _own_kind(parent):
         return None
-    if _NEEDS_ITS_PARENT.fullmatch(op.name) or any(trait.name == "HasParent" for trait in declaration.traits):
+    if any(trait.name == "HasParent" for trait in declaration.traits):
         return parent
-    if (declaration.detail != "name" and not declaration.has_verifier) or _NESTS_FREELY.fullmatch(dialect):
+    if moving.nests_freely or (declaration.detail != "name" and not declaration.has_verifier):
         return None
+    # The C++ of an op within another of its dialect often demands that place.
     for outer in op.ancestors():
-        if outer.name in _FUNCTION_KINDS or is_module(outer.regions[0]):
+        if _own_kind(outer) or is_module(outer.regions[0]):
             return None
-        if _dialect(outer) == dialect:
+        if _dialect(outer) == _dialect(op):
             return outer
     return None
 
 
 def required_producers(op: Op) -> list[Op]:
     """The ops that give an op's operands, and for which no argument can stand in: its verifier looks at them."""
-    if (dialect := _dialect(op)) not in ("acc", "omp"):
+    if not _moving(op, op.name).inspects_producers:
         return []
-    return [value.op for value in op.operands if value and value.op and _dialect(value.op) == dialect]
+    return [value.op for value in op.operands if value and value.op and _dialect(value.op) == _dialect(op)]
 
 
 def placeholder(names: Sequence[str], types: Sequence[str]) -> str:
@@ -120,8 +96,18 @@ def placeholder(names: Sequence[str], types: Sequence[str]) -> str:
 
 def branch(like: Op, successor: str) -> str:
     """An unconditional branch in the dialect of another branch. `successor` is such as `^next(%a : i32)`."""
-    return f"{'spirv.Branch' if _dialect(like) == 'spirv' else _dialect(like) + '.br'} {successor}"
+    return f"{_dialect(like)}.{_moving(like, like.name).branch} {successor}"
 
 
 def _dialect(op: Op) -> str:
     return op.name.partition(".")[0]
+
+
+def _own_kind(op: Op) -> FunctionKind | None:
+    kind = op.form.registry.dialect_interface(op.name, FunctionKind)
+    return kind if kind and kind.function == op.name else None
+
+
+def _moving(op: Op, name: str) -> Moving:
+    """What the dialect of a name says, in the document of an op."""
+    return op.form.registry.dialect_interface(name, Moving) or Moving()

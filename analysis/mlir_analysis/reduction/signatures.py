@@ -147,7 +147,7 @@ def _return_like(op: Op, values: list[tuple[str, str]]) -> str:
     written = op.form.text[op.form.name_start : op.form.name_end]
     if op.form.generic:
         return f"{written}({', '.join(names)}) : ({', '.join(types)}) -> ()"
-    kind = function_kind(op.parent.op)
+    kind = function_kind(op.parent.op or op)
     if kind.value_terminator:
         written = kind.value_terminator if values else kind.terminator
     return return_text(written, names, types)

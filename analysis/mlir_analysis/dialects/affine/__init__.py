@@ -3,12 +3,13 @@
 from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
 from ...definitions.memory import Indexed
+from ...definitions.moving import Moving
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
 from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, RESULTS, SECOND, UNWRITTEN, Either, ElementOf
 from . import shapes, verification
 
-DIALECT = Dialect("affine")
+DIALECT = Dialect("affine", interfaces=[Moving(nests_freely=True)])
 
 DIALECT.define(
     "apply",

@@ -5,12 +5,13 @@ from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
 from ...definitions.effects import FREE, READ
 from ...definitions.memory import OVERWRITES, Effects, Global, Indexed, Part, Storage, View
+from ...definitions.moving import Moving
 from ...definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
 from ...definitions.traits import RETURN_TRAITS, SYMBOL
 from ...definitions.type_rules import FIRST, INDEX, UNWRITTEN, WRITTEN, ElementOf
 from . import shapes, verification
 
-DIALECT = Dialect("memref")
+DIALECT = Dialect("memref", interfaces=[Moving(nests_freely=True)])
 
 DIALECT.define(
     "alloca",

@@ -5,12 +5,13 @@ from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, READS_ONLY_SHAP
 from ...analyses.shapes.rules import elementwise, sizes
 from ...analyses.shapes.rules.elementwise import like
 from ...definitions.dialect import Dialect
+from ...definitions.moving import Moving
 from ...definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, SECOND, UNWRITTEN, ElementOf
 from . import shapes, verification
 
-DIALECT = Dialect("tensor")
+DIALECT = Dialect("tensor", interfaces=[Moving(nests_freely=True, need_their_parent=("parallel_insert_slice",))])
 
 DIALECT.define(
     "cast", traits=[ACCEPTS_REFINED_TYPES], syntax=CAST, shape=elementwise.forward, interfaces=[verification.CAST]

@@ -3,6 +3,7 @@
 from ...analyses.shapes.interfaces import ACCEPTS_REFINED_TYPES, CONDITION_IS_ELEMENT
 from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
+from ...definitions.moving import Moving
 from ...definitions.op_syntax import OPERAND_TYPES, HeaderArguments, OpSyntax
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import OPERANDS, UNWRITTEN
@@ -10,7 +11,7 @@ from .tensor_ops import define_tensor_ops
 
 _BINDS_OPERANDS = OpSyntax(operands=[UNWRITTEN], arguments=HeaderArguments([OPERANDS]))
 
-DIALECT = Dialect("tosa")
+DIALECT = Dialect("tosa", interfaces=[Moving(nests_freely=True)])
 
 DIALECT.define("*", traits=[ACCEPTS_REFINED_TYPES])
 DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

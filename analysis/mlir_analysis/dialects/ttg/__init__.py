@@ -3,6 +3,7 @@
 from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
 from ...definitions.memory import OVERWRITES, Layout, Memory, Part, Sized, Storage, View
+from ...definitions.moving import Moving
 from ...definitions.op_syntax import OPERAND_TYPES, OpSyntax
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import FIRST, LAST, UNWRITTEN
@@ -17,7 +18,7 @@ def _scratch_bytes(op: Op) -> int | None:
     return count if isinstance(count, int) else None
 
 
-DIALECT = Dialect("ttg", changes_often=True)
+DIALECT = Dialect("ttg", changes_often=True, interfaces=[Moving(nests_freely=True)])
 
 DIALECT.define_type("memdesc", Memory.BUFFER)
 DIALECT.define_attribute("blocked", Layout(layouts.blocked))
