@@ -148,6 +148,8 @@ BODIES = {
         %unknown = "my.buffer"() : () -> !m
         %s = arith.select %c, %mixed, %unknown : !m
         memref.dealloc %s : !m
+        %typing = memref.alloc() : !m
+        "memref.dealloc"(%typing) :
         %released = memref.alloc() : !m
         func.call @release(%released) : (!m) -> ()
         {FREE_A}""",

@@ -62,7 +62,7 @@ class _Verdicts(Worklist[Hashable, _Verdict]):
     def start(self, node: Hashable) -> _Verdict | None:
         buffers = self._buffers
         if isinstance(node, Op):
-            matters = node.alive and not node.fault and any(each in buffers.handles for each in node.operands)
+            matters = node.alive and any(each in buffers.handles for each in node.operands)
         elif isinstance(node, Value | Actual):
             matters = self._allocation(node) is not None or bool(buffers.lost_sources(node))
         else:
@@ -107,7 +107,9 @@ class _Verdicts(Worklist[Hashable, _Verdict]):
     def _judge(self, op: Op) -> _Verdict:
         buffers, freed = self._buffers, freed_operands(op)
         handles = [(number, each) for number, each in enumerate(op.operands) if each and each in buffers.handles]
-        found = {(it.code, it.message): it for each in handles for it in self._findings.about(op, *each)}
+        # A half-typed op has an error of its own, and may be about to free or keep what it is given.
+        judged = () if op.fault else handles
+        found = {(it.code, it.message): it for each in judged for it in self._findings.about(op, *each)}
         released = [each for number, each in handles if number in freed or buffers.lets_escape(op, number)]
         if not (found or released):
             return _NOTHING

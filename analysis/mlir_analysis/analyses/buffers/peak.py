@@ -1,7 +1,7 @@
 """The most bytes that a function's own buffers take at one time. A view counts for nothing.
 
-The ops are gone through in the order of the text. Where a run has a choice the larger side counts, so the answer is
-one that no run exceeds, as long as no loop keeps what it allocates.
+The ops are gone through in the order of the text. Where a run has a choice the larger side counts, and a buffer
+that is freed under a condition counts until the last op that may free it.
 """
 
 from __future__ import annotations

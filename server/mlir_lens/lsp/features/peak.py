@@ -31,7 +31,7 @@ _MOST_NAMED = 8
 
 def lenses(file: OpenFile) -> Iterator[types.CodeLens]:
     """One for each function that allocates, to be resolved."""
-    for chunk in file.document.chunks:
+    for chunk in file.document.chunks_in_use:
         for function in allocating_functions(chunk):
             start, at = types.Position(function.line, 0), file.lsp_position(function.position)
             yield types.CodeLens(types.Range(start, start), data=[file.uri, at.line, at.character])
