@@ -113,6 +113,7 @@ def test_definitions_cross_processes(project, tmp_path):
 
 
 def test_finding_llvm(tmp_path, monkeypatch):
+    monkeypatch.delenv("MLIR_LENS_LLVM")
     monkeypatch.setenv("PATH", "")
     assert find_llvm(system_root=str(tmp_path)) is None
     places = ["usr/lib/llvm-9/include", "usr/lib/llvm-20/include", "installed/include", "llvm-project/mlir/include"]

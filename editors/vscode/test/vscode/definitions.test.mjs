@@ -61,7 +61,6 @@ test("an op is written from its snippet, with its signature in sight", async () 
   await bench.see(LINE, /toy\.add\sup\s%lhs,\s%rhs\s:\stype/);
   await bench.see(CHOICE, /^up/);
   await keyboard.press("Tab");
-  await keyboard.press("Tab");
   await keyboard.press("Control+Shift+Space");
   await bench.see(".parameter-hints-widget .parameter.active", "%lhs");
   await keyboard.type("%");
