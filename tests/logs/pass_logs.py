@@ -9,7 +9,8 @@ def nest(head, *lines):
 
 
 def function(*ops, name="f", arguments="%arg0: i32"):
-    return nest(f"func.func @{name}({arguments})", *ops)
+    result = " -> i32" if ops and ops[-1].startswith("return %") else ""
+    return nest(f"func.func @{name}({arguments}){result}", *ops)
 
 
 def module(*ops, name=""):
