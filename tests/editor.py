@@ -142,6 +142,7 @@ async def session(offered, config=SERVER, **fields):
         editor = Editor(client)
         editor.server = await client.initialize_session(types.InitializeParams(capabilities=offered, **fields))
         yield editor
-        await client.shutdown_session()
     finally:
+        # Also after a failed assertion, since `stop` waits for the server to exit.
+        await client.shutdown_session()
         await client.stop()
