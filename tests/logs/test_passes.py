@@ -73,7 +73,7 @@ def test_functions_of_one_name_are_told_apart(starts_whole):
     ]
 
 
-def test_twins_each_go_through_the_pipeline():
+def test_equal_functions_each_go_through_the_pipeline():
     nested = [("After Fold", FOLDED), ("After CSE", FOLDED)] * 2
     found = table(("After In", two(SUM, SUM)), *nested, ("After Out", two(FOLDED, FOLDED)))
     assert [row[1:] for row in found[1:5]] == [

@@ -201,8 +201,8 @@ class Document:
         return any(map(self._splitting.follows_code, above + changed))
 
     def _cut(self, start: int, end: int, is_first: bool) -> list[Chunk]:
-        heads = [Separator(start)] * is_first + list(self._splitting.separators(self.lines, start, end))
-        return self._chunks(heads, end)
+        heads = list(self._splitting.separators(self.lines, start, end))
+        return self._chunks([Separator(start), *heads] if is_first else heads, end)
 
     def _chunks(self, heads: list[Separator], end: int) -> list[Chunk]:
         ends = [head.row for head in heads[1:]] + [end]

@@ -85,11 +85,11 @@ class _Writer:
             renaming = {each.defines[at]: names[each, at] for each, at in [*node.operands, *own] if at >= 0}
             if all(old == new for old, new in renaming.items()) and not node.partner:
                 continue
-            twins = node.partner.lines if node.partner and len(node.partner.lines) == len(node.lines) else None
+            partner_lines = node.partner.lines if node.partner and len(node.partner.lines) == len(node.lines) else None
             for index, line in enumerate(node.lines):
                 # The new line's spelling, where the two differ only in what the printer may leave out.
-                is_like = twins and step.old.patterns[line].is_like(step.new.patterns[twins[index]])
-                spelling = new_lines[twins[index]] if twins and is_like else lines[line]
+                is_like = partner_lines and step.old.patterns[line].is_like(step.new.patterns[partner_lines[index]])
+                spelling = new_lines[partner_lines[index]] if partner_lines and is_like else lines[line]
                 lines[line] = _with_names(spelling, [renaming.get(name, name) for name in names_in(lines[line])])
         release([*old, *new])
         return lines

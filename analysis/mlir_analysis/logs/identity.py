@@ -39,8 +39,8 @@ def lineage_of(part: Part, known: Sequence[Lineage], namesakes: Sequence[Part]) 
         if _is_running(part, lineage):
             return lineage
         future, its_future = _most_like(part, namesakes), _most_like(lineage.latest, namesakes)
-        is_twin = len(future) > 1 and (starts_again or lineage.parent is not None)
-        return None if is_twin or not set(future) & set(its_future) else lineage
+        is_ambiguous = len(future) > 1 and (starts_again or lineage.parent is not None)
+        return None if is_ambiguous or not set(future) & set(its_future) else lineage
     # A log may hold several runs of a pipeline, one after another.
     return None if starts_again and not lineage.parent and is_mostly_new(part, lineage.latest) else lineage
 
