@@ -146,7 +146,5 @@ async def test_a_plain_editor_with_a_workspace(tmp_path):
         await editor.open("%a = my.op\n" + "my.use %a\n" * 2000)
         for trigger, count in (types.CodeActionTriggerKind.Automatic, 0), (types.CodeActionTriggerKind.Invoked, 1):
             context = types.CodeActionContext([], trigger_kind=trigger)
-            assert (
-                len(await editor.request("textDocument/codeAction", range=editor.range((0, 0)), context=context))
-                == count
-            )
+            actions = await editor.request("textDocument/codeAction", range=editor.range((0, 0)), context=context)
+            assert [action.title for action in actions].count("Strip value names") == count

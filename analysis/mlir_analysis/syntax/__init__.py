@@ -1,1 +1,1 @@
-"""Text to forms: the buffer, the scanner, and the grammars of types, attributes and locations."""
+"""Text to statements and forms: the buffer, the scanner, and the readers of generic and custom forms."""
