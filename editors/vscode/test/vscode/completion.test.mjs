@@ -42,6 +42,7 @@ for (const [typed, whole] of [
 
 test("a type is not replaced by a longer one", async () => {
   await type("%0 = my.op : i1");
+  await bench.page.keyboard.press("Control+Space");
   await bench.see(CHOICE, /^i1(?!\d)/);
   await bench.page.keyboard.press("Enter");
   await bench.see(STATUS, "Ln 4,");
