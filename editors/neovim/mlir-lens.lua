@@ -1,5 +1,5 @@
 -- For Neovim 0.11 or later. Copy this file to ~/.config/nvim/plugin/.
-vim.filetype.add({ extension = { mlir = "mlir", ttir = "mlir", ttgir = "mlir" } })
+vim.filetype.add({ extension = { mlir = "mlir", ttir = "mlir", ttgir = "mlir", fir = "mlir", cir = "mlir" } })
 
 vim.lsp.config("mlir_lens", {
   cmd = { "mlir-lens" },
