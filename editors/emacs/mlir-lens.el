@@ -9,6 +9,6 @@
     "A bare mode for MLIR text."
     (setq-local comment-start "// ")))
 
-(add-to-list 'auto-mode-alist '("\\.\\(mlir\\|ttg?ir\\)\\'" . mlir-mode))
+(add-to-list 'auto-mode-alist '("\\.\\(mlir\\|ttg?ir\\|[fc]ir\\)\\'" . mlir-mode))
 (add-to-list 'eglot-server-programs '(mlir-mode "mlir-lens"))
 (add-hook 'mlir-mode-hook #'eglot-ensure)
