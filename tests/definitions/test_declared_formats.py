@@ -29,6 +29,11 @@ def SwapOp : Op<Toy, "swap", [AllTypesMatch<["old", "new"]>]> {
   let results = (outs Variadic<AnyType>:$new);
   let assemblyFormat = "`[` $old `]` `if` $when attr-dict `:` type($old)";
 }
+def PickOp : Op<Toy, "pick"> {
+  let arguments = (ins I1:$when, AnyType:$input);
+  let results = (outs AnyType:$output);
+  let assemblyFormat = "$input `if` $when attr-dict `:` functional-type(operands, results)";
+}
 def IslandOp : Op<Toy, "island", [NativeTrait<"IsolatedFromAbove">, NativeTrait<"NoTerminator">]> {
   let regions = (region SizedRegion<1>:$body);
   let assemblyFormat = "$body attr-dict";
@@ -78,6 +83,11 @@ def test_variadic_groups_are_matched_one_by_one(read):
     chunk = document.chunks[0]
     assert (faults(document), [value(chunk, name).type for name in ("%a", "%b")]) == ([], ["i32", "i1"])
     assert [each.name for each in value(chunk, "%c").op.operands] == ["%p", "%n"]
+
+
+@pytest.mark.parametrize("origin", [Origin.USER, Origin.SYSTEM])
+def test_the_types_of_all_operands_are_listed_in_their_declared_order(read, origin):
+    assert faults(read("%r = toy.pick %n if %p : (i1, i32) -> i32", origin)) == []
 
 
 def test_the_generic_form_is_shared_out_by_its_segment_sizes(read):

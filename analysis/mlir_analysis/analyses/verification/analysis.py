@@ -15,6 +15,10 @@ from .forms import verdict_on
 _BETWEEN_CLOCK_READS = 16
 
 
+def _labels(statements: list[Statement]) -> set[tuple[Region, str]]:
+    return {(each.parent, each.name) for each in statements if isinstance(each, Label)}
+
+
 class Verification(Analysis):
     """The `op-...` diagnostics. A statement has at most one of its own, and one for each block of its regions."""
 
@@ -40,7 +44,7 @@ class Verification(Analysis):
         self._early_terminators.difference_update(change.removed_ops)
         self._stale.update(op for op in self._early_terminators if op.parent in change.regions)
         # Labels decide which block each op is in.
-        self._unvisited += {each.parent for each in change.edited if isinstance(each, Label)}
+        self._unvisited += {region for region, _ in _labels(change.removed) ^ _labels(change.added)}
         definitions = {op.form.definition for op in change.removed_ops}
         for op in change.stale_ops:
             # An op that took over another's regions may give them other rules.

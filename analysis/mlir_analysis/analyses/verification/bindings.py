@@ -97,8 +97,10 @@ def _verify_definitions(statement: Formed) -> Iterator[Diagnostic]:
 
 def _hangs_on_surroundings(statement: Statement) -> bool:
     """Whether an edit to a label, or to the header of an op around it, could give a statement an error."""
-    if statement.fault or isinstance(statement, Label):
-        return statement.fault is not None or bool(statement.parent.parameters)
+    if statement.fault:
+        return True
+    if isinstance(statement, Label):  # Only the entry block's may repeat a name of the header.
+        return any(statement.parent.scope.get(each.name) is not each for each in statement.arguments)
     if not isinstance(statement, Op):
         return False
     is_lost = any(not statement.parent.label(each.label) for each in statement.form.successors)

@@ -48,9 +48,15 @@ class Parts:
 
     def operand_group(self, name: str) -> Group:
         """None also for a name that is no operand's."""
-        if name == ALL_OPERANDS:
-            return range(len(self.operand_types) - self.form.controls)
-        return _find(name, self.declaration.operands, self.operands)
+        if name != ALL_OPERANDS:
+            return _find(name, self.declaration.operands, self.operands)
+        # All of them come in their declared order, which need not be the written one.
+        count, outline = len(self.operand_types) - self.form.controls, self.declaration.outline
+        if None not in self.operands and sum(len(group or ()) for group in self.operands) == count:
+            return [number for group in self.operands for number in group or ()]
+        declared = tuple(each.name for each in self.declaration.operands)
+        is_in_order = self.form.generic or not outline or outline.operands in (declared, (ALL_OPERANDS,))
+        return range(count) if is_in_order else None
 
     def result_group(self, name: str) -> Group:
         """None also for a name that is no result's."""
