@@ -10,6 +10,7 @@ from pytest_lsp import ClientServerConfig, client_capabilities, make_test_lsp_cl
 
 from marks import unmark
 from mlir_analysis.syntax.buffer import Buffer, Span, TextEdit
+from mlir_lens.lsp.server import SMALL_FILE, TINY_FILE
 
 
 def _make_client():
@@ -57,12 +58,13 @@ class Editor:
         self.uri = None
 
     async def open(self, text, uri=None):
+        """Returns all of the text's diagnostics; but of a large one only the errors, which are published first."""
         self.close()
         text, self.marks = unmark(text)
         self.uri, self.version, self.buffer = uri or f"file:///test/{next(_numbers)}.mlir", 1, Buffer(text)
         item = types.TextDocumentItem(self.uri, "mlir", self.version, text)
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
-        return await self.diagnostics()
+        return await self.diagnostics(skip=int(TINY_FILE < len(self.buffer.lines) <= SMALL_FILE))
 
     def close(self):
         if self.uri:
@@ -77,8 +79,8 @@ class Editor:
         self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
         return await self.diagnostics()
 
-    async def diagnostics(self):
-        """The next publication for this version."""
+    async def diagnostics(self, skip=0):
+        """The next publication for this version, after `skip` others."""
         published = asyncio.Queue()
         self.client.listeners.append(published.put_nowait)
         try:
@@ -86,7 +88,9 @@ class Editor:
                 while True:
                     params = await published.get()
                     if (params.uri, params.version) == (self.uri, self.version):
-                        return list(params.diagnostics)
+                        if not skip:
+                            return list(params.diagnostics)
+                        skip -= 1
         finally:
             self.client.listeners.remove(published.put_nowait)
 

@@ -51,9 +51,9 @@ class ReportOptions:
         kinds = ANALYSES | {"alias": AliasRemarks} if self.alias_remarks else ANALYSES
         return [kind for word, kind in kinds.items() if self.severities.get(word, True)]
 
-    def without_verification(self) -> "ReportOptions":
-        """For a first report on a file that has just been opened."""
-        return replace(self, severities={**self.severities, "op": None})
+    def without_check_lines(self) -> "ReportOptions":
+        """For the first report on a file that has just been opened, which need not wait for its CHECK lines."""
+        return replace(self, severities={**self.severities, "check": None})
 
     def adjust(self, diagnostic: Diagnostic) -> Diagnostic | None:
         """With the severity that the user chose; None if it is turned off."""

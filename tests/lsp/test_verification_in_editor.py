@@ -5,7 +5,6 @@ from lsprotocol import types
 
 async def test_a_mistake_is_shown_and_goes_when_it_is_mended(editor):
     filler = "// A file of some length.\n" * 50
-    found = await editor.open(f"{filler}func.func @f(%a: i32) -> ¦f32¦ {{\n  return %a : i32\n}}\n")
-    [warning] = found or await editor.diagnostics()
+    [warning] = await editor.open(f"{filler}func.func @f(%a: i32) -> ¦f32¦ {{\n  return %a : i32\n}}\n")
     assert (warning.code, warning.severity) == ("op-yield", types.DiagnosticSeverity.Warning)
     assert await editor.replace(*editor.marks, "i32") == []

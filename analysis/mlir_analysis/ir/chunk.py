@@ -109,6 +109,11 @@ class Chunk:
         analysis.advance(math.inf)
         return analysis
 
+    def ready(self, kind: type[A]) -> A | None:
+        """Like `solved`, for a request that must not wait. None while a large chunk's analysis has work left."""
+        analysis = self.analysis(kind)
+        return analysis if analysis.advance(math.inf if self.end - self.start <= _MANY_LINES else 0) else None
+
     def statement_at(self, position: Position) -> Statement | None:
         """The innermost statement whose extent holds a position, its end included."""
         found, region = None, self.body

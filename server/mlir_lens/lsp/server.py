@@ -25,9 +25,9 @@ from .settings import Settings
 logger = logging.getLogger(__name__)
 
 SMALL_FILE = 2_000
-"""Up to this many lines, a file is analysed in one go."""
-_TINY_FILE = 30
-"""Up to this many lines, verifying a new file takes too little time to be put off."""
+"""Up to this many lines, an edit's diagnostics are published all at once."""
+TINY_FILE = 30
+"""Up to this many lines, even the first diagnostics are."""
 _PATIENCE = 0.02
 """How long an edit's errors wait for the other diagnostics, in seconds."""
 _GRACE = 0.005
@@ -76,6 +76,7 @@ class LensServer(LanguageServer):
         self._busy: set[OpenFile] = set()
         self._new: set[OpenFile] = set()
         """Files whose first analysis is not done yet."""
+        self._published: set[OpenFile] = set()
 
     @property
     def encoding(self) -> str:
@@ -121,13 +122,16 @@ class LensServer(LanguageServer):
             change_annotations={confirmation: types.ChangeAnnotation(confirmation, needs_confirmation=True)},
         )
 
-    def refresh(self, file: OpenFile, is_new: bool = False) -> None:
-        """Publishes a file's diagnostics, once the messages that have already arrived are handled."""
+    def refresh(self, file: OpenFile, is_new: bool = False, since: float = 0) -> None:
+        """Publishes a file's diagnostics, once the messages that have already arrived are handled.
+
+        `since` is when the edit arrived, by `time.perf_counter()`.
+        """
         if task := self._work.get(file):
             task.cancel()
         if is_new:
             self._new.add(file)
-        self._work[file] = asyncio.create_task(self._refresh(file, is_new))
+        self._work[file] = asyncio.create_task(self._refresh(file, is_new, since or time.perf_counter()))
 
     def refresh_decorations(self) -> None:
         """Has the editor ask for hints and lenses again, as it would not unless the text had changed."""
@@ -144,6 +148,7 @@ class LensServer(LanguageServer):
                 task.cancel()
             self._set_busy(file, False)
             self._new.discard(file)
+            self._published.discard(file)
             self.collector.release(sum(map(len, file.document.lines)))
 
     async def read(self, file: OpenFile) -> None:
@@ -156,27 +161,17 @@ class LensServer(LanguageServer):
         while (task := self._work.get(file)) and not task.done():
             await asyncio.wait([task])
 
-    async def _refresh(self, file: OpenFile, is_new: bool) -> None:
+    async def _refresh(self, file: OpenFile, is_new: bool, since: float) -> None:
         document, options = file.document, self.settings.report
-        if len(document.lines) <= SMALL_FILE:
-            patience = math.inf
-        elif is_new or file in self._busy:  # There is no hope of finishing within a keystroke.
-            patience = 0
-        else:
-            patience = _PATIENCE
-        deadline = time.perf_counter() + patience
+        is_small, deadline = len(document.lines) <= SMALL_FILE, since + self._patience(file, is_new)
         try:
-            await _in_steps(report.reading(document), deadline)
+            await _in_steps(report.reading(document), math.inf if is_small else deadline)
             if is_new:
                 self.collector.accept_growth()
-            if is_new and _TINY_FILE < len(document.lines) <= SMALL_FILE:
-                self._publish(file, only_errors=False, options=options.without_verification())
-                await asyncio.sleep(_GRACE)
-                await _in_steps(report.analysing(document, options))
             analysing = report.analysing(document, options)
-            if not (patience and _run(analysing, deadline)):
+            if time.perf_counter() >= deadline or not _run(analysing, deadline):
                 self._publish(file, only_errors=True)
-                self._set_busy(file, True)
+                self._set_busy(file, not is_small)
                 await asyncio.sleep(_GRACE)
                 self.collector.tidy(slack=4)
                 await _in_steps(analysing)
@@ -196,6 +191,14 @@ class LensServer(LanguageServer):
         for listener in self.on_analysed:
             listener()
 
+    def _patience(self, file: OpenFile, is_new: bool) -> float:
+        """How long errors wait for the other diagnostics, which would flicker if errors went out alone."""
+        lines = len(file.document.lines)
+        if lines <= (SMALL_FILE if file in self._published else TINY_FILE):
+            return math.inf
+        is_opening = is_new or file not in self._published
+        return 0 if is_opening or file in self._busy else _PATIENCE
+
     def _set_busy(self, file: OpenFile, busy: bool) -> None:
         if busy == (file in self._busy):
             return
@@ -206,8 +209,12 @@ class LensServer(LanguageServer):
         for listener in self.on_busy:
             listener(file, busy)
 
-    def _publish(self, file: OpenFile, only_errors: bool, options: report.ReportOptions | None = None) -> None:
-        found = report.diagnostics(file.document, options or self.settings.report, only_errors, file.external)
+    def _publish(self, file: OpenFile, only_errors: bool) -> None:
+        options = self.settings.report
+        if only_errors and file not in self._published:
+            options = options.without_check_lines()
+        self._published.add(file)
+        found = report.diagnostics(file.document, options, only_errors, file.external)
         self.protocol.notify_plainly(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, publication.params(file, found))
 
 

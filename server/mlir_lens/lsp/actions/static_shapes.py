@@ -13,7 +13,7 @@ from . import ActionRequest, Offer
 
 def offers(request: ActionRequest) -> Iterator[Offer]:
     """Only once the shapes are solved: an offer must not wait."""
-    op, shapes = request.chunk.statement_at(request.span.start), request.chunk.analysis(Shapes)
-    if isinstance(op, Op) and shapes.advance(0) and any(can_refine(value, shapes) for value in op.results):
+    op, shapes = request.chunk.statement_at(request.span.start), request.chunk.ready(Shapes)
+    if isinstance(op, Op) and shapes and any(can_refine(value, shapes) for value in op.results):
         title = "Write proven static dimensions into the types"
         yield Offer(title, types.CodeActionKind.RefactorRewrite, lambda: write_static_shapes(request.chunk, op))

@@ -1,6 +1,7 @@
 """Opening, changing and closing documents."""
 
 import asyncio
+import time
 
 from lsprotocol import types
 
@@ -23,11 +24,11 @@ def register(server: LensServer) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         if file := server.files.get(params.text_document.uri):
-            file.version = params.text_document.version
+            arrival, file.version = time.perf_counter(), params.text_document.version
             for change in params.content_changes:
                 file.change(change)
             _read_on_demand(server, file)
-            server.refresh(file)
+            server.refresh(file, since=arrival)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:

@@ -40,8 +40,8 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
 
 def _of_resource(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     """None for a value that is no resource handle, or while the analysis is still at work."""
-    aliases = chunk.analysis(Aliases)
-    if not aliases.advance(0) or value not in aliases.handles:
+    aliases = chunk.ready(Aliases)
+    if not aliases or value not in aliases.handles:
         return []
 
     def link(handle: Value) -> str:

@@ -30,8 +30,7 @@ _UNSURE_TITLES = {"read": "May read", "write": "May write", "free": "May free", 
 
 def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     """For a handle, or for what was read through one. None while the analysis is still at work."""
-    buffers = chunk.analysis(Buffers)
-    if not buffers.advance(0):
+    if not (buffers := chunk.ready(Buffers)):
         return []
     if value not in buffers.handles:
         return of_op(value.op, chunk, file, "Read from") if value.op else []
@@ -55,8 +54,7 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
 
 def of_op(op: Op, chunk: Chunk, file: OpenFile, only_reads: str = "") -> list[str]:
     """The buffers that an op reads, writes or frees. With `only_reads`, just the first kind, under that title."""
-    buffers = chunk.analysis(Buffers)
-    if not buffers.advance(0):
+    if not (buffers := chunk.ready(Buffers)):
         return []
     handles = [(each, access_of(op, n)) for n, each in enumerate(op.operands) if each and each in buffers.handles]
     titles = {"read": only_reads} if only_reads else {kind: title for kind, title in _TITLES.items() if kind != "use"}
@@ -107,12 +105,14 @@ def _origin(origin: Variable | Value, place: Value, seen_from: Value, chunk: Chu
 
 
 def _size(value: Value, chunk: Chunk) -> str:
-    shapes = chunk.analysis(Shapes)
-    sizes = shapes.fact(value).shape if shapes.advance(0) else None
+    shapes = chunk.ready(Shapes)
+    sizes = shapes.fact(value).shape if shapes else None
     if (bytes := size_of(value, sizes)) is not None:
         return f"{bytes:,} bytes"
     width = sizes and size_of(value, [1] * len(sizes))
-    return f"{markdown.code(shapes.naming.list_text(sizes))} of {width} bytes each" if sizes and width else ""
+    if not (shapes and sizes and width):
+        return ""
+    return f"{markdown.code(shapes.naming.list_text(sizes))} of {width} bytes each"
 
 
 def _part(value: Value, extent: Extent, buffers: Buffers, chunk: Chunk) -> list[str]:

@@ -37,20 +37,15 @@ def _sharding(value: Value, chunk: Chunk) -> list[str]:
     mesh = f" on {markdown.code('@' + sharding.mesh)}" if sharding.mesh else ""
     further = ", and may be split further" if sharding.is_open else ""
     found = [f"**Sharding**{mesh}: {', '.join(splits) or 'replicated'}{further}"]
-    shapes = chunk.analysis(Shapes)
-    if shapes.advance(0) and (local := sharding.on_each_device(shapes.fact(value).shape or ())):
+    shapes = chunk.ready(Shapes)
+    if shapes and (local := sharding.on_each_device(shapes.fact(value).shape or ())):
         found.append(f"**On each device** {markdown.code(shapes.naming.list_text(local), _LONGEST)}")
     return found
 
 
 def _shape(value: Value, chunk: Chunk, file: OpenFile) -> list[str]:
     type = type_facts(value)
-    if (
-        type.is_closed
-        or type.hides_rank
-        or is_resource_value(value)
-        or not (shapes := chunk.analysis(Shapes)).advance(0)
-    ):
+    if type.is_closed or type.hides_rank or is_resource_value(value) or not (shapes := chunk.ready(Shapes)):
         return []
     fact, naming = shapes.fact(value), shapes.naming
     if fact.shape is None:

@@ -25,7 +25,7 @@ def paragraphs(value: Value, chunk: Chunk, file: OpenFile, mention: Mention) -> 
     found += ops.signalled_by(value)
     found += shapes.paragraphs(value, chunk, file)
     found += aliases.paragraphs(value, chunk, file)
-    if (names := chunk.analysis(Names)).advance(0):
+    if names := chunk.ready(Names):
         found.append(f"**Unique name** {markdown.code(names.name(value))}")
     # An argument's number is news even where it is defined, since a header may have thousands.
     if not (mention.is_definition and value.op):
