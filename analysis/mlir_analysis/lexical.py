@@ -98,21 +98,22 @@ def mask(text: str) -> str:
 
 def flatten(masked: str) -> str:
     """A mask with the insides of `(...)` and `[...]` hidden too."""
-    return _hide(masked, _LIST)
+    return _hide(masked, _LIST) if "(" in masked or "[" in masked else masked
 
 
-def split_list(masked: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def split_list(masked: str, start: int, end: int) -> list[tuple[int, int]]:
     """The offsets of each comma-separated element between two offsets of a mask, blanks included."""
-    position = start
+    position, elements = start, []
     while match := _COMMA.search(masked, position, end):
         position = match.end()
         if match[0] == ",":
-            yield start, position - 1
+            elements.append((start, position - 1))
             start = position
         elif (position := group_end(masked, position - 1)) < 0:
             break
     if start < end and not masked[start:end].isspace():
-        yield start, end
+        elements.append((start, end))
+    return elements
 
 
 def cut_values(text: str, names: list[str]) -> str:

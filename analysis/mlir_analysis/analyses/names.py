@@ -15,6 +15,8 @@ from ..syntax.buffer import Position
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _DEEPEST = 200
+_MANY_NAMES = 2000
+"""After an edit to more, as to a model's header, it is better to start over in steps."""
 _LONGEST_NAME = 4096
 """Fused aliases can double a name's length at each step."""
 
@@ -115,7 +117,8 @@ class Names(Analysis):
         return f"{name}:{value.index}" if value.index else name
 
     def update(self, change: Change) -> None:
-        if self._pending or len(change.edited) > 2000 or change.has_aliases:
+        names = sum(len(each.names) if isinstance(each, Formed) else 1 for each in change.edited)
+        if self._pending or names > _MANY_NAMES or change.has_aliases:
             self._restart()
             return
         for statement in change.removed:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Position, Span, after
 from ..syntax.form import Form
+from ..syntax.forms import LONGEST_LINE
 from ..syntax.per_form import PerForm
 from ..syntax.scanner import Fault
 from .pages import Anchor, Page
@@ -233,7 +234,7 @@ class Op(Formed):
     def operand_numbers(self, value: Value) -> Sequence[int]:
         """Which of its operands are this value."""
         operands = self.operands
-        if len(operands) <= _MANY_NAMES:
+        if len(self.form.text) <= LONGEST_LINE:  # Its form is shared, and must keep no document's values alive.
             return [number for number, operand in enumerate(operands) if operand is value]
         cached = _OPERAND_NUMBERS.get(self.form)
         if not cached or cached[0] is not operands:

@@ -119,29 +119,28 @@ class Reader:
     def _read_known_lines(self, row: int, stop: int) -> int:
         """Reads lines whose forms have been seen before. Most of a dump goes through this loop."""
         region, items, lines = self._region, self._items, self._lines
-        known, split, join = self._forms.lines(region.dialect).get, VALUES.split, "\0".join
+        known, split = self._forms.lines(region.dialect), VALUES.split
         floor = region.indent if region.body is Body.OTHER and (self._strict or self.tidy) else -1
         while row < stop:
             page, limit = self._pages.at(row)
             first, start = len(items), row
             for row in range(start, min(limit, stop)):
                 line, trailer = lines[row].rstrip(" "), ""  # MLIR prints a blank after each `torch.operator`.
-                if not line:
+                if not line or ("/" in line and line.lstrip(BLANK).startswith("//")):
                     continue
-                if len(line) > LONGEST_LINE:
+                if len(line) > LONGEST_LINE or line.endswith("{"):
                     break
-                if line[-1] == ")":
+                if line.endswith(")"):
                     if line[0] == "#" and not region.op and (alias := _LOCATION_ALIAS.fullmatch(line)):
                         items.append(Alias(page, row, 0, region, alias[1], line, None))
                         continue
                     if (cut := line.rfind(" loc(")) > 0 and _TRAILER.fullmatch(line, cut):
                         line, trailer = line[:cut], line[cut:]
                 parts = split(line)
-                found = known(join(parts[::2])) or self._forms.learn_line(parts, region.dialect)
-                if found and found[1] > floor:
-                    items.append(Op(page, row, found[1], region, found[0], parts[1::2], trailer))
-                elif not line.lstrip(BLANK).startswith("//"):
+                found = known.get("\0".join(parts[::2])) or self._forms.learn_line(parts, region.dialect)
+                if not found or found[1] <= floor:
                     break
+                items.append(Op(page, row, found[1], region, found[0], parts[1::2], trailer))
             else:
                 row += 1
             if len(items) > first:

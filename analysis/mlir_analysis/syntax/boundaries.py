@@ -73,7 +73,6 @@ _ONE_NAME = re.compile(rf"({DOTTED})?\s*+\}}")
 _BINDS = re.compile(rf"%{SUFFIX}\s*+\)?+\s*+(?:=|in\b)")
 _SIZES = re.compile(rf"{RESULTS}\s*+\}}")
 _BODY = re.compile(r'"?(?:[\w.]*\.)?(?:(func|function)|module)(?![\w.])')
-_BLANKS = re.compile(f"[{BLANK}]*+")
 _AFTER_BRACE = re.compile(r"\}\s*+(?:($|//)|[),}]|else\b)?")
 
 
@@ -116,8 +115,7 @@ def closes(line: str, column: int, indent: int, first: bool, opened_here: bool) 
 
 def indent_of(line: str) -> int:
     """How many blanks a line starts with."""
-    blanks = _BLANKS.match(line)
-    return blanks.end() if blanks else 0
+    return len(line) - len(line.lstrip(BLANK))
 
 
 def next_code(lines: list[str], row: int, end: int) -> tuple[int, str]:

@@ -54,7 +54,7 @@ def read_custom(form: Form, uses: Collection[int]) -> Fault | None:
         )
     form.operand_slots = tuple(_firsts_then_seconds(slots) if syntax.order is OperandOrder.PAIRS else slots)
     form.operand_types = (None,) * len(slots)
-    if slots:
+    if slots and (form.symbol or not form.is_known):
         form.repeats = _repeats(form).intersection(slots)
     if "^" in form.text:
         form.successors = tuple(_successors(form))
@@ -117,8 +117,9 @@ def _slots(form: Form, start: int, end: int) -> range:
     return range(bisect_left(form.name_offsets, start), bisect_left(form.name_offsets, end))
 
 
-def _typed_parameters(form: Form, start: int) -> Iterator[Parameter]:
+def _typed_parameters(form: Form, start: int) -> list[Parameter]:
     name_offsets, region_ends, masked = form.name_offsets, form.region_ends, form.mask
+    parameters = []
     for match in _TYPED.finditer(masked, start):
         offset = match.start()
         slot = bisect_left(name_offsets, offset)
@@ -128,7 +129,9 @@ def _typed_parameters(form: Form, start: int) -> Iterator[Parameter]:
         if end < 0:
             first = match.end()
             end = type_end(masked, first)
-        yield Parameter(slot, bisect_right(region_ends, offset), type_text(form, first, end) if end > 0 else None, end)
+        type = type_text(form, first, end) if end > 0 else None
+        parameters.append(Parameter(slot, bisect_right(region_ends, offset), type, end))
+    return parameters
 
 
 def _read_parameters(form: Form, uses: Collection[int]) -> None:
@@ -192,8 +195,6 @@ def _in_parentheses(flat: str, offset: int) -> bool:
 def _repeats(form: Form) -> frozenset[int]:
     if form.symbol:
         return frozenset(form.operand_slots)
-    if form.is_known:
-        return frozenset()
     # A header may be written without the region for which it binds names.
     repeats = (
         _bound_slots(form, len(form.mask)) if "=" in form.mask[form.name_end :] and not form.region_ends else set()
@@ -232,7 +233,7 @@ def _read_operand_types(form: Form, clause: TypeClause) -> None:
     count, rule = len(form.operand_slots), form.syntax.operands
     if not count or elides_type_prefix(form):
         return
-    if rule and (not clause.is_function or list(rule) == [UNWRITTEN]):
+    if rule and (not clause.is_function or (len(rule) == 1 and rule[0] == UNWRITTEN)):
         form.operand_types = clause.apply(rule, count)
     elif clause.is_function and len(clause.inputs) == count:
         form.operand_types = tuple(clause.inputs)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 
 from ..definitions.op_syntax import OperandOrder
 from ..definitions.registry import Registry
@@ -39,49 +40,60 @@ _SYMBOL = re.compile(SYMBOL)
 _NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0]|)*+"|)*+"')
 
 
+class _Store:
+    """What has been read with one registry. Documents share it, since the tests of a project repeat each other."""
+
+    def __init__(self) -> None:
+        self.forms: dict[tuple[tuple[str, ...], str, Fault | None], Form] = {}
+        self.lines: dict[str, dict[str, tuple[Form, int]]] = {}
+        self.vocabularies: dict[str, Vocabulary] = {}
+        self._size = 0
+
+    def keep(self, form: Form) -> None:
+        """Once it is full, it starts over."""
+        if self._size >= _MOST_KEPT:
+            self._size = 0
+            self.forms.clear()
+            for lines in list(self.lines.values()):
+                lines.clear()
+        self.forms[form.source] = form
+        self._size += len(form.text) + _UPKEEP
+
+
+@lru_cache(maxsize=1)
+def _store_of(registry: Registry) -> _Store:
+    return _Store()
+
+
 class Forms:
-    """One document's forms."""
+    """Gives a document its forms."""
 
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
         self.empty = Form(registry, ("",), "", None, {})
-        self._known: dict[tuple[tuple[str, ...], str, Fault | None], Form] = {}
-        self._lines: dict[str, dict[str, tuple[Form, int]]] = {}
-        self._size = 0
-        self._vocabularies: dict[str, Vocabulary] = {}
+        self._store = _store_of(registry)
 
     def get(self, segments: tuple[str, ...], dialect: str, fault: Fault | None) -> Form:
         """The shared form of a scanned statement."""
-        key = segments, dialect, fault
-        if (form := self._known.get(key)) is None:
+        if (form := self._store.forms.get((segments, dialect, fault))) is None:
             form = read_form(Form(self.registry, segments, dialect, fault, {}))
             if len(form.text) <= LONGEST_LINE:
-                if self._size >= _MOST_KEPT:
-                    self._forget()
-                self._known[key] = form
-                self._size += len(form.text) + _UPKEEP
+                self._store.keep(form)
         return form
 
     def use(self, registry: Registry) -> None:
         """Reads later forms with another registry. Those that ops already have stay as they are."""
-        self.registry, self._vocabularies = registry, {}
-        self._forget()
-
-    def _forget(self) -> None:
-        self._size = 0
-        self._known.clear()
-        for lines in self._lines.values():
-            lines.clear()
+        self.registry, self._store = registry, _store_of(registry)
 
     def vocabulary(self, dialect: str) -> Vocabulary:
         """What op names mean in a region that has this default dialect."""
-        if dialect not in self._vocabularies:
-            self._vocabularies[dialect] = Vocabulary(self.registry, dialect)
-        return self._vocabularies[dialect]
+        if (found := self._store.vocabularies.get(dialect)) is None:
+            found = self._store.vocabularies[dialect] = Vocabulary(self.registry, dialect)
+        return found
 
     def lines(self, dialect: str) -> dict[str, tuple[Form, int]]:
         """The form and indent of each line seen to hold one whole op, by its text less its names."""
-        return self._lines.setdefault(dialect, {})
+        return self._store.lines.setdefault(dialect, {})
 
     def learn_line(self, parts: list[str], dialect: str) -> tuple[Form, int] | None:
         """Adds a line to `lines`, if it holds one whole op. `parts` is the line split at its names."""
@@ -138,7 +150,7 @@ def read_form(form: Form, uses: Collection[int] = ()) -> Form:
     if text.count("@") > (form.symbol is not None and not form.generic):
         own = form.symbol.start if form.symbol else -1
         form.references = tuple(each for each in symbol_references(text) if each[0].start != own)
-    if _TYPE_ALIAS.search(text) or _ATTRIBUTE_ALIAS.search(text):
+    if ("!" in text and _TYPE_ALIAS.search(text)) or ("#" in text and _ATTRIBUTE_ALIAS.search(text)):
         form.alias_uses = tuple(alias_names(text))
     form.plain = (
         form.groups in ((), (1,))
@@ -159,7 +171,10 @@ def _name_unseen(char: str) -> str:
 def _read_op(form: Form, uses: Collection[int]) -> Fault | None:
     text, start = form.text, 0
     form.operand_slots = tuple(range(len(form.name_offsets)))
-    if results := _RESULTS.match(text):
+    if text.startswith("% = ") and form.name_offsets[:1] == [0] and not text[4:5].isspace():  # As most ops begin.
+        form.groups, form.operand_slots = (1,), form.operand_slots[1:]
+        form.name_end = start = 4
+    elif results := _RESULTS.match(text):
         groups = tuple([int(count or 1) for count in _GROUP.findall(results[1])])
         form.name_end = start = results.end()
         if form.name_offsets[: len(groups)] != [match.start() for match in _GROUP.finditer(results[1])]:
@@ -172,7 +187,7 @@ def _read_op(form: Form, uses: Collection[int]) -> Fault | None:
         form.operand_slots = form.operand_slots[len(groups) :]
     name = _NAME.match(text, start)
     if not name:
-        return Fault("syntax-op", "Expected an op's name" if results else "Expected an op", start)
+        return Fault("syntax-op", "Expected an op's name" if start else "Expected an op", start)
     form.name_start, form.name_end = name.span()
     is_generic = text[start] == '"'
     form.name = unquote(name[0]) if is_generic else form.registry.full_name(name[0], form.source[1])

@@ -60,15 +60,14 @@ def outside_brackets(vocabulary: Vocabulary) -> re.Pattern[str]:
 def is_whole_op(line: str, column: int, vocabulary: Vocabulary) -> bool:
     """Whether a line surely holds one op with no region, fault or comment, so that no `Scanner` is needed."""
     text = line[column:]
-    head = HEAD.match(text)
     return bool(
-        head
-        and text[:1] not in "#!^{}"
+        text[:1] not in "#!^{}"
+        and (head := HEAD.match(text))
         and text[-1] not in BLANK
         and boundaries.is_firm_start(text)
         and _patterns(vocabulary.words).whole_line.fullmatch(text, head.end())
         and not boundaries.is_open_ended(text)
-        and not _HAS_LOCATION.search(text)
+        and not ("loc" in text and _HAS_LOCATION.search(text))
         and not ("[" in text and HOLDS_OPS.search(text))
         and boundaries.body_of(text) is Body.OTHER
     )

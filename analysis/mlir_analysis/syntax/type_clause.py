@@ -50,6 +50,8 @@ def type_end(masked: str, start: int) -> int:
 
 def skip_blanks(masked: str, start: int) -> int:
     """The first offset from `start` on that is no blank."""
+    if not masked[start : start + 1].isspace():
+        return start
     match = _BLANKS.match(masked, start)
     return match.end() if match else start
 
@@ -77,8 +79,9 @@ def type_list(form: Form, start: int, end: int) -> Types:
     if 0 < close <= end and not _ARROW.match(masked, close, end):
         start, end = start + 1, close - 1
     types: Types = []
+    may_be_tied = masked.find("%", start, end) >= 0
     for first, last in split_list(masked, start, end):
-        tied = _TIED.match(masked, first, last)
+        tied = _TIED.match(masked, first, last) if may_be_tied else None
         types.append(type_at(form, tied.end() if tied else first))
     return types
 
@@ -119,7 +122,7 @@ class TypeClause:
         """The types that a list of rules gives to `count` values. All are None if the numbers do not fit."""
         lists = [self._evaluate(rule) for rule in rules]
         repeated = next((number for number, rule in enumerate(rules) if isinstance(rule, Repeated)), -1)
-        spare = count - sum(map(len, lists))
+        spare = count - sum(len(types) for types in lists)
         if len(lists[repeated]) == 1 and not _gives_list(rules[repeated]):
             lists[repeated] = lists[repeated] * max(0, spare + 1)
         types = [each for types in lists for each in types]
