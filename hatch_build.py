@@ -15,9 +15,13 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 HOT = [
     "lexical",
+    *(f"syntax/{name}" for name in ("scanner", "boundaries", "skipping", "lookahead", "vocabulary", "separators")),
     *(f"syntax/{name}" for name in ("form", "forms", "generic_form", "custom_form", "type_clause")),
-    *(f"ir/{name}" for name in ("pages", "nodes", "reader", "binder", "scopes")),
+    *(f"ir/{name}" for name in ("pages", "nodes", "reader", "binder", "scopes", "symbols", "alias_table")),
+    "analyses/verification/bindings",
 ]
+# The C compiler takes longer with the default levels.
+LEVELS = {"MYPYC_OPT_LEVEL": "2", "MYPYC_DEBUG_LEVEL": "0"}
 
 
 class Compile(BuildHookInterface):
@@ -30,7 +34,8 @@ class Compile(BuildHookInterface):
         work = Path(self.folder.name)
         shutil.copytree(Path(self.root, "analysis/mlir_analysis"), work / "mlir_analysis")
         sources = [f"mlir_analysis/{module}.py" for module in HOT]
-        run = subprocess.run([sys.executable, "-m", "mypyc", *sources], cwd=work, capture_output=True, text=True)
+        command = [sys.executable, "-m", "mypyc", *sources]
+        run = subprocess.run(command, cwd=work, env={**LEVELS, **os.environ}, capture_output=True, text=True)
         if run.returncode:
             self.app.display_warning(f"Building as plain Python, as mypyc failed:\n{(run.stdout + run.stderr)[-2000:]}")
             return
