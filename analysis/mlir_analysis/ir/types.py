@@ -23,6 +23,7 @@ from ..syntax.parts import parts_of
 from .nodes import Op, Value
 
 _LONGEST_CHAIN = 16
+_NEARBY = 16
 
 
 def differ(first: str, second: str) -> bool:
@@ -90,7 +91,13 @@ def _is_default(attribute: Attribute, type: ShapedType) -> bool:
 def has_certain_type(value: Value) -> bool:
     """Whether `value.type` rests on a grammar that we know, and not on conventions."""
     form = value.owner.form
-    return value.type is not None and (form.is_known or form.is_label or (not value.op and form.symbol is not None))
+    if value.type is None or form.is_known or form.is_label:
+        return value.type is not None
+    if value.op or form.symbol is None:
+        return False
+    # A word before a symbol's argument may change its type: `inout %a: i8` is no `i8`.
+    offset = form.name_offsets[value.slot]
+    return not form.text[max(0, offset - _NEARBY) : offset].rstrip()[-1:].isalpha()
 
 
 def certain_type(value: Value) -> str | None:

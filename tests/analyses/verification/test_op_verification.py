@@ -144,6 +144,7 @@ def test_the_manual_has_every_code_and_its_example_holds():
         "%r = tensor.expand_shape %t [[0], [1, 2]] : tensor<4x8xf32> into tensor<4x2x4xf32>",
         '%r = "my.op"() {a = "tensor<4xf33>", b = #my.attr<tensor<4xword>>} : () -> !my.type<vector<clock, 2>>',
         "%r = memref.alloca() alignment = 64 : memref<4xf32>",
+        'my.module @m(inout %a: i8) {\n"my.read"(%a) : (!my.wire<i8>) -> ()\n}',
         "my.loop {\nscf.yield\n}",
         "return\n^unreached:\n%a = arith.negf %b : f32\n%b = arith.negf %x : f32",
     ],

@@ -21,7 +21,8 @@ def of_outline(form: Form) -> Parts:
     """Operands count as written in their declared order, unless the outline gives another."""
     parts = Parts(form)
     outline = parts.declaration.outline
-    is_complete = outline is not None and not outline.has_custom_parts
+    # Where the format itself could not decide, its outline cannot either.
+    is_complete = outline is not None and not outline.has_custom_parts and parts.declaration.assembly_format is None
     _group_operands(parts, outline, is_complete)
     _group_results(parts)
     if outline and is_complete and not parts.mismatch:
