@@ -50,7 +50,7 @@ def test_dominance_follows_an_edited_branch():
 def test_an_edit_within_a_block_keeps_the_graph():
     document = parse(DIAMOND)
     graph = graph_of(body(document))
-    document.edit(TextEdit(Span((5, 0), (5, 0)), "  %two = my.op : i1\n"))
+    document.edit(TextEdit(Span((4, 0), (4, 0)), "  %two = my.op : i1\n"))
     assert graph_of(body(document)) is graph
     assert len(graph.blocks[1].ops) == 3
 

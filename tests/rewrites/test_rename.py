@@ -44,7 +44,12 @@ RENAMES = {
         "g",
     ),
     "symbol table": ("module @OLD { func.func private @f() }\n%0 = my.op ¦@OLD::@f", "m", "@n", "n"),
-    "generic symbol": ('"func.func"() <{sym_name = "¦OLD"}> ({}) : () -> ()\n%0 = my.op @OLD', "f", "g", "g"),
+    "generic symbol": (
+        '"func.func"() <{sym_name = "¦OLD", function_type = () -> ()}> ({}) : () -> ()\n%0 = my.op @OLD',
+        "f",
+        "g",
+        "g",
+    ),
     "quoted symbol": ("func.func private ¦@OLD()\n%0 = my.op @OLD", "f", '"層 1"', '"層 1"'),
     "symbol in an alias": ("#a = [@OLD]\nmodule {\n  func.func private ¦@OLD()\n  my.op #a\n}", "f", "g", "g"),
     "unknown op with a region": (

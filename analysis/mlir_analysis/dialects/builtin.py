@@ -3,6 +3,7 @@
 from ..definitions.dialect import Dialect
 from ..definitions.memory import Choice, Memory
 from ..definitions.op_syntax import CONVENTIONAL, OpSyntax
+from ..definitions.resources import CLOSED
 from ..definitions.traits import ISOLATED_FROM_ABOVE, SYMBOL, SYMBOL_TABLE
 from ..definitions.type_rules import INPUTS, OUTPUTS, AfterKeyword, Either
 
@@ -21,7 +22,7 @@ STANDARD_STATEMENTS = "assert assume_alignment atomic_yield dealloc dma_start dm
 """Those of the standard dialect, which had no prefix until 2021."""
 
 
-DIALECT = Dialect("builtin", bare_statements=STANDARD_STATEMENTS, takes_bare_names=True)
+DIALECT = Dialect("builtin", bare_statements=STANDARD_STATEMENTS, takes_bare_names=True, interfaces=[CLOSED])
 
 DIALECT.define_type("memref", Memory.BUFFER)
 DIALECT.define(

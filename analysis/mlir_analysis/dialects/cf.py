@@ -4,6 +4,7 @@ from ..analyses.shapes.rules.integers import assertion
 from ..definitions.dialect import Dialect
 from ..definitions.memory import CONDITIONAL_BRANCH
 from ..definitions.op_syntax import CONVENTIONAL, OpSyntax
+from ..definitions.resources import CLOSED
 from ..definitions.traits import FORWARDS_LAST_OPERANDS, TERMINATOR
 from ..definitions.type_rules import UNWRITTEN
 
@@ -12,7 +13,7 @@ def _jump(block: str) -> str:
     return f"${block} (`(` ${block}Operands `:` type(${block}Operands) `)`)?"
 
 
-DIALECT = Dialect("cf")
+DIALECT = Dialect("cf", interfaces=[CLOSED])
 
 DIALECT.define(
     "br", traits=[TERMINATOR, FORWARDS_LAST_OPERANDS], syntax=CONVENTIONAL, formats=[f"{_jump('dest')} attr-dict"]

@@ -2,9 +2,10 @@
 
 from ..definitions.dialect import Dialect
 from ..definitions.op_syntax import CAST, RESULT_TYPE_FIRST, OpSyntax
+from ..definitions.resources import CLOSED
 from ..definitions.type_rules import FIRST, I1, ElementOf
 
-DIALECT = Dialect("complex")
+DIALECT = Dialect("complex", interfaces=[CLOSED])
 
 DIALECT.define("*", syntax=RESULT_TYPE_FIRST)
 DIALECT.define("abs re im angle", syntax=OpSyntax(results=[ElementOf(FIRST)], operands=[FIRST]))

@@ -6,7 +6,7 @@ from ..definitions.control_flow import Control, Flow
 from ..definitions.dialect import Dialect
 from ..definitions.moving import FunctionKind
 from ..definitions.op_syntax import CALL, CONVENTIONAL, OPERAND_TYPES, OpSyntax
-from ..definitions.resources import FOLLOWED_BY_TENSORFLOW, RETYPABLE, Reach, StandardFunction
+from ..definitions.resources import CLOSED, FOLLOWED_BY_TENSORFLOW, RETYPABLE, Reach, StandardFunction
 from ..definitions.traits import CALLS_SYMBOL, FUNCTION_TRAITS, RETURN_TRAITS
 from ..definitions.type_rules import UNWRITTEN, WHOLE_CLAUSE
 from ..syntax.form import Form
@@ -38,7 +38,10 @@ def _fits_callee(op: OpView, callee: Form) -> str | None:
 
 
 DIALECT = Dialect(
-    "func", bare_statements=STANDARD_STATEMENTS, takes_bare_names=True, interfaces=[FunctionKind("func.func", "return")]
+    "func",
+    bare_statements=STANDARD_STATEMENTS,
+    takes_bare_names=True,
+    interfaces=[CLOSED, FunctionKind("func.func", "return")],
 )
 
 DIALECT.define(

@@ -4,9 +4,10 @@ from ..analyses.shapes.clauses import Clause, Clauses
 from ..analyses.shapes.rules import integers, layout
 from ..definitions.dialect import Dialect
 from ..definitions.op_syntax import CAST, OpSyntax
+from ..definitions.resources import CLOSED
 from ..definitions.type_rules import I1, INDEX
 
-DIALECT = Dialect("index")
+DIALECT = Dialect("index", interfaces=[CLOSED])
 
 DIALECT.define("*", syntax=OpSyntax(results=[INDEX], operands=[INDEX]))
 DIALECT.define("casts", syntax=CAST, shape=integers.signed_cast)

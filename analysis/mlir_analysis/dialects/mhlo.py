@@ -3,9 +3,10 @@
 from ..analyses.shapes.clauses import Clauses
 from ..analyses.shapes.rules import elementwise
 from ..definitions.dialect import Dialect
+from ..definitions.resources import CLOSED
 from .stablehlo import define_hlo_ops, shapes
 
-DIALECT = Dialect("mhlo")
+DIALECT = Dialect("mhlo", interfaces=[CLOSED])
 
 define_hlo_ops(DIALECT)
 DIALECT.define("acos acosh asin asinh atanh cosh erf mulhi sinh stochastic_convert", shape=elementwise.same())

@@ -7,6 +7,7 @@ from ..definitions.control_flow import Control, Flow
 from ..definitions.dialect import Dialect
 from ..definitions.moving import Moving
 from ..definitions.op_syntax import OPERAND_TYPES, HeaderArguments, OpSyntax
+from ..definitions.resources import CLOSED
 from ..definitions.traits import RETURN_TRAITS, SSACFG_REGIONS, TERMINATOR
 from ..definitions.type_rules import FIRST, I1, INDEX, INPUTS, OUTPUTS, RESULTS, UNWRITTEN, Either, Repeated, TypeRule
 from ..syntax.parts.parts import counted
@@ -65,7 +66,7 @@ _VARIABLES = 'custom<LensBrackets>("(")'
 _SHARED = f"{loop_values('shared_outs', 'outputs')} $region attr-dict"
 _YIELDS_RESULTS = RegionTypes(("scf.yield",), yields=own_results)
 
-DIALECT = Dialect("scf", interfaces=[Moving(nests_freely=True)])
+DIALECT = Dialect("scf", interfaces=[CLOSED, Moving(nests_freely=True)])
 
 DIALECT.define("yield reduce.return", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)
 DIALECT.define(

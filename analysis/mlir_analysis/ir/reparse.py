@@ -75,7 +75,8 @@ class Reparse:
         if row < self._edit.first and not above.fault:
             below = code_at(boundaries.next_code(self._lines, row + 1, self._end)[1], 0)
             is_firm = below == "}" or (boundaries.is_firm_start(below) and not is_undecided(below))
-            if is_firm and not boundaries.is_open_ended(self._lines[row][:column]):
+            # A label's `:` needs nothing after it, and reading a label again makes its whole region stale.
+            if is_firm and (type(above) is Label or not boundaries.is_open_ended(self._lines[row][:column])):
                 return index + 1, end
         # It may have taken the edited lines to tell that a statement begins here.
         while index and is_undecided(code_at(self._lines[above.line], above.column)):

@@ -8,7 +8,7 @@ from mlir_analysis.analyses.buffers.origins import allocating_functions
 from mlir_analysis.analyses.buffers.parts import size_of
 from mlir_analysis.analyses.buffers.peak import Peak, Peaks
 from mlir_analysis.analyses.excerpts import shorten
-from mlir_analysis.analyses.shapes.what_if import BindingError, Size, what_if
+from mlir_analysis.analyses.shapes.what_if import Size
 from mlir_analysis.incremental.tasks import finish
 from mlir_analysis.ir.diagnostic import Severity
 from mlir_analysis.ir.functions import function_of, symbol_name
@@ -16,7 +16,7 @@ from mlir_analysis.ir.nodes import Op, Value
 from mlir_analysis.ir.types import type_of
 
 from . import excerpts, shapes
-from .files import InputError, load
+from .files import load
 
 _MOST_NAMED = 6
 
@@ -32,11 +32,7 @@ def run(options: argparse.Namespace) -> int:
     has_errors = excerpts.report_errors(document, options.path)
     if document.refusal:
         return 1
-    try:
-        sizes, mismatches = what_if(document.chunks, dict(options.bind))
-    except BindingError as error:
-        raise InputError(f"{options.path}: {error}") from error
-    excerpts.report(mismatches, options.path, document.lines)
+    sizes, mismatches = shapes.bound_sizes(document, options)
     largest, tables = _largest(sizes), []
 
     def size(value: Value) -> int | None:

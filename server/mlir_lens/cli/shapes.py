@@ -4,7 +4,8 @@ import argparse
 import re
 
 from mlir_analysis.analyses.shapes.what_if import BindingError, Size, what_if
-from mlir_analysis.ir.diagnostic import Severity
+from mlir_analysis.ir.diagnostic import Diagnostic, Severity
+from mlir_analysis.ir.document import Document
 from mlir_analysis.ir.functions import function_of, symbol_name
 
 from . import excerpts
@@ -33,17 +34,23 @@ def _binding(text: str) -> tuple[str, tuple[int, ...]]:
     return match[1], tuple(int(size) for size in match[2].split("x") if size)
 
 
+def bound_sizes(document: Document, options: argparse.Namespace) -> tuple[list[Size], list[Diagnostic]]:
+    """Each value's size under `--bind`, and the mismatches, which it prints."""
+    try:
+        sizes, mismatches = what_if(document.chunks, dict(options.bind))
+    except BindingError as error:
+        raise InputError(f"{options.path}: {error}") from error
+    excerpts.report(mismatches, options.path, document.lines)
+    return sizes, mismatches
+
+
 def run(options: argparse.Namespace) -> int:
     """Prints the table. The exit status is 1 on an error or a mismatch."""
     document = load(options.path)
     has_errors = excerpts.report_errors(document, options.path)
     if document.refusal:
         return 1
-    try:
-        sizes, mismatches = what_if(document.chunks, dict(options.bind))
-    except BindingError as error:
-        raise InputError(f"{options.path}: {error}") from error
-    excerpts.report(mismatches, options.path, document.lines)
+    sizes, mismatches = bound_sizes(document, options)
     sizes.sort(key=lambda size: (size.bytes is None, -(size.bytes or 0), size.value.owner.position))
     rows = [("BYTES", "LINE", "VALUE", "SHAPE"), *map(_row, sizes)]
     widths = [min(60, max(len(row[column]) for row in rows)) for column in range(3)]

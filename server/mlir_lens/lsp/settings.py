@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 SECTION = "mlirLens"
 
-_KINDS = "syntax", "value", "symbol", "alias", "buffer", "shape", "promote", "check", "opt"
+_KINDS = "syntax", "value", "symbol", "op", "alias", "buffer", "shape", "promote", "check", "opt"
 _SEVERITIES: dict[str, Severity | None] = {**{each.name.lower(): each for each in Severity}, "off": None}
 _SUBSTITUTIONS = "run.substitutions."
 _BY_CODE = re.compile(r"diagnostics\.byCode\.([\w-]+)")

@@ -5,11 +5,12 @@ from ...definitions.dialect import Dialect
 from ...definitions.memory import Indexed
 from ...definitions.moving import Moving
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, RESULTS, SECOND, UNWRITTEN, Either, ElementOf
 from . import shapes, verification
 
-DIALECT = Dialect("affine", interfaces=[Moving(nests_freely=True)])
+DIALECT = Dialect("affine", interfaces=[CLOSED, Moving(nests_freely=True)])
 
 DIALECT.define(
     "apply",

@@ -7,10 +7,11 @@ from ...analyses.shapes.rules.elementwise import like, same
 from ...definitions.dialect import Dialect
 from ...definitions.memory import Choice
 from ...definitions.op_syntax import CAST, PREDICATE, SAME_TYPES, OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.type_rules import BOOLEAN_LITERAL, FIRST, LAST, SECOND, UNWRITTEN, Either
 from . import verification
 
-DIALECT = Dialect("arith")
+DIALECT = Dialect("arith", interfaces=[CLOSED])
 
 DIALECT.define("*", syntax=SAME_TYPES, shape=same())
 DIALECT.define("extf", syntax=CAST, interfaces=[verification.EXTEND])

@@ -5,12 +5,13 @@ from ...definitions.dialect import Dialect
 from ...definitions.effects import WRITE
 from ...definitions.memory import LETS_ESCAPE, OVERWRITES, ConditionalFree, Effects, Storage
 from ...definitions.op_syntax import RESULT_TYPE_FIRST, OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.type_rules import I1, OUTPUTS, UNWRITTEN
 from . import shapes
 
 _CONVERSION = OpSyntax(results=[OUTPUTS], operands=[UNWRITTEN])
 
-DIALECT = Dialect("bufferization")
+DIALECT = Dialect("bufferization", interfaces=[CLOSED])
 
 DIALECT.define("alloc_tensor", syntax=RESULT_TYPE_FIRST, shape=shapes.alloc_tensor)
 DIALECT.define("to_tensor", traits=[LETS_ESCAPE], syntax=_CONVERSION, shape=like())

@@ -7,11 +7,12 @@ from ...analyses.shapes.rules import layout
 from ...analyses.shapes.rules.elementwise import ARITHMETIC, LOGIC, broadcasting, like, logical, numeric, same
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.type_rules import FIRST, INPUTS, OUTPUTS
 from ..stablehlo.shapes import comparison, static_top_k
 from . import shapes
 
-DIALECT = Dialect("chlo")
+DIALECT = Dialect("chlo", interfaces=[CLOSED])
 
 DIALECT.define(
     "*",

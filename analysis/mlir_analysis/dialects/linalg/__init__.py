@@ -7,11 +7,12 @@ from ...definitions.effects import READ, WRITE
 from ...definitions.memory import OVERWRITES, Effects
 from ...definitions.moving import Moving
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, HeaderArguments, OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import OUTPUTS, UNWRITTEN, Either, InClause
 from . import shapes, verification
 
-DIALECT = Dialect("linalg", interfaces=[Moving(nests_freely=True, need_their_parent=("index",))])
+DIALECT = Dialect("linalg", interfaces=[CLOSED, Moving(nests_freely=True, need_their_parent=("index",))])
 
 DIALECT.define(
     "*",

@@ -7,11 +7,12 @@ from ...definitions.effects import FREE, READ
 from ...definitions.memory import OVERWRITES, Effects, Global, Indexed, Part, Storage, View
 from ...definitions.moving import Moving
 from ...definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.traits import RETURN_TRAITS, SYMBOL
 from ...definitions.type_rules import FIRST, INDEX, UNWRITTEN, WRITTEN, ElementOf
 from . import shapes, verification
 
-DIALECT = Dialect("memref", interfaces=[Moving(nests_freely=True)])
+DIALECT = Dialect("memref", interfaces=[CLOSED, Moving(nests_freely=True)])
 
 DIALECT.define(
     "alloca",

@@ -11,6 +11,7 @@ from ...analyses.shapes.rules.elementwise import same
 from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
 from ...definitions.op_syntax import CAST, OPERAND_TYPES, OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import I1, INDEX, INPUTS, LAST, OUTPUTS, Fixed
 from . import shapes
@@ -19,7 +20,7 @@ _WITNESS = Fixed("!shape.witness")
 _TYPED = OpSyntax(results=[OUTPUTS], operands=[INPUTS])
 
 
-DIALECT = Dialect("shape")
+DIALECT = Dialect("shape", interfaces=[CLOSED])
 
 DIALECT.define_type("shape", TypeMeaning(size_list_facts))
 DIALECT.define_type("size", TypeMeaning(lambda type: scalar_facts(type, 64)))

@@ -9,6 +9,7 @@ from ...definitions.op_syntax import (
     HeaderArguments,
     OpSyntax,
 )
+from ...definitions.resources import CLOSED
 from ...definitions.traits import RETURN_TRAITS, SSACFG_REGIONS
 from ...definitions.type_rules import FIRST, WRITTEN
 from ...ide.usual_format import UsualFormat
@@ -35,6 +36,6 @@ def define_hlo_ops(dialect: Dialect) -> None:
     define_tensor_ops(dialect)
 
 
-DIALECT = Dialect("stablehlo", interfaces=[UsualFormat("operands `:` functional-type(operands, results)")])
+DIALECT = Dialect("stablehlo", interfaces=[CLOSED, UsualFormat("operands `:` functional-type(operands, results)")])
 
 define_hlo_ops(DIALECT)

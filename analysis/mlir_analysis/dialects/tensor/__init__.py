@@ -7,11 +7,14 @@ from ...analyses.shapes.rules.elementwise import like
 from ...definitions.dialect import Dialect
 from ...definitions.moving import Moving
 from ...definitions.op_syntax import CAST, CONVENTIONAL, OPERAND_TYPES, RESULT_TYPE_FIRST, VIEW, OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import FIRST, INDEX, OUTPUTS, SECOND, UNWRITTEN, ElementOf
 from . import shapes, verification
 
-DIALECT = Dialect("tensor", interfaces=[Moving(nests_freely=True, need_their_parent=("parallel_insert_slice",))])
+DIALECT = Dialect(
+    "tensor", interfaces=[CLOSED, Moving(nests_freely=True, need_their_parent=("parallel_insert_slice",))]
+)
 
 DIALECT.define(
     "cast", traits=[ACCEPTS_REFINED_TYPES], syntax=CAST, shape=elementwise.forward, interfaces=[verification.CAST]

@@ -5,13 +5,14 @@ from ...definitions.control_flow import Control, Flow
 from ...definitions.dialect import Dialect
 from ...definitions.moving import Moving
 from ...definitions.op_syntax import OPERAND_TYPES, HeaderArguments, OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.traits import RETURN_TRAITS
 from ...definitions.type_rules import OPERANDS, UNWRITTEN
 from .tensor_ops import define_tensor_ops
 
 _BINDS_OPERANDS = OpSyntax(operands=[UNWRITTEN], arguments=HeaderArguments([OPERANDS]))
 
-DIALECT = Dialect("tosa", interfaces=[Moving(nests_freely=True)])
+DIALECT = Dialect("tosa", interfaces=[CLOSED, Moving(nests_freely=True)])
 
 DIALECT.define("*", traits=[ACCEPTS_REFINED_TYPES])
 DIALECT.define("yield", traits=RETURN_TRAITS, syntax=OPERAND_TYPES)

@@ -4,11 +4,12 @@ from ...definitions.dialect import Dialect
 from ...definitions.effects import READ, WRITE
 from ...definitions.memory import Effects
 from ...definitions.op_syntax import GIVES_INDEX, OPERAND_TYPES, RESULT_TYPE_FIRST, SAME_TYPES, OpSyntax
+from ...definitions.resources import CLOSED
 from ...definitions.traits import CHANGED_SINCE, RETURN_TRAITS
 from ...definitions.type_rules import FIRST, LAST, OUTPUTS, SECOND, UNWRITTEN, ElementOf
 from . import verification
 
-DIALECT = Dialect("vector")
+DIALECT = Dialect("vector", interfaces=[CLOSED])
 
 DIALECT.define("create_mask", syntax=RESULT_TYPE_FIRST, interfaces=[verification.CREATE_MASK])
 DIALECT.define(
