@@ -72,6 +72,11 @@ class ControlFlowGraph:
         """Where the region starts to run."""
         return self.blocks[0]
 
+    @cached_property
+    def final_blocks(self) -> list[Block]:
+        """Those that branch to no other."""
+        return [block for block in self.blocks if not block.successors]
+
     def block_of(self, statement: Statement) -> Block:
         """The block of a statement that stands directly in the region."""
         return self._by_label[self._region.label_above(statement)]

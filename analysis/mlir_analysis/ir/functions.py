@@ -9,6 +9,7 @@ from ..syntax.boundaries import Body
 from ..syntax.form import Form, expand_aliases
 from ..syntax.per_form import per_form
 from ..syntax.type_clause import skip_blanks
+from .blocks import graph_of
 from .nodes import Op, Region, Statement, Value
 
 _HIDDEN = re.compile(r"\b(?:private|nested|internal)\b")
@@ -109,5 +110,5 @@ def is_exit(op: Op) -> bool:
 
 def exits(region: Region) -> list[Op]:
     """The terminators that leave a region."""
-    last = [region.items[index - 1] for label in region.labels if (index := region.index(label))] + region.items[-1:]
+    last = [block.last_op for block in graph_of(region).final_blocks] if region.has_many_blocks else region.items[-1:]
     return [op for op in last if isinstance(op, Op) and is_exit(op)]
