@@ -18,6 +18,8 @@ HOT = [
     *(f"syntax/{name}" for name in ("scanner", "boundaries", "skipping", "lookahead", "vocabulary", "separators")),
     *(f"syntax/{name}" for name in ("form", "forms", "generic_form", "custom_form", "type_clause")),
     *(f"ir/{name}" for name in ("pages", "nodes", "reader", "binder", "scopes", "symbols", "alias_table")),
+    "syntax/conventional_types",
+    "syntax/last_mask",
     "analyses/verification/bindings",
 ]
 # The C compiler takes longer with the default levels.

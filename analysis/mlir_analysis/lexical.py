@@ -118,6 +118,12 @@ def split_list(masked: str, start: int, end: int) -> list[tuple[int, int]]:
 
 def cut_values(text: str, names: list[str]) -> str:
     """Moves each `%name` outside a string into `names`, and leaves a NUL in its place."""
+    parts = VALUES.split(text)
+    between: list[str] = parts[::2]
+    # Without escapes, a name can be in a string only after an odd number of quotes.
+    if '"' not in text or ("\\" not in text and not any(part.count('"') % 2 for part in between)):
+        names += parts[1::2]
+        return "\0".join(between)
     pairs = _TEXT_THEN_VALUE.findall(text)
     found = [name for _, name in pairs if name]
     names += found

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 1 << 30
 
+_LONGEST_WORD = len("expected-")
 _BYTECODE = re.compile("ML.R")
 
 
@@ -120,15 +121,19 @@ class Document:
 
     def edit(self, edit: TextEdit) -> Change | None:
         """Applies an edit. Returns what it changed, or None if whole chunks are to be done again."""
+        row, column = self.buffer.clamp(min(edit.span))
         lines, old = self.buffer.replace(edit)
         new = self.lines[lines.first : lines.new_end]
         if not old and not new:
             return Change([], [])
         for observer in self.observers:
             observer(lines)
-        self.has_run_lines = self.has_run_lines or any("RUN:" in line for line in new)
+        # A new word overlaps the edit, and the rest of its line may be half a megabyte long.
+        around = slice(max(0, column - _LONGEST_WORD), column + len(edit.text) + _LONGEST_WORD)
+        near = new if "\n" in edit.text or "\r" in edit.text else [self.lines[row][around]]
+        self.has_run_lines = self.has_run_lines or any("RUN:" in line for line in near)
         self.edits += 1
-        if any("expected-" in line for line in new):
+        if any("expected-" in line for line in near):
             self._has_expectations = True
         if self.refusal or "\0" in edit.text or self._moves_separators(lines, old + new):
             self._start_over("\n".join(self.lines))
@@ -159,7 +164,7 @@ class Document:
             self.chunks = self._chunks(self._log.sift(0, len(self.lines)), len(self.lines))
             return
         if self._split is None:
-            self._splitting = splitting_of(self.lines if "RUN:" in text or "DEFINE:" in text else ())
+            self._splitting = splitting_of(self.lines if self.has_run_lines or "DEFINE:" in text else ())
         else:
             self._splitting = Splitting() if self._split else NO_SPLITTING
         self.chunks = [] if self.refusal else self._cut(0, len(self.lines), is_first=True)
@@ -190,12 +195,13 @@ class Document:
 
     def _moves_separators(self, edit: LineEdit, changed: list[str]) -> bool:
         """Whether an edit may change what separates chunks outside its own lines."""
-        may_tip = self._split is not False and any(DUMP_WORD in line or is_command(line) for line in changed)
+        has_command = any(is_command(line) for line in changed if self.has_run_lines or "DEFINE:" in line)
+        may_tip = self._split is not False and (has_command or any(DUMP_WORD in line for line in changed))
         if may_tip and is_log(self.lines) != self.has_dumps:
             return True
         if self._log:
             return False
-        if self._split is None and any(map(is_command, changed)) and splitting_of(self.lines) != self._splitting:
+        if self._split is None and has_command and splitting_of(self.lines) != self._splitting:
             return True
         above = self.lines[max(0, edit.first - 1) : edit.first]
         return any(map(self._splitting.follows_code, above + changed))

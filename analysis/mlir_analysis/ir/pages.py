@@ -95,6 +95,12 @@ class Pages:
             page.members = [anchor for anchor in page.members if anchor.alive]
 
     def _index(self, line: int) -> int:
+        guess = (line - self._pages[0].start) // PAGE_LINES  # Right until edits have moved the pages.
+        if 0 <= guess < len(self._pages) and self._pages[guess].start <= line < self._limit(guess):
+            return guess
+        return self._search(line)
+
+    def _search(self, line: int) -> int:
         return max(0, bisect_right(self._pages, line, key=lambda page: page.start) - 1)
 
     def _limit(self, index: int) -> int:

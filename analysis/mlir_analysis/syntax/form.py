@@ -12,6 +12,7 @@ from ..attributes import Attribute, parse_attribute
 from ..definitions.definition import UNKNOWN_OP
 from ..definitions.registry import Registry
 from ..lexical import ALIAS, ANY_STRING, IDENTIFIER, flatten, group_end, mask, split_list, unquote
+from .last_mask import LastMask
 from .scanner import Fault
 
 _ALIASES = re.compile(f"{ANY_STRING}|({ALIAS})")
@@ -91,6 +92,7 @@ class Form:
         dialect: str,
         fault: Fault | None,
         aliases: Mapping[str, str],
+        last_mask: LastMask | None = None,
     ) -> None:
         self.registry = registry
         """Its document's."""
@@ -101,7 +103,7 @@ class Form:
         joined = "".join(segments)
         self.text = joined.replace("\0", "%")
         """As written, with `%` for each name, `{}` for each region and no comments."""
-        self.mask = mask(self.text)
+        self.mask = last_mask.of(self.text) if last_mask else mask(self.text)
         self.name_offsets = _offsets(joined, "\0")
         """The offset of each name."""
         self.breaks = [offset + 1 for offset in _offsets(joined, "\n")]

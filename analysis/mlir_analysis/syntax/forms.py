@@ -12,6 +12,7 @@ from .boundaries import indent_of
 from .custom_form import read_custom, read_label
 from .form import Form, SymbolName, alias_names
 from .generic_form import read_generic
+from .last_mask import LastMask
 from .scanner import Fault
 from .skipping import is_whole_op
 from .stands_for import StandsFor
@@ -23,6 +24,8 @@ LONGEST_LINE = 4096
 _MOST_KEPT = 16_000_000
 """In characters of the forms' texts, with `_UPKEEP` more for each form."""
 _UPKEEP = 600
+_LONG_HEADER = 50_000
+_MOST_HEADERS = 4
 
 _RESULTS = re.compile(r"(%\s*+(?::\s*+\d{1,18}\s*+|)?+(?:,\s*+%\s*+(?::\s*+\d{1,18}\s*+|)?+|)*+)(=\s*+)?")
 _GROUP = re.compile(r"%\s*(?::\s*(\d+))?")
@@ -72,14 +75,23 @@ class Forms:
         self.registry = registry
         self.empty = Form(registry, ("",), "", None, {})
         self._store = _store_of(registry)
+        self._long_headers: dict[str, LastMask] = {}
 
     def get(self, segments: tuple[str, ...], dialect: str, fault: Fault | None) -> Form:
         """The shared form of a scanned statement."""
         if (form := self._store.forms.get((segments, dialect, fault))) is None:
-            form = read_form(Form(self.registry, segments, dialect, fault, {}))
+            form = read_form(Form(self.registry, segments, dialect, fault, {}, self._last_mask(segments)))
             if len(form.text) <= LONGEST_LINE:
                 self._store.keep(form)
         return form
+
+    def _last_mask(self, segments: tuple[str, ...]) -> LastMask | None:
+        """For a very long header: that of the one which began alike, up to its arguments."""
+        if len(segments) == 1 or len(segments[0]) <= _LONG_HEADER:
+            return None
+        if len(self._long_headers) > _MOST_HEADERS:
+            self._long_headers.clear()
+        return self._long_headers.setdefault(segments[0][:200].partition("(")[0], LastMask())
 
     def use(self, registry: Registry) -> None:
         """Reads later forms with another registry. Those that ops already have stay as they are."""
@@ -111,7 +123,7 @@ class Forms:
 
     def specialise(self, form: Form, aliases: Mapping[str, str], uses: Collection[int]) -> Form:
         """The form as it reads with a chunk's aliases, and with some ambiguous slots as operands."""
-        special = read_form(Form(self.registry, *form.source, aliases), uses)
+        special = read_form(Form(self.registry, *form.source, aliases, self._last_mask(form.source[0])), uses)
         special.written = form
         return special
 

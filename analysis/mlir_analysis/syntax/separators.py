@@ -76,7 +76,7 @@ class Splitting(NamedTuple):
         """Those among some rows. After a marker that follows code, the chunk begins on the next row."""
         above = max(0, start - 1)
         below_marker = -1
-        for row in [row for row, line in enumerate(lines[above:end], above) if "/" in line and "//" in line]:
+        for row in self._rows_to_look_at(lines, above, end):
             if 0 <= below_marker < row:
                 yield Separator(below_marker)
             found = self._separator(lines[row].lstrip(BLANK), row) if row >= start else None
@@ -85,6 +85,11 @@ class Splitting(NamedTuple):
             below_marker = row + 1 if self.follows_code(lines[row]) else -1
         if 0 <= below_marker < end:
             yield Separator(below_marker)
+
+    def _rows_to_look_at(self, lines: list[str], start: int, end: int) -> list[int]:
+        marker = self.marker or "//---"
+        commented = [row for row in range(start, min(end, len(lines))) if "/" in lines[row]]
+        return [row for row in commented if marker in lines[row] or "//---" in lines[row] or DUMP_WORD in lines[row]]
 
     def follows_code(self, line: str) -> bool:
         """Whether a line is like `} // -----`."""

@@ -69,5 +69,5 @@ def is_whole_op(line: str, column: int, vocabulary: Vocabulary) -> bool:
         and not boundaries.is_open_ended(text)
         and not ("loc" in text and _HAS_LOCATION.search(text))
         and not ("[" in text and HOLDS_OPS.search(text))
-        and boundaries.body_of(text) is Body.OTHER
+        and (text[0] == "%" or boundaries.body_of(text) is Body.OTHER)
     )

@@ -6,6 +6,10 @@ from collections.abc import Sequence
 
 from ..attributes import I1, ComplexType, DialectType, ShapedType, parse_type, with_element_type
 from ..definitions.type_rules import (
+    INPUTS,
+    OUTPUTS,
+    RESULTS,
+    WRITTEN,
     AfterKeyword,
     BooleansLike,
     Derived,
@@ -30,9 +34,9 @@ _NAMED = re.compile(NAMED_TYPE)
 _BLANKS = re.compile(r"\s*+")
 _ARROW = re.compile(r"\s*+->\s*+")
 _TIED = re.compile(r"\s*%\s+as\s")
-_COLON = re.compile(r"(?<!:):(?!:)")
 _DIVIDER = re.compile(r"->|\s(?:to|into)\s")
 _CLAUSE_END = re.compile(r"\{\}|\sattributes\b|=")
+_LIST_RULES = TypeList, InClause, AfterKeyword
 _BOOLEAN = re.compile(r"\s(?:true|false)$")
 
 
@@ -92,13 +96,12 @@ class TypeClause:
     def __init__(self, form: Form) -> None:
         self._form = form
         flat = flatten(form.mask)
-        colons = [match.end() for match in _COLON.finditer(flat, form.name_end)]
-        self.start = colons[-1] if colons else -1
+        self.start = _after_last_colon(flat, form.name_end)
         self.inputs: Types = []
         self.outputs: Types | None = None
         self.is_function = False
         self.is_cast = False
-        if colons:
+        if self.start >= 0:
             end = self._end(flat, self.start)
             divider = _DIVIDER.search(flat, self.start, end)
             self.inputs = type_list(form, self.start, divider.start() if divider else end)
@@ -121,10 +124,10 @@ class TypeClause:
     def apply(self, rules: Sequence[TypeRule], count: int) -> tuple[str | None, ...]:
         """The types that a list of rules gives to `count` values. All are None if the numbers do not fit."""
         lists = [self._evaluate(rule) for rule in rules]
-        repeated = next((number for number, rule in enumerate(rules) if isinstance(rule, Repeated)), -1)
-        spare = count - sum(len(types) for types in lists)
-        if len(lists[repeated]) == 1 and not _gives_list(rules[repeated]):
-            lists[repeated] = lists[repeated] * max(0, spare + 1)
+        if spare := count - sum(len(types) for types in lists):
+            repeated = next((number for number, rule in enumerate(rules) if isinstance(rule, Repeated)), -1)
+            if len(lists[repeated]) == 1 and not _gives_list(rules[repeated]):
+                lists[repeated] = lists[repeated] * max(0, spare + 1)
         types = [each for types in lists for each in types]
         if len(types) < count or (len(types) > count and any(map(_gives_list, rules))):
             return (None,) * count
@@ -159,13 +162,13 @@ class TypeClause:
         return self._evaluate(rule.rule)
 
     def _list(self, rule: TypeList) -> Types:
-        if rule is TypeList.WRITTEN:
+        if rule is WRITTEN:
             return self.written
-        if rule is TypeList.INPUTS:
+        if rule is INPUTS:
             return self.inputs
-        if rule is TypeList.OUTPUTS:
+        if rule is OUTPUTS:
             return self.outputs or []
-        return list(self._form.result_types if rule is TypeList.RESULTS else self._form.operand_types)
+        return list(self._form.result_types if rule is RESULTS else self._form.operand_types)
 
     def _one(self, rule: OneType) -> str | None:
         if rule is OneType.FIRST_OUTPUT and self.outputs:
@@ -177,8 +180,16 @@ class TypeClause:
         return None
 
 
+def _after_last_colon(flat: str, start: int) -> int:
+    """-1 if there is none from `start` on, but for those of a `::`."""
+    colon = flat.rfind(":", start)
+    while colon >= 0 and "::" in flat[max(0, colon - 1) : colon + 2]:
+        colon = flat.rfind(":", start, colon)
+    return colon + 1 if colon >= 0 else -1
+
+
 def _gives_list(rule: TypeRule) -> bool:
-    return _gives_list(rule.first) if isinstance(rule, Either) else isinstance(rule, TypeList | InClause | AfterKeyword)
+    return _gives_list(rule.first) if isinstance(rule, Either) else isinstance(rule, _LIST_RULES)
 
 
 def _element_of(text: str | None) -> str | None:

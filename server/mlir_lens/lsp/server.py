@@ -163,7 +163,7 @@ class LensServer(LanguageServer):
 
     async def _refresh(self, file: OpenFile, is_new: bool, since: float) -> None:
         document, options = file.document, self.settings.report
-        is_small, deadline = len(document.lines) <= SMALL_FILE, since + self._patience(file, is_new)
+        is_small, deadline = len(document.lines) <= SMALL_FILE, since + self._patience(file, is_new, since)
         try:
             await _in_steps(report.reading(document), math.inf if is_small else deadline)
             if is_new:
@@ -191,13 +191,15 @@ class LensServer(LanguageServer):
         for listener in self.on_analysed:
             listener()
 
-    def _patience(self, file: OpenFile, is_new: bool) -> float:
+    def _patience(self, file: OpenFile, is_new: bool, since: float) -> float:
         """How long errors wait for the other diagnostics, which would flicker if errors went out alone."""
         lines = len(file.document.lines)
         if lines <= (SMALL_FILE if file in self._published else TINY_FILE):
             return math.inf
         is_opening = is_new or file not in self._published
-        return 0 if is_opening or file in self._busy else _PATIENCE
+        # An edit that was slow even to read, as to a model's header, will not be analysed in time.
+        reaches_far = time.perf_counter() - since > _PATIENCE / 3
+        return 0 if is_opening or reaches_far or file in self._busy else _PATIENCE
 
     def _set_busy(self, file: OpenFile, busy: bool) -> None:
         if busy == (file in self._busy):
