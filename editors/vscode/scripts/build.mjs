@@ -24,15 +24,31 @@ const licences = [...packages].flatMap((folder) =>
 writeFileSync("dist/licences.txt", licences.join("\n\n"));
 
 const python = process.env.PYTHON ?? (process.platform === "win32" ? "python" : "python3");
-// One package serves every system, so nothing in it may be compiled.
-const env = { ...process.env, MLIR_LENS_COMPILE: "0" };
-const pip = (...words) =>
+const pip = (words, env = process.env) =>
   execFileSync(python, ["-m", "pip", "-q", "--disable-pip-version-check", ...words], { stdio: "inherit", env });
-const wheels = mkdtempSync(join(tmpdir(), "mlir-lens-"));
-pip("wheel", "--no-deps", "--wheel-dir", wheels, "../..");
-const anywhere = ["--platform=any", "--python-version=3.11", "--only-binary=:all:", "--no-compile"];
-pip("install", ...anywhere, "--target=dist/server", join(wheels, readdirSync(wheels)[0]));
-rmSync(wheels, { recursive: true });
+
+/** Builds the project's wheel, and installs it in a folder. */
+function install(target, flags, env) {
+  const wheels = mkdtempSync(join(tmpdir(), "mlir-lens-"));
+  pip(["wheel", "--no-deps", "--wheel-dir", wheels, "../.."], env);
+  pip(["install", "--no-compile", ...flags, `--target=${target}`, join(wheels, readdirSync(wheels)[0])]);
+  rmSync(wheels, { recursive: true });
+}
+
+// Plain Python, dependencies included, serves every system.
+const anywhere = ["--platform=any", "--python-version=3.11", "--only-binary=:all:"];
+install("dist/server", anywhere, { ...process.env, MLIR_LENS_COMPILE: "0" });
+
+// The launcher prefers this second copy of the analyses wherever its compiled modules load.
+const compiled = "dist/server/compiled";
+install(compiled, ["--no-deps"]);
+const names = readdirSync(compiled);
+const isCompiled = names.some((name) => name.includes("__mypyc."));
+for (const name of names) {
+  const isNeeded = isCompiled && (name === "mlir_analysis" || name.includes("__mypyc."));
+  if (!isNeeded) rmSync(join(compiled, name), { recursive: true });
+}
+console.log(isCompiled ? "The server is compiled for this system and Python." : "The server is plain Python.");
 
 // These name paths of the machine that built them.
 const notes = readdirSync("dist/server", { recursive: true }).filter((path) => path.endsWith("direct_url.json"));
