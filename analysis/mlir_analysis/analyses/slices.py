@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..definitions.control_flow import Control
+from ..ir.blocks import graph_of
 from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at
 from ..ir.flow import bodies, callees, flow_of, transfers
@@ -169,9 +170,7 @@ class _Links:
         elif not isinstance(item.owner, Label) or item.owner is item.region.items[0]:
             yield from runners(item.region)
         else:
-            region = item.region
-            ends = [region.items[region.index(label) - 1] for label in region.labels] + region.items[-1:]
-            yield from (end for end in dict.fromkeys(ends) if isinstance(end, Op) and end.form.successors)
+            yield from graph_of(item.region).block_of(item.owner).branches
 
     def _runners(self, owner: Op | None) -> list[Op]:
         """The ops that run the regions of `owner`: a function's callers, or else itself."""
@@ -207,10 +206,8 @@ class _Links:
         arguments = [each for region in op.regions for each in region.arguments]
         yield from (Link(op, argument) for argument in arguments if argument not in reached)
         if known is None and op.form.successors:
-            labels = {successor.label for successor in op.form.successors}
-            yield from (
-                Link(op, each) for block in op.parent.labels if block.name in labels for each in block.arguments
-            )
+            labels = dict.fromkeys(op.parent.label(successor.label) for successor in op.form.successors)
+            yield from (Link(op, each) for label in labels if label for each in label.arguments)
 
 
 _Context = Item | None
