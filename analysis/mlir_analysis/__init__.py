@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 else:
     # Most programs need none of these. All other names are those of `api`.
     _MODULES = {
+        "ValueFacts": ".facts",
         **dict.fromkeys(["ExtractionError", "extract", "extract_slice"], ".extraction"),
         **dict.fromkeys(["ChecksError", "with_checks"], ".lit.filecheck.writing"),
         **dict.fromkeys(["ReductionError", "reduce"], ".reduction"),

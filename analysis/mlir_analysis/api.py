@@ -1,20 +1,24 @@
-"""The public API. `docs/command-line.md` describes it."""
+"""The public API. `docs/command-line.md` describes it.
+
+Each function imports the analyses that it needs, so that a program that only parses starts without them.
+"""
 
 import errno
 import os
 import sys
 import warnings
+from typing import TYPE_CHECKING
 
-from . import promotion, report
 from .definitions.registry import Registry
 from .dialects import standard_registry
-from .facts import ValueFacts, value_records
 from .ir.diagnostic import Diagnostic
 from .ir.diagnostic import Severity as Severity
 from .ir.document import Document
-from .ir.functions import functions_in, symbol_name
 from .syntax.buffer import Span as Span
 from .syntax.buffer import TextEdit as TextEdit
+
+if TYPE_CHECKING:
+    from .facts import ValueFacts
 
 _default_registry: Registry | None = None
 
@@ -71,16 +75,23 @@ def set_default_registry(registry: Registry | None) -> None:
 
 def diagnostics(document: Document) -> list[Diagnostic]:
     """Errors first, with no cap."""
+    from . import report
+
     return report.diagnostics(document, report.ReportOptions(cap=sys.maxsize - 1))
 
 
-def values(document: Document) -> list[ValueFacts]:
+def values(document: Document) -> list["ValueFacts"]:
     """In the order of the text."""
+    from .facts import value_records
+
     return [facts for chunk in document.chunks for facts in value_records(chunk)]
 
 
 def promote(document: Document, function: str = "main") -> str:
     """The text with the function of this name made pure, in each chunk that has one. The document stays as it is."""
+    from . import promotion
+    from .ir.functions import functions_in, symbol_name
+
     found = [(chunk, op) for chunk in document.chunks for op in functions_in(chunk.body) if symbol_name(op) == function]
     if not found:
         raise PromotionError(f"no function is called @{function}", [])

@@ -5,7 +5,6 @@ import shlex
 import sys
 import tempfile
 import threading
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,24 +16,10 @@ from mlir_analysis.lit.run_lines import run_lines
 from mlir_analysis.lit.script import capture_script, script, why_not_runnable
 from mlir_analysis.lit.verdict import Verdict, read_verdict
 
+from .lit_options import LitOptions
 from .processes import Process
 
 _LONGEST_MESSAGE = 500
-
-
-@dataclass
-class LitOptions:
-    """What a project's lit configuration would supply."""
-
-    substitutions: dict[str, str] = field(default_factory=dict)
-    folders: list[str] = field(default_factory=list)
-    """Where to look for programs before PATH."""
-    timeout: float = 300.0
-
-    def within(self, root: str | None) -> "LitOptions":
-        """With its relative folders counted from `root`, or from the current one."""
-        folders = [os.path.abspath(os.path.join(root or "", os.path.expanduser(each))) for each in self.folders]
-        return replace(self, folders=folders)
 
 
 class TestResult(NamedTuple):

@@ -8,8 +8,6 @@ import os
 import sys
 
 from .. import __version__
-from . import definitions
-from .files import InputError
 
 # Each is a module with `add_arguments(parser)` and `run(options)`, imported only when it is asked for.
 _COMMANDS = {
@@ -33,6 +31,11 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in _COMMANDS:
         return _serve(arguments)
+    # A file's nodes all live until it is done with, so looking for garbage among them is wasted.
+    gc.set_threshold(2_000_000)
+    from . import definitions
+    from .files import InputError
+
     name = arguments[0]
     command = importlib.import_module(f"{__name__}.{_MODULES.get(name, name)}")
     parser = argparse.ArgumentParser(f"mlir-lens {name}", description=command.__doc__, allow_abbrev=False)
@@ -41,8 +44,6 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
-    # A file's nodes all live until it is done with, so looking for garbage among them is wasted.
-    gc.set_threshold(2_000_000)
     try:
         options = parser.parse_args(getattr(command, "prepare", list)(arguments[1:]))
         definitions.use(options.definitions, getattr(options, "problems", False))
@@ -80,6 +81,7 @@ def _serve(arguments: list[str]) -> int:
     if arguments and not arguments[0].startswith("-"):
         parser.error(f"no command is called {arguments[0]!r}; there are {', '.join(_COMMANDS)}")
     options = parser.parse_args(arguments)
+    gc.disable()  # Importing makes little garbage, and the server then collects when it chooses to.
     from ..lsp import serve
 
     return serve(options.log)

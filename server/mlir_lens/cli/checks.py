@@ -8,7 +8,8 @@ import sys
 from mlir_analysis import parse
 from mlir_analysis.lit.filecheck.writing import ChecksError
 
-from ..lit_runs import LitOptions, LitRunner
+from ..lit_options import LitOptions
+from ..lit_runs import LitRunner
 from . import excerpts
 from .files import BOM, InputError, read_text
 from .output import write_file

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from mlir_analysis.ir.diagnostic import Severity
 from mlir_analysis.report import ReportOptions
 
-from ..lit_runs import LitOptions
+from ..lit_options import LitOptions
 
 T = TypeVar("T")
 

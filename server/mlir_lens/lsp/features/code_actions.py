@@ -5,6 +5,8 @@ import logging
 import pkgutil
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
@@ -31,15 +33,12 @@ class _Offered:
 
 def register(server: LensServer) -> None:
     """Answers requests for actions, and for the edits of one."""
-    modules = [
-        importlib.import_module(f"{actions.__name__}.{each.name}") for each in pkgutil.iter_modules(actions.__path__)
-    ]
 
     def offers(file: OpenFile, params: types.CodeActionParams) -> Iterator[Offer | CommandOffer]:
         chunk = file.document.chunk_at(params.range.start.line)
         if not chunk:
             return
-        for module in modules:
+        for module in _action_modules():
             try:
                 yield from module.offers(
                     ActionRequest(file, chunk, file.span(params.range), list(params.context.diagnostics))
@@ -89,6 +88,12 @@ def register(server: LensServer) -> None:
             raise RequestFailed(f"Line {first.span.start[0] + 1}: {first.message}")
         action.edit = server.workspace_edit(file, rewrite.edits)
         return action
+
+
+@cache
+def _action_modules() -> list[ModuleType]:
+    names = [each.name for each in pkgutil.iter_modules(actions.__path__)]
+    return [importlib.import_module(f"{actions.__name__}.{name}") for name in names]
 
 
 def _command(offer: CommandOffer, server: LensServer) -> types.Command:

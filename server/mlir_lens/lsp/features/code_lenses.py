@@ -12,9 +12,7 @@ from lsprotocol import types
 from mlir_analysis.analyses.excerpts import shorten
 from mlir_analysis.ir.functions import functions_in, is_function, symbol_name
 from mlir_analysis.ir.nodes import Op
-from mlir_analysis.lit.one_chunk import chunk_tests, text_for_line
 from mlir_analysis.lit.run_lines import run_lines
-from mlir_analysis.lit.script import script
 from mlir_analysis.promotion import can_offer, promote
 
 from ..logs import OpenLog, open_log
@@ -65,6 +63,9 @@ def register(server: LensServer) -> None:
     @server.command("mlir-lens.runScript")
     def run_script(uri: str, line: int | None, substitutions: dict[str, str]) -> dict[str, Any] | None:
         """The script for a file's RUN lines. With a line, also the text of that line's chunk, to run it on."""
+        from mlir_analysis.lit.one_chunk import text_for_line
+        from mlir_analysis.lit.script import script
+
         if not (file := server.files.get(uri)) or not any(run_lines(lines := file.document.lines)):
             return None
         text = None if line is None else text_for_line(file.document, line)
@@ -83,6 +84,8 @@ def _promote_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
 
 
 def _run_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
+    from mlir_analysis.lit.one_chunk import chunk_tests
+
     if file.document.has_dumps:
         return
     if file.document.refusal or not file.document.has_run_lines or not (runs := list(run_lines(file.document.lines))):

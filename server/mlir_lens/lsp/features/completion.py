@@ -1,40 +1,15 @@
-"""Completion. `mlir_analysis.ide.completion` has the choices; here they become the protocol's items."""
+"""Completion, and the documentation of its items."""
 
-import re
-from collections.abc import Sequence
 from typing import Any
 
 from lsprotocol import types
 
 from mlir_analysis import default_registry
-from mlir_analysis.ide.completion import choices_at
-from mlir_analysis.ide.completion.choice import Choice, ChoiceKind
 from mlir_analysis.ide.reference import reference_of
-from mlir_analysis.ide.templates.writing import Stretch
-from mlir_analysis.ide.typing_place import TypingPlace
-from mlir_analysis.syntax.buffer import Span
 
 from .. import check_variables, markdown
 from ..hover import reference
-from ..open_file import OpenFile
 from ..server import LensServer
-
-_KINDS = {
-    ChoiceKind.VALUE: types.CompletionItemKind.Variable,
-    ChoiceKind.OP: types.CompletionItemKind.Operator,
-    ChoiceKind.DIALECT: types.CompletionItemKind.Module,
-    ChoiceKind.MODULE: types.CompletionItemKind.Module,
-    ChoiceKind.FUNCTION: types.CompletionItemKind.Function,
-    ChoiceKind.GLOBAL: types.CompletionItemKind.Field,
-    ChoiceKind.BLOCK: types.CompletionItemKind.Reference,
-    ChoiceKind.TYPE: types.CompletionItemKind.Struct,
-    ChoiceKind.ATTRIBUTE: types.CompletionItemKind.Constant,
-    ChoiceKind.KEY: types.CompletionItemKind.Property,
-    ChoiceKind.CASE: types.CompletionItemKind.EnumMember,
-    ChoiceKind.KEYWORD: types.CompletionItemKind.Keyword,
-}
-_SPECIAL = re.compile(r"[$}\\]")
-_SPECIAL_IN_CHOICE = re.compile(r"[,|\\]")
 
 
 def register(server: LensServer) -> None:
@@ -43,24 +18,14 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
     def completion(params: types.CompletionParams) -> dict[str, Any] | types.CompletionList | None:
-        """The answer is plain JSON data, since lsprotocol's classes would take longer than finding the choices."""
         if not (cursor := server.cursor(params)):
             return None
         in_check = check_variables.completion(cursor)
         if in_check or (params.context and params.context.trigger_character == "["):
             return in_check
-        file, chunk, position = cursor
-        place = TypingPlace(chunk, position, file.document.registry)
-        choices, has_more = choices_at(place, file.document)
-        offered = _item_capabilities(server)
-        if not offered.snippet_support:
-            choices = list({each.label: each._replace(snippet=()) for each in choices}.values())
-        items = [_item(choice, rank, place, file) for rank, choice in enumerate(choices)]
-        # Which choice is first, and so what Enter does, depends on whether the word is complete.
-        is_open = has_more or any(
-            choice.snippet or choice.kind in (ChoiceKind.TYPE, ChoiceKind.DIALECT) for choice in choices
-        )
-        return {"isIncomplete": is_open, "items": items}
+        from ..completion_items import completion_list
+
+        return completion_list(cursor, bool(_item_capabilities(server).snippet_support))
 
     @server.feature(types.COMPLETION_ITEM_RESOLVE)
     def resolve(item: types.CompletionItem) -> types.CompletionItem:
@@ -74,41 +39,3 @@ def _item_capabilities(server: LensServer) -> types.ClientCompletionItemOptions:
     document = server.client_capabilities.text_document
     offered = document.completion.completion_item if document and document.completion else None
     return offered or types.ClientCompletionItemOptions()
-
-
-def _item(choice: Choice, rank: int, place: TypingPlace, file: OpenFile) -> dict[str, Any]:
-    row, column = place.start
-    # The editor has closed the quote of a generic op's name, which the snippet writes too.
-    takes_quote = bool(choice.snippet) and place.before.endswith('"') and place.after.startswith('"')
-    start, end = Span((row, column + choice.keeps), (row, place.position[1] + takes_quote))
-    replaced = {
-        "start": {"line": row, "character": file.character(start)},
-        "end": {"line": row, "character": file.character(end)},
-    }
-    text = _snippet(choice.snippet) if choice.snippet else choice.text or choice.label
-    item: dict[str, Any] = {
-        "label": choice.label,
-        "kind": _KINDS[choice.kind].value,
-        "sortText": f"{rank:03}",
-        "textEdit": {"range": replaced, "newText": text},
-    }
-    if choice.snippet:
-        item["insertTextFormat"] = types.InsertTextFormat.Snippet.value
-    if choice.detail:
-        item["detail"] = choice.detail
-    if choice.topic:
-        item["data"] = choice.topic
-    return item
-
-
-def _snippet(stretches: Sequence[Stretch]) -> str:
-    pieces, number = [], 0
-    for text, placeholder, choices in stretches:
-        escaped = _SPECIAL.sub(r"\\\g<0>", text)
-        number += placeholder is not None
-        if choices:
-            listed = ",".join(_SPECIAL_IN_CHOICE.sub(r"\\\g<0>", each) for each in choices)
-            pieces.append(f"${{{number}|{listed}|}}")
-        else:
-            pieces.append(f"${{{number}:{escaped}}}" if placeholder else escaped)
-    return "".join(pieces)

@@ -6,8 +6,6 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from mlir_analysis.extraction import ExtractionError, extract, extract_slice
-
 from ..protocol import RequestFailed
 from ..server import LensServer
 
@@ -18,6 +16,8 @@ def register(server: LensServer) -> None:
     @server.command("mlir-lens.extraction")
     def extraction(uri: str, range: types.Range, is_slice: bool) -> str:
         """The ops in a range; or the value or op at its start, with all that this depends on."""
+        from mlir_analysis.extraction import ExtractionError, extract, extract_slice
+
         if not (file := server.files.get(uri)):
             raise RequestFailed("The file is not open")
         span = file.span(range)

@@ -2,8 +2,6 @@
 
 from lsprotocol import types
 
-from mlir_analysis.rewrites.indentation import indent
-
 from ..server import LensServer
 
 _WIDEST = 16
@@ -13,6 +11,8 @@ def register(server: LensServer) -> None:
     """Answers requests to format a file or a range."""
 
     def edits(uri: str, options: types.FormattingOptions, rows: range | None) -> list[types.TextEdit] | None:
+        from mlir_analysis.rewrites.indentation import indent
+
         if not (file := server.files.get(uri)):
             return None
         unit = " " * max(1, min(options.tab_size, _WIDEST)) if options.insert_spaces else "\t"

@@ -6,23 +6,22 @@ They run whatever the file says, so an editor sends them only when the user asks
 import asyncio
 import os
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from mlir_analysis import Document, TextEdit
-from mlir_analysis.lit.filecheck.writing import ChecksError
-from mlir_analysis.lit.one_chunk import chunk_name, chunk_tests, text_for_line
 from mlir_analysis.lit.run_lines import run_lines
-from mlir_analysis.lit.verdict import side_by_side
 
 from ...cli.files import InputError, load
-from ...lit_runs import LitRunner
 from ..open_file import OpenFile
 from ..progress import Progress
 from ..protocol import RequestFailed
 from ..server import LensServer
+
+if TYPE_CHECKING:
+    from ...lit_runs import LitRunner
 
 T = TypeVar("T")
 
@@ -33,8 +32,12 @@ _LONGEST_TEXT = 1_000_000
 def register(server: LensServer) -> None:
     """Answers the commands behind a view of tests, and behind the action that writes CHECK lines."""
 
-    async def run(uri: str, work: Callable[[LitRunner], T]) -> T:
+    async def run(uri: str, work: Callable[["LitRunner"], T]) -> T:
         """Does the work in a thread, and ends its tools if the request is cancelled."""
+        from mlir_analysis.lit.filecheck.writing import ChecksError
+
+        from ...lit_runs import LitRunner
+
         if not server.settings.is_trusted:
             raise RequestFailed("RUN lines run only in a trusted workspace")
         runner = LitRunner(_path(uri), server.settings.lit.within(server.workspace.root_path))
@@ -57,6 +60,8 @@ def register(server: LensServer) -> None:
     @server.command("mlir-lens.tests")
     def tests(uri: str) -> dict[str, Any] | None:
         """The line of a file's first RUN line, and its chunks that are tests of their own. None if it is no test."""
+        from mlir_analysis.lit.one_chunk import chunk_name, chunk_tests
+
         document = document_of(uri)
         if not document.has_run_lines or not (runs := list(run_lines(document.lines))):
             return None
@@ -69,6 +74,9 @@ def register(server: LensServer) -> None:
     @server.command("mlir-lens.runTest")
     async def run_test(uri: str, line: int | None) -> dict[str, Any]:
         """Runs the file, or the chunk at a line. On a failure, `checks` and `output` are what did not match."""
+        from mlir_analysis.lit.one_chunk import text_for_line
+        from mlir_analysis.lit.verdict import side_by_side
+
         document = document_of(uri)
         lines, starts = list(document.lines), [chunk.start for chunk in document.chunks]
         chunk = None if line is None else text_for_line(document, line)

@@ -6,7 +6,6 @@ from typing import Any
 from lsprotocol import types
 
 from mlir_analysis.ir.nodes import Op
-from mlir_analysis.logs.diff import sides
 from mlir_analysis.logs.history import Event, Fate, sighting_at
 from mlir_analysis.logs.passes import Pass
 
@@ -29,6 +28,8 @@ def register(server: LensServer) -> None:
     @server.command("mlir-lens.passDiff")
     async def pass_diff(uri: str, number: int) -> dict[str, str] | None:
         """The texts before and after the pass with a number. Null if the log does not show both."""
+        from mlir_analysis.logs.diff import sides
+
         opened = await log_at(uri)
         run = opened.log.passes[number - 1] if opened and 1 <= number <= len(opened.log.passes) else None
         if not opened or not run:

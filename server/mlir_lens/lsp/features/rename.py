@@ -2,9 +2,6 @@
 
 from lsprotocol import types
 
-from mlir_analysis.lit.filecheck.variables import RenameError
-from mlir_analysis.rewrites.rename import current_name, rename
-
 from .. import check_variables
 from ..protocol import RequestFailed
 from ..server import LensServer
@@ -15,6 +12,8 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def prepare_rename(params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
+        from mlir_analysis.rewrites.rename import current_name
+
         if check := check_variables.at(server.cursor(params)):
             file, variable = check
             return types.PrepareRenamePlaceholder(file.range(variable.here.span), variable.name)
@@ -25,6 +24,9 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     def rename_at(params: types.RenameParams) -> types.WorkspaceEdit | None:
+        from mlir_analysis.lit.filecheck.variables import RenameError
+        from mlir_analysis.rewrites.rename import rename
+
         if check := check_variables.at(server.cursor(params)):
             file, variable = check
             try:

@@ -2,9 +2,6 @@
 
 from lsprotocol import types
 
-from mlir_analysis.ide.signatures import signature_at
-from mlir_analysis.ide.typing_place import TypingPlace
-
 from ..server import LensServer
 
 
@@ -14,6 +11,9 @@ def register(server: LensServer) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_SIGNATURE_HELP, options)
     def signature_help(params: types.SignatureHelpParams) -> types.SignatureHelp | None:
+        from mlir_analysis.ide.signatures import signature_at
+        from mlir_analysis.ide.typing_place import TypingPlace
+
         if not (cursor := server.cursor(params)):
             return None
         file, chunk, position = cursor

@@ -1,0 +1,19 @@
+"""The settings with which RUN lines are run."""
+
+import os
+from dataclasses import dataclass, field, replace
+
+
+@dataclass
+class LitOptions:
+    """What a project's lit configuration would supply."""
+
+    substitutions: dict[str, str] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)
+    """Where to look for programs before PATH."""
+    timeout: float = 300.0
+
+    def within(self, root: str | None) -> "LitOptions":
+        """With its relative folders counted from `root`, or from the current one."""
+        folders = [os.path.abspath(os.path.join(root or "", os.path.expanduser(each))) for each in self.folders]
+        return replace(self, folders=folders)
