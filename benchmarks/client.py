@@ -3,11 +3,13 @@
 import json
 import re
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 from mlir_analysis.syntax.buffer import Buffer, Span, TextEdit
 
+LENS = [sys.executable, "-m", "mlir_lens"]
 URI = "file:///benchmark.mlir"
 _CAPABILITIES = {
     "textDocument": {"codeAction": {"dataSupport": True, "resolveSupport": {"properties": ["edit"]}}},
@@ -17,6 +19,21 @@ _CAPABILITIES = {
 
 def at(line, character):
     return {"line": line, "character": character}
+
+
+def timed(action):
+    began = time.perf_counter()
+    action()
+    return (time.perf_counter() - began) * 1000
+
+
+def window(row):
+    return {"start": at(max(0, row - 30), 0), "end": at(row + 30, 0)}
+
+
+def settle(client, row=0):
+    """Our server answers for inlay hints only once its background work is done."""
+    client.ask("inlayHint", range=window(row))
 
 
 class Client:
@@ -77,6 +94,21 @@ class Client:
         if "error" in message:
             raise RuntimeError(f"{method}: {message['error']['message']}")
         return message["result"]
+
+    def longest_wait_during(self, method, params):
+        """Sends a request, and then trivial ones until it is answered. The slowest of those, in seconds."""
+        self._send({"id": "slow", "method": method, "params": params})
+        trivial = {"textDocument": {"uri": "file:///not-open.mlir"}, "position": at(0, 0)}
+        longest, reply = 0, None
+        while not reply:
+            self._send({"id": "trivial", "method": "textDocument/definition", "params": trivial})
+            while (message := self._receive()).get("id") != "trivial":
+                reply = message if message.get("id") == "slow" else reply
+            longest = max(longest, time.perf_counter() - self.sent_at)
+            time.sleep(0.002)
+        if "error" in reply:
+            raise RuntimeError(f"{method}: {reply['error']['message']}")
+        return longest
 
     def megabytes(self, field="VmHWM"):
         """Peak memory, or with `VmRSS` the present. Linux only."""

@@ -10,27 +10,13 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from client import Client, at
+from client import LENS, Client, at, settle, timed, window
 from edits import edits, middle_op, undo
+from features import FEATURES, large_files, time_waits
 from inputs import pass_log, training_step
 
-LENS = [sys.executable, "-m", "mlir_lens"]
 ROUNDS = 3
-
-
-def timed(action):
-    began = time.perf_counter()
-    action()
-    return (time.perf_counter() - began) * 1000
-
-
-def window(row):
-    return {"start": at(max(0, row - 30), 0), "end": at(row + 30, 0)}
-
-
-def settle(client):
-    """Our server answers for inlay hints only once its background work is done."""
-    client.ask("inlayHint", range=window(0))
+PARTS = ["edits", "requests", "commands", "memory", "waits", *FEATURES]
 
 
 def answer(client, position):
@@ -189,12 +175,14 @@ def main():
     parser.add_argument("files", nargs="*", type=Path, help="TensorFlow or StableHLO dumps, in place of made-up ones")
     parser.add_argument("--lines", type=int, nargs="+", default=[200, 20_000, 90_000], help="sizes of made-up models")
     parser.add_argument("--peer", default=shutil.which("mlir-lsp-server"), help="mlir-lsp-server, to time beside")
-    parser.add_argument("--only", choices=["edits", "requests", "commands", "memory", "scale"])
+    parser.add_argument("--only", nargs="+", choices=[*PARTS, "scale"], default=PARTS, help="by default, all but scale")
+    parser.add_argument("--feature-lines", type=int, nargs="+", default=[200, 10_000], help="sizes of other inputs")
     options = parser.parse_args()
     models = {path.stem: path.read_text() for path in options.files}
     models = models or {f"{lines:,} lines": training_step(lines) for lines in options.lines}
+    sizes = {f"{lines:,} lines": lines for lines in options.feature_lines}
     others = {} if options.files else {"500 passes": pass_log(500, 200)}
-    if options.only in (None, "edits"):
+    if "edits" in options.only:
         columns = {}
         for name, text in models.items():
             ours = dict(time_edits(LENS, text))
@@ -207,9 +195,11 @@ def main():
         ("requests", time_requests, models | others),
         ("commands", time_commands, models | others),
         ("memory", memory_over_time, dict(list(models.items())[:2])),
-        ("scale", time_scale, {f"{n:,} lines": training_step(n) for n in (90_000, 900_000) if options.only == "scale"}),
+        ("scale", time_scale, {f"{n:,} lines": training_step(n) for n in (90_000, 900_000) if "scale" in options.only}),
+        ("waits", time_waits, large_files(3 * max(options.feature_lines))),
+        *((part, measure, sizes) for part, measure in FEATURES.items()),
     ):
-        if texts and options.only in (None, part):
+        if texts and part in options.only:
             table(part.title(), {name: {label: show(x) for label, x in measure(text)} for name, text in texts.items()})
 
 
