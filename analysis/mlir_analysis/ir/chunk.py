@@ -56,7 +56,8 @@ class Chunk:
         self._analyses: dict[type[Follower], Follower] = {}
         self._pages: Pages
         self._tidy = True
-        self._brace_faults: Counter[str] = Counter()
+        self._brace_faults: list[str] = []
+        """The code of each."""
         self._too_deep: Position | None = None
 
     @property
@@ -157,7 +158,7 @@ class Chunk:
             self.reset()
             return None
         self._pages.apply(edit)
-        strict = self._brace_faults.total() > 0 or (self._tidy and not keeps_braces)
+        strict = bool(self._brace_faults) or (self._tidy and not keeps_braces)
         reader = Reader(self.lines, self.end, self._forms, self._pages, strict)
         reparse = Reparse(self._body, self.lines, self.start, self.end, edit, reader)
         try:
@@ -166,12 +167,13 @@ class Chunk:
             self.reset()
             return None
         added = reparse.added
-        self._brace_faults += _count_brace_faults(added)
-        self._brace_faults -= _count_brace_faults(reparse.removed)
+        self._brace_faults += _brace_faults_of(added)
+        if mended := _brace_faults_of(reparse.removed):
+            self._brace_faults = list((Counter(self._brace_faults) - Counter(mended)).elements())
         self._tidy &= strict or reader.tidy
         # A missing and a spare brace may be no more than odd indentation, and a broken op may hide either.
         may_hide = not self._tidy and any(each.fault and "`{`" in each.fault.message for each in added)
-        if may_hide or len(self._brace_faults) > (1 if strict else 0):
+        if may_hide or len(set(self._brace_faults)) > (1 if strict else 0):
             self.reset()
             return None
         change = None
@@ -208,7 +210,7 @@ class Chunk:
             return top
         # A broken op may have taken up the spare brace. Odd indentation alone gives faults of both kinds.
         top = self._read(strict=True)
-        return top if len(self._brace_faults) < len(_BRACE_FAULTS) else self._read(strict=False)
+        return top if len(set(self._brace_faults)) < len(_BRACE_FAULTS) else self._read(strict=False)
 
     def _read(self, strict: bool) -> Region:
         top = Region(None, None, -1, "builtin", Body.MODULE)
@@ -221,12 +223,12 @@ class Chunk:
         top.find_labels()
         self._tidy = strict or reader.tidy
         # Read loosely, a brace too many or too few always shows at the top level.
-        self._brace_faults = _count_brace_faults(list(top.walk()) if strict else top.items)
+        self._brace_faults = _brace_faults_of(list(top.walk()) if strict else top.items)
         return top
 
 
-def _count_brace_faults(statements: list[Statement]) -> Counter[str]:
-    return Counter([fault.code for each in statements if (fault := each.fault) and fault.code in _BRACE_FAULTS])
+def _brace_faults_of(statements: list[Statement]) -> list[str]:
+    return [fault.code for each in statements if (fault := each.fault) and fault.code in _BRACE_FAULTS]
 
 
 def _scopes_alike(new: Op | None, old: Op) -> bool:

@@ -106,7 +106,9 @@ class Reader:
 
     def _next_statement(self, row: int, column: int) -> tuple[int, int, bool]:
         """Skips blanks and comments. Also says whether what it found is first on its line."""
-        if column:
+        if 0 < column == len(self._lines[row]):
+            row += 1
+        elif column:
             line = self._lines[row]
             blanks = _BLANKS.match(line, column)
             column = blanks.end() if blanks else column

@@ -218,7 +218,8 @@ def begins_statement(op: str, text: str, inline: bool, vocabulary: Vocabulary) -
 
 def dangles(op: str) -> bool:
     """Whether an op's text ends in something that needs more, such as `,` or `->`."""
-    return _DANGLING.search(op[-12:]) is not None
+    is_type = op.endswith(">") and not op.endswith("->")  # As most ops end.
+    return not is_type and _DANGLING.search(op[-12:]) is not None
 
 
 def is_open_ended(line: str) -> bool:

@@ -66,7 +66,7 @@ def read_custom(form: Form, uses: Collection[int]) -> Fault | None:
     if syntax.arguments.types:
         types = clause.apply(syntax.arguments.types, len(form.parameters))
         pairs = zip(form.parameters, types, strict=True)
-        form.parameters = tuple(each._replace(type=each.type or given) for each, given in pairs)
+        form.parameters = tuple(each.with_type(each.type or given) for each, given in pairs)
     if form.is_known and dangles(form.mask):
         return Fault("syntax-op", "The op is unfinished", len(form.text) - 1)
     lacks_types = INPUTS in syntax.operands[:1] and slots and ":" not in form.mask
@@ -119,10 +119,11 @@ def _slots(form: Form, start: int, end: int) -> range:
 
 def _typed_parameters(form: Form, start: int) -> list[Parameter]:
     name_offsets, region_ends, masked = form.name_offsets, form.region_ends, form.mask
-    parameters = []
+    parameters, slot = [], 0
     for match in _TYPED.finditer(masked, start):
         offset = match.start()
-        slot = bisect_left(name_offsets, offset)
+        while slot < len(name_offsets) and name_offsets[slot] < offset:
+            slot += 1
         if slot == len(name_offsets) or name_offsets[slot] != offset:
             continue
         first, end = match.span(1)
@@ -130,7 +131,8 @@ def _typed_parameters(form: Form, start: int) -> list[Parameter]:
             first = match.end()
             end = type_end(masked, first)
         type = type_text(form, first, end) if end > 0 else None
-        parameters.append(Parameter(slot, bisect_right(region_ends, offset), type, end))
+        region = bisect_right(region_ends, offset) if region_ends and region_ends[0] <= offset else 0
+        parameters.append(Parameter(slot, region, type, end))
     return parameters
 
 
@@ -164,7 +166,7 @@ def _read_parameters(form: Form, uses: Collection[int]) -> None:
         for slot in sorted(certain | ambiguous.difference(uses))
     ]
     if syntax.arguments.type_wrapper:
-        parameters = [each._replace(type=_unwrapped(each.type, syntax.arguments.type_wrapper)) for each in parameters]
+        parameters = [each.with_type(_unwrapped(each.type, syntax.arguments.type_wrapper)) for each in parameters]
     if syntax.order is OperandOrder.LISTS_FIRST:
         parameters.sort(
             key=lambda each: (

@@ -23,15 +23,22 @@ _KEYWORD = re.compile(rf"(?<![\w$.])({IDENTIFIER})\s*=\s*")
 _KEYWORD_VALUE = re.compile(r'\[_*\](?:\s*x\s*\[_*\])?|\{_*\}|"_*"|[\w$.#!@+\-]+(?:<_*>)?')
 
 
-class Parameter(NamedTuple):
+class Parameter:
     """A region argument that an op's header or a block's label binds."""
 
-    slot: int
-    """Which of the statement's names."""
-    region: int
-    type: str | None
-    type_end: int
-    """Where its written type ends, and its attributes may begin; -1 if it has none."""
+    __slots__ = ("region", "slot", "type", "type_end")  # A header has thousands, and named tuples are slow to make.
+
+    def __init__(self, slot: int, region: int, type: str | None, type_end: int) -> None:
+        self.slot = slot
+        """Which of the statement's names."""
+        self.region = region
+        self.type = type
+        self.type_end = type_end
+        """Where its written type ends, and its attributes may begin; -1 if it has none."""
+
+    def with_type(self, type: str | None) -> "Parameter":
+        """A copy that has another type."""
+        return Parameter(self.slot, self.region, type, self.type_end)
 
 
 class Successor(NamedTuple):

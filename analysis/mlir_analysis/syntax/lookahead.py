@@ -26,7 +26,7 @@ def code_at(line: str, column: int) -> str:
 
 def is_undecided(code: str) -> bool:
     """Whether it takes the next line to tell what some code begins."""
-    if label := _LABEL_NAME.match(code):
+    if code.startswith("^") and (label := _LABEL_NAME.match(code)):
         end = group_end(code, label.end()) if code.startswith("(", label.end()) else len(label[0].rstrip())
         # `^next:` is a label, but `^next :` may be a successor and the op's type.
         return end < 0 or code[end:] in ("", " :")

@@ -32,6 +32,8 @@ _PATIENCE = 0.02
 """How long an edit's errors wait for the other diagnostics, in seconds."""
 _GRACE = 0.005
 """An editor follows each publication with requests. Background work lets them go first."""
+_OPENING_GRACE = 0.03
+"""After the first it asks for more: colours, an outline, lenses and hints."""
 
 
 class _AtPosition(Protocol):
@@ -166,13 +168,13 @@ class LensServer(LanguageServer):
         is_small, deadline = len(document.lines) <= SMALL_FILE, since + self._patience(file, is_new, since)
         try:
             await _in_steps(report.reading(document), math.inf if is_small else deadline)
-            if is_new:
-                self.collector.accept_growth()
             analysing = report.analysing(document, options)
             if time.perf_counter() >= deadline or not _run(analysing, deadline):
                 self._publish(file, only_errors=True)
                 self._set_busy(file, not is_small)
-                await asyncio.sleep(_GRACE)
+                if is_new:
+                    self.collector.accept_growth()
+                await asyncio.sleep(_OPENING_GRACE if is_new else _GRACE)
                 self.collector.tidy(slack=4)
                 await _in_steps(analysing)
             self._publish(file, only_errors=False)

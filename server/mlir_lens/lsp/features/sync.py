@@ -34,7 +34,8 @@ def register(server: LensServer) -> None:
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         server.close(params.text_document.uri)
         forget_log(params.text_document.uri)
-        server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
+        cleared = {"uri": params.text_document.uri, "diagnostics": []}
+        server.protocol.notify_plainly(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, cleared)
 
 
 def _read_on_demand(server: LensServer, file: OpenFile) -> None:
