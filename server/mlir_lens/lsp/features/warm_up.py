@@ -1,19 +1,43 @@
 """Builds ahead of time what would otherwise be built in the middle of the first open, key or hover."""
 
 import asyncio
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
 
 from lsprotocol import types
 
-from mlir_analysis import diagnostics, parse
+from mlir_analysis import default_registry, diagnostics, parse
 from mlir_analysis.attributes import parse_attribute
 from mlir_analysis.attributes.locations import parse_location
 
 from ..server import LensServer
 
-_PAUSE = 0.3
+_PAUSE = 0.2
 """After this many seconds with nothing to analyse, the user has stopped typing."""
+_BETWEEN_STEPS = 0.002
+_USUAL_DIALECTS = (
+    "scf",
+    "cf",
+    "affine",
+    "memref",
+    "tensor",
+    "vector",
+    "linalg",
+    "math",
+    "bufferization",
+    "llvm",
+    "gpu",
+    "tosa",
+)
+_LIT_SAMPLE = """
+// RUN: mlir-opt %s | FileCheck %s
+// CHECK-LABEL: @main
+func.func @main() {
+  // CHECK: %[[A:.*]] = memref.alloc
+  %a = memref.alloc() : memref<4xf32>
+  memref.dealloc %a : memref<4xf32>
+  return
+}
+"""
 _SAMPLE = """
 func.func @main(%a: tensor<?xf32>) {
   %0 = "tf.Neg"(%a) : (tensor<?xf32>) -> tensor<?xf32>
@@ -33,7 +57,7 @@ _PARAMS = {
 
 def register(server: LensServer) -> None:
     """Answers nothing: it only does the work, once."""
-    _build_grammars_when_idle(server)
+    _load_when_idle(server)
     diagnostics(parse(_SAMPLE))  # Shape rules are imported when a dialect is first met.
     protocol = server.protocol  # cattrs builds a function for each class on first use.
     for method in types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE:
@@ -44,24 +68,29 @@ def register(server: LensServer) -> None:
     protocol.to_json(hover)
 
 
-def _build_grammars_when_idle(server: LensServer) -> None:
-    """Only unusual attributes and locations need Lark's tables, so each is built in a pause after a file is open."""
-    steps: list[Callable[[], object]] = [
-        partial(parse_location, "loc(unknown)"),
-        partial(parse_attribute, "affine_set<(i) : (i >= 0)>"),
-    ]
+def _later_steps() -> Iterator[object]:
+    """What many files need but a model dump does not. Each step is short."""
+    yield parse_location("loc(unknown)")  # Lark builds its tables on first use.
+    yield parse_attribute("affine_set<(i) : (i >= 0)>")
+    for name in _USUAL_DIALECTS:
+        yield default_registry().dialect(name)
+    yield diagnostics(parse(_LIT_SAMPLE))
+
+
+def _load_when_idle(server: LensServer) -> None:
+    """Takes the later steps once a file is open, and only while no file is being analysed."""
+    steps, done = _later_steps(), object()
     timer: asyncio.TimerHandle | None = None
 
-    def wait(is_busy: bool = False) -> None:
+    def schedule(delay: float | None) -> None:
         nonlocal timer
         if timer:
             timer.cancel()
-        if steps and not is_busy:
-            timer = asyncio.get_running_loop().call_later(_PAUSE, build)
+        timer = None if delay is None else asyncio.get_running_loop().call_later(delay, step)
 
-    def build() -> None:
-        steps.pop(0)()
-        wait()
+    def step() -> None:
+        if next(steps, done) is not done:
+            schedule(_BETWEEN_STEPS)
 
-    server.on_analysed.append(wait)
-    server.on_busy.append(lambda _, is_busy: wait(is_busy))
+    server.on_analysed.append(lambda: schedule(_PAUSE))
+    server.on_busy.append(lambda _, is_busy: schedule(None if is_busy else _PAUSE))
