@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..definitions.control_flow import Control
+from ..incremental.tasks import Task, finish
 from ..ir.blocks import graph_of
 from ..ir.chunk import Chunk
 from ..ir.cursor import mention_at
@@ -95,12 +96,19 @@ def describe(place: Item) -> tuple[str, str]:
 
 def backward_slice(chunk: Chunk, start: Item, limit: int) -> Slice:
     """The start, and at most `limit` of the places that it depends on."""
-    return _Search(_Links(chunk, forward=False), limit).run(start)
+    finish(fill_slice(found := Slice(), chunk, start, limit, forward=False))
+    return found
 
 
 def forward_slice(chunk: Chunk, start: Item, limit: int) -> Slice:
     """The start, and at most `limit` of the places that depend on it."""
-    return _Search(_Links(chunk, forward=True), limit).run(start)
+    finish(fill_slice(found := Slice(), chunk, start, limit, forward=True))
+    return found
+
+
+def fill_slice(found: Slice, chunk: Chunk, start: Item, limit: int, forward: bool) -> Task[None]:
+    """Makes an empty slice the forward or the backward one, in short steps, for a caller that has other work too."""
+    return _Search(_Links(chunk, forward), limit, found).steps(start)
 
 
 def flow_among(chunk: Chunk, values: Sequence[Value], ops: Iterable[Op], limit: int) -> Slice:
@@ -215,9 +223,9 @@ _Context = Item | None
 
 
 class _Search:
-    def __init__(self, links: _Links, limit: int) -> None:
+    def __init__(self, links: _Links, limit: int, found: Slice) -> None:
         self._links, self._limit = links, limit + 1
-        self._slice = Slice()
+        self._slice = found
         self._memory_links = 0
         self._seen: set[tuple[Item, _Context]] = set()
         self._queue: deque[tuple[Item, _Context]] = deque()
@@ -226,7 +234,7 @@ class _Search:
         self._ways_out: dict[Item, dict[Item, None]] = defaultdict(dict)
         """By context: the items found so far that lead back to a caller."""
 
-    def run(self, start: Item) -> Slice:
+    def steps(self, start: Item) -> Task[None]:
         self._slice.places[place_of(start)] = None
         for item in start, *(start.results if isinstance(start, Op) else ()):
             self._visit(item, None)
@@ -240,7 +248,7 @@ class _Search:
                     self._follow([(link, context)], op)
             if isinstance(item, Op):
                 self._follow_memory(item, context)
-        return self._slice
+            yield None
 
     def _follow_memory(self, op: Op, context: _Context) -> None:
         for link in self._links.through_memory(op):

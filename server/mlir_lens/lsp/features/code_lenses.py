@@ -5,6 +5,7 @@ commands it lists in its capability `experimental.commands.commands`.
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from lsprotocol import types
@@ -18,6 +19,7 @@ from mlir_analysis.promotion import can_offer, promote
 from ..logs import OpenLog, open_log
 from ..open_file import OpenFile
 from ..server import LensServer
+from ..turns import in_turns
 from ..waiting import until_read, until_solvable
 from . import peak
 
@@ -41,7 +43,8 @@ def register(server: LensServer) -> None:
         if not (makers or wants_passes) or not (file := await until_read(server, uri)):
             return []
         opened = await open_log(server, file) if wants_passes else None
-        return [*(_pass_lenses(opened) if opened else ()), *(lens for make in makers for lens in make(file))]
+        lenses = chain(_pass_lenses(opened) if opened else (), *(make(file) for make in makers))
+        return await in_turns(server, file, lenses)
 
     @server.command("mlir-lens.promotion")
     async def promotion(uri: str, position: types.Position) -> dict[str, Any] | None:
@@ -77,10 +80,12 @@ def _lens(file: OpenFile, line: int, title: str, command: str, *arguments: objec
     return types.CodeLens(types.Range(start, start), types.Command(title, command, arguments=[file.uri, *arguments]))
 
 
-def _promote_lenses(file: OpenFile) -> Iterator[types.CodeLens]:
+def _promote_lenses(file: OpenFile) -> Iterator[types.CodeLens | None]:
     for chunk in file.document.chunks_in_use:
-        for function in filter(can_offer, functions_in(chunk.body)):
-            yield _lens(file, function.line, "Promote resources…", _PROMOTE, file.lsp_position(function.position))
+        for function in functions_in(chunk.body):
+            if can_offer(function):
+                yield _lens(file, function.line, "Promote resources…", _PROMOTE, file.lsp_position(function.position))
+            yield None
 
 
 def _run_lenses(file: OpenFile) -> Iterator[types.CodeLens]:

@@ -1,5 +1,6 @@
 """The outline. In a pass log, each dump is an entry named for its pass."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lsprotocol import types
@@ -11,6 +12,7 @@ from ..open_file import OpenFile
 from ..pass_symbols import Symbol, dump_symbols, flat, part_symbol
 from ..server import LensServer
 from ..symbols import KINDS, listed
+from ..turns import in_turns
 
 _MOST_DUMPS = 2_000
 """A log with more lists only its passes."""
@@ -27,12 +29,14 @@ def register(server: LensServer) -> None:
         opened = await open_log(server, file) if file.document.has_dumps else None
         document = server.client_capabilities.text_document
         if document and document.document_symbol and document.document_symbol.hierarchical_document_symbol_support:
-            return _tree(file, opened)
+            tree: list[Symbol] = []
+            await in_turns(server, file, _fill_tree(tree, file, opened, server))
+            return tree
         if not opened:
-            return list(listed(file))
+            return await in_turns(server, file, map(server.protocol.to_json, listed(file)))
         is_long = file.document.is_long_log
         found = [each for symbol in _passes(opened).values() for each in flat(file, symbol)]
-        found += () if is_long else map(server.protocol.to_json, listed(file))
+        found += () if is_long else await in_turns(server, file, map(server.protocol.to_json, listed(file)))
         return sorted(found, key=lambda each: each["location"]["range"]["start"]["line"])
 
 
@@ -45,16 +49,24 @@ def _passes(opened: OpenLog) -> dict[int, Symbol]:
     return {dump.chunk.start: symbol for dump, symbol in symbols.items()}
 
 
-def _tree(file: OpenFile, opened: OpenLog | None) -> list[Symbol | types.DocumentSymbol]:
-    found: list[Symbol | types.DocumentSymbol] = []
+def _fill_tree(tree: list[Symbol], file: OpenFile, opened: OpenLog | None, server: LensServer) -> Iterator[None]:
+    """Yields after each symbol."""
+
+    def add(entries: Iterable[OutlineItem], siblings: list[Symbol]) -> Iterator[None]:
+        for entry in entries:
+            siblings.append(symbol := server.protocol.to_json(_symbol(file, entry)))
+            if entry.children:
+                yield from add(entry.children, symbol.setdefault("children", []))
+            yield
+
     passes, is_long = _passes(opened) if opened else {}, file.document.is_long_log
     for chunk in file.document.chunks:
-        symbols = [] if is_long else [_symbol(file, entry) for entry in outline(chunk)]
+        symbols: list[Symbol] = []
+        yield from add(() if is_long else outline(chunk), symbols)
         if chunk.dump is not None and (symbol := passes.get(chunk.start)):
-            found.append(symbol | {"children": symbols} if symbols else symbol)
+            tree.append(symbol | {"children": symbols} if symbols else symbol)
         else:
-            found += symbols
-    return found
+            tree += symbols
 
 
 def _symbol(file: OpenFile, entry: OutlineItem) -> types.DocumentSymbol:
@@ -64,5 +76,4 @@ def _symbol(file: OpenFile, entry: OutlineItem) -> types.DocumentSymbol:
         kind=KINDS[kind_of(entry.statement)],
         range=file.range(entry.statement.extent),
         selection_range=file.range(entry.span),
-        children=[_symbol(file, child) for child in entry.children] or None,
     )

@@ -5,21 +5,19 @@ implementation and its supertypes are what it depends on, and its subtypes are w
 A handle's implementation is the accesses to its variable or buffer instead.
 """
 
-from collections.abc import Callable
-
 from lsprotocol import types
 
-from mlir_analysis.analyses.slices import Item, Slice, backward_slice, describe, forward_slice, item_at, place_of
+from mlir_analysis.analyses.slices import Item, Slice, describe, fill_slice, item_at, place_of
 from mlir_analysis.ir.chunk import Chunk
 from mlir_analysis.ir.nodes import Value
 
 from ..open_file import OpenFile
 from ..server import LensServer
+from ..turns import in_turns
+from ..waiting import until_solvable
 from .references import accesses
 
 LIMIT = 1_000
-
-Slicer = Callable[[Chunk, Item, int], Slice]
 
 
 def start_at(file: OpenFile | None, position: types.Position) -> tuple[OpenFile, Chunk, Item] | None:
@@ -32,21 +30,21 @@ def start_at(file: OpenFile | None, position: types.Position) -> tuple[OpenFile,
 def register(server: LensServer) -> None:
     """Answers requests for implementations and for the type hierarchy."""
 
-    def listed(slicer: Slicer, uri: str, position: types.Position) -> list[types.TypeHierarchyItem]:
-        if not (start := start_at(server.files.get(uri), position)):
+    async def listed(uri: str, position: types.Position, forward: bool) -> list[types.TypeHierarchyItem]:
+        if not (start := start_at(await until_solvable(server, uri, position.line), position)):
             return []
         file, chunk, item = start
-        found = slicer(chunk, item, LIMIT)
+        await in_turns(server, file, fill_slice(found := Slice(), chunk, item, LIMIT, forward))
         if found.cut:
             message = f"The slice is too large to list. These are its nearest {len(found.places) - 1:,} places"
             server.window_show_message(types.ShowMessageParams(types.MessageType.Info, message))
-        return [_entry(place, file) for place in found.places if place is not place_of(item)]
+        return await in_turns(server, file, (_entry(each, file) for each in found.places if each is not place_of(item)))
 
     @server.feature(types.TEXT_DOCUMENT_IMPLEMENTATION)
-    def implementation(params: types.ImplementationParams) -> list[types.Location]:
+    async def implementation(params: types.ImplementationParams) -> list[types.Location]:
         if (named := server.named(params)) and (spans := accesses(named.mention, named.chunk)):
             return [named.file.location(span) for span in spans]
-        found = listed(backward_slice, params.text_document.uri, params.position)
+        found = await listed(params.text_document.uri, params.position, forward=False)
         return [types.Location(each.uri, each.range) for each in found]
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_TYPE_HIERARCHY)
@@ -61,12 +59,12 @@ def register(server: LensServer) -> None:
         return [entry]
 
     @server.feature(types.TYPE_HIERARCHY_SUPERTYPES)
-    def supertypes(params: types.TypeHierarchySupertypesParams) -> list[types.TypeHierarchyItem]:
-        return listed(backward_slice, params.item.uri, _position(params.item, server))
+    async def supertypes(params: types.TypeHierarchySupertypesParams) -> list[types.TypeHierarchyItem]:
+        return await listed(params.item.uri, _position(params.item, server), forward=False)
 
     @server.feature(types.TYPE_HIERARCHY_SUBTYPES)
-    def subtypes(params: types.TypeHierarchySubtypesParams) -> list[types.TypeHierarchyItem]:
-        return listed(forward_slice, params.item.uri, _position(params.item, server))
+    async def subtypes(params: types.TypeHierarchySubtypesParams) -> list[types.TypeHierarchyItem]:
+        return await listed(params.item.uri, _position(params.item, server), forward=True)
 
 
 def _entry(place: Item, file: OpenFile) -> types.TypeHierarchyItem:
