@@ -40,6 +40,7 @@ ANGLE = _angle(3)
 
 VALUES = re.compile(f"({VALUE})")
 BALANCED = re.compile(f"{STRING}|{ANGLE}|{GROUP}")
+# One bracket; or a string, `->` or `<=`, which only look as if they held one.
 BRACKET = re.compile(rf"{ANY_STRING}|->|[<>]=|[()\[\]{{}}<>]")
 # The commonest groups have none inside. Beginning with a set of characters lets `re` skip to them.
 _OPAQUE = re.compile(
@@ -47,6 +48,7 @@ _OPAQUE = re.compile(
 )
 _LIST = re.compile(r"[(\[](?:[^()\[\]{}/]*+[)\]])?")
 _COMMA = re.compile(r"[,(\[]")
+# ` = arith.negf %x`: the text before a name, and the name.
 _TEXT_THEN_VALUE = re.compile(rf'((?:[^"%]++|{ANY_STRING}|(?!{VALUE})%|)*+)({VALUE})?')
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
 # All up to a `//`, or to the `<` of a dialect's attribute or type, such as `#my.path<a//b>`.

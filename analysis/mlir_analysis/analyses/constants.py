@@ -9,9 +9,11 @@ from typing import NamedTuple
 from ..lexical import ANY_STRING, group_end
 from ..syntax.form import expand_aliases
 
+# `dense<` or `array<`, outside a string.
 _START = re.compile(rf"{ANY_STRING}|(?<![\w$.#!@])(dense|sparse|dense_resource|array)<")
 _TYPE_AFTER = re.compile(r"\s*+:\s*+([^\n]{1,200})")
 _LIST = re.compile(r"\s*+\[")
+# `tensor<4x8x`, if every size is fixed.
 _SHAPE = re.compile(r"(?:tensor|vector|memref)<((?:\d{1,18}x|)*+)(?![?*\[])")
 _LONGEST_HEX_SPLAT = len('"0x"') + 2 * 16
 

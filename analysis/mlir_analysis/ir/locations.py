@@ -10,6 +10,7 @@ from ..syntax.per_form import per_form
 from .chunk import Chunk
 from .nodes import Alias, Formed, Statement, Value
 
+# ` {___} loc(`, after an argument's type.
 _AFTER_TYPE = re.compile(r"\s*+(?:\{_*+\}|)?+\s*+(loc)\s*+\(")
 _LOCATION = re.compile(r"loc(?<![\w$.#!@]loc)\s*+\(")
 _ENDS_ARGUMENT = re.compile(r"\s*+[,)]")

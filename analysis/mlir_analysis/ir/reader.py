@@ -24,6 +24,7 @@ STRAY_BRACE = Fault("syntax-stray-brace", "This `}` closes nothing", 0)
 _BLANKS = re.compile(f"[{BLANK}]*+")
 _TRAILER = re.compile(rf" loc(?=\(){GROUP}")
 _ALIAS = re.compile(r"([!#][\w$.\-]*+)\s*+(=\s*+)?")
+# `#loc3 = loc("model.py":1:1)`
 _LOCATION_ALIAS = re.compile(rf"(#[\w$.\-]++) = loc(?=\(){GROUP}")
 
 

@@ -11,6 +11,7 @@ from .run_lines import run_lines
 
 # The script's last word: `PASS`, or `FAIL (exit status 1)` and the like.
 _VERDICT = re.compile(r"(PASS|XFAIL|FAIL|UNRESOLVED)(?: \((.*)\))?$", re.MULTILINE)
+# `RUN at line 1: mlir-opt ...`
 _RUN = re.compile(r"^RUN at line (\d+): .*\n", re.MULTILINE)
 # What follows the test's path in `test.mlir:12:11: error: CHECK-NEXT: expected string not found in input`.
 # Older tools count from a chunk's separator: `within split at test.mlir:30 offset :4:3: error: ...`.

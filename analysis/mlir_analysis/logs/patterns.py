@@ -23,6 +23,7 @@ _LOCATION = re.compile(rf"{ANY_STRING}|( loc)\(")
 _OP = re.compile(rf"((?:%(?::\d+)?(?:, *| *= *))*)({IDENTIFIER}|{STRING})(?![:=]| =(?!>))")
 # The `{ vector.contract` of a region that is written on its op's line. A dictionary has no space after its brace.
 _INLINE_OP = re.compile(rf"{ANY_STRING}|\{{ (?:% = )?(\w+\.[\w.]+)(?![\w.]| =)")
+# `(%) wraps "tf.Neg"`
 _WRAPPED = re.compile(rf"(?:\([%, ]*\))? wraps ({STRING})")
 # The `@f` of `func.func private @f`, or of `sym_name = "f"`.
 _SYMBOL = re.compile(rf"(?: [a-z_]+)* @({IDENTIFIER}|{STRING})")

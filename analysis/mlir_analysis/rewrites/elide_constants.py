@@ -33,8 +33,11 @@ LIMIT = 64
 """The most elements that a constant may have and still keep them."""
 
 _ELIDED = "dense_resource<__elided__>"
+# The end of `arith.constant`, `tf.Const` or `memref.global`.
 _HOLDS_DATA = re.compile(r"(?<!spirv)\.(?:\w*(?:[Cc]onst|[Cc]onstant|literal)|global(?:_tensor)?)(?:_v\d)?$")
+# `dialect_resources: { builtin: {`
 _BLOBS = re.compile(r"\bdialect_resources\s*+:\s*+\{.*?\bbuiltin\s*+:\s*+\{\s*+", re.DOTALL)
+# `weights: "0x0400",`
 _BLOB = re.compile(rf'({IDENTIFIER}|{STRING})\s*+:\s*+"0x[^"]*+"(\s*+,\s*+)?')
 
 

@@ -41,7 +41,9 @@ from .value_names import is_port, name_edit
 _SUFFIX = re.compile(SUFFIX)
 _SUFFIX_RULE = "use digits alone, or letters, digits and `$._-` that do not start with a digit"
 _IDENTIFIER = re.compile(IDENTIFIER)
+# `"a b"` or `"a\0A"`, but not `""`.
 _STRING = re.compile(r'"(?!")(?:[^"\\\x00-\x1f\ud800-\udfff]|\\(?:["\\nt]|[0-9A-Fa-f]{2})|)*+"')
+# `map1` or `3`, but not `my.map`.
 _ALIAS = re.compile(r"[0-9]++|[A-Za-z_][A-Za-z0-9_$\-]*+(?<!-)")
 
 Obstacles = Iterator[tuple[str, Located]]

@@ -19,11 +19,14 @@ _TYPE = r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none)"
 _ASSIGNMENT = rf'{RESULTS}\s*+=\s*+(?:["}}^]|(?!(?:max|min|affine_map)\b)[A-Za-z_]|$|//|%{SUFFIX}[\s:\d]*+=)'
 _DEFINITION = r"[!#][\w$.\-]++\s*+=(?!=|\s*+%)|\{-#"
 _NAME = rf"(?:{DOTTED}|{BARE_OPS})(?!\s*+[=,]|<(?!\s*+(?:%|$)))"
+# What begins a statement wherever it stands: `%a = my.op`, `"my.op"(`, `#map =`, `my.op` or `}`.
 _FIRM = re.compile(rf"{_ASSIGNMENT}|{GENERIC}|{_DEFINITION}|{_NAME}|\}}")
+# What does so even under an open bracket: `%a = my.op`, `^bb1:`, `my.op %a` or `return`.
 _FIRM_IN_BRACKETS = re.compile(
     rf"{_ASSIGNMENT}|{GENERIC}|\^{SUFFIX}(?:\(.*\))?\s*:\s*$|(?:{DOTTED}|{BARE_OPS})\s++[%@^]"
     r"|(?:func\.)?return\s*(?:$|\})"
 )
+# `%a = my.op`, but not `%i = max`.
 _SURE_ASSIGNMENT = re.compile(rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})")
 _IS_GENERIC_OP = re.compile(GENERIC)
 # `"my.op"(%a) : (`, but not TFRT's `"tf.Neg"(%a) : 1` or PDL's `"my.op"(%a : !pdl.value)`.
@@ -40,13 +43,16 @@ _ONLY_NAME = re.compile(rf"(?:%[^=]*+=\s*+|)?+({IDENTIFIER})")
 _WORD = re.compile(rf"({IDENTIFIER})\s*+")
 # An op that ends in a type; one that ends in a region or a location.
 _FINISHED = re.compile(rf"(?:[^\-]>|(?<![\w%@^#]){_TYPE}|->\s*\(.*\))$")
+# An op that ends in `{ }` or `loc("a")`.
 _ENDED = re.compile(r"(?:\{ \}|\sloc\s*\((?:[^()]|\([^()]*\))*\))$")
+# An op that ends in `,`, `->` or ` to`.
 _DANGLING = re.compile(r"(?:[,=:]|->|\s(?:to|into|wraps|applies|attributes))$")
 _RESULT_LIST = re.compile(rf"^{RESULTS}")
 _NAMELESS = re.compile(rf"{RESULTS}\s*+[,=:]?$")
 # `%b`, `}`, `scf.yield`, `"my.op"() : () -> ()`
 _LEAVES_NO_RESULT = re.compile(r'[%}]|(?:\S*\.)?(?:return|yield)\b|(?:"|\S*call\b)(?:(?!->|\(\s*\{).)*->\s*\(\)$')
 _IS_GENERIC = re.compile(r'(?:%[^="]*+=\s*+)?"')
+# What goes on with the op above: `ins(`, `else` or `dims =`.
 _KEYWORD = re.compile(
     r"(?:ins|outs|iter_args|attributes|else|do|cond|reducer|loc|step|case|default|across|applies"
     r"|to|into|from|with|as|at|by|in|of|on|x)\b"
@@ -55,13 +61,16 @@ _KEYWORD = re.compile(
 _CLAUSE = re.compile(r"[a-z_]++\s*+\((?!.*\)\s*:)")
 # After a region: `cleanup {`, `body(%a) {`, `partition0(%a: i32) num_warps(4) {`.
 _NAMED_REGION = re.compile(rf"{IDENTIFIER}\s*+(?:\{{|\(\s*+(?:$|%{SUFFIX}\s*+(?:$|:))|\([^{{}}]*\)\s*+\{{)")
+# What a `{` holds if it is no region: `key =`, `"a",`, `0:` or `%a : i32`.
 _ENTRY = re.compile(
     rf"(?:{IDENTIFIER}|{STRING})\s*+[=,]|[\d\[@#!(\-]|{STRING}\s*+(?::|\}}|$)"
     rf"|{IDENTIFIER}\s*+:|%{SUFFIX}(?:\[|::)|{RESULTS}\s*+:\s*+[^\d\s]"
 )
+# What it holds if it is one: `%a =`, `^bb0`, `"my.op"(` or `my.yield`.
 _OP = re.compile(
     rf"{RESULTS}\s*+=|\^|{STRING}\s*+\(|[\w.]*?(?:return|yield|terminator)\b(?!\s*=)|(?:{DOTTED}|{BARE_OPS})\s*+[^\s=,}}]"
 )
+# A `}` and what can only follow a region: `} else`, `} loc` or the next op.
 _BEYOND_EMPTY_REGION = re.compile(rf"\}}\s*+(?:$|else\b|loc\b|\^|{_FIRM.pattern}|{RESULTS}\s*+[,:]?$|{STRING}$)")
 # `{ case a(%x) {` and `{ sink %x`: no attribute's name is followed by another.
 _TWO_WORDS = re.compile(r"[A-Za-z_]\w*+\s++[%@^A-Za-z]")
@@ -72,7 +81,9 @@ _ONE_NAME = re.compile(rf"({DOTTED})?\s*+\}}")
 # `%i = ` or `(%i, %j) = ` after the op's name.
 _BINDS = re.compile(rf"%{SUFFIX}\s*+\)?+\s*+(?:=|in\b)")
 _SIZES = re.compile(rf"{RESULTS}\s*+\}}")
+# `func.func`, `"builtin.module"` or `hw.module`.
 _BODY = re.compile(r'"?(?:[\w.]*\.)?(?:(func|function)|module)(?![\w.])')
+# `}` with a comment, `)`, `,` or `else` after it.
 _AFTER_BRACE = re.compile(r"\}\s*+(?:($|//)|[),}]|else\b)?")
 
 

@@ -20,8 +20,11 @@ T = TypeVar("T")
 
 _SYMBOL = r'(@(?:[\w$.\-]++|"_*+"))'
 _FIRST_SYMBOL = re.compile(rf"[^@%(]*+{_SYMBOL}")
+# ` "private" mutable @name`, but not `@outer::@name`.
 _LEADING_SYMBOL = re.compile(rf"(?:\s*+(?:\w++|\"_*+\")|)*+\s*+{_SYMBOL}(?!\s*+::)")
+# ` private` or ` "private"`
 _VISIBILITY = re.compile(r'\s*+"?(?:public|private|nested)\b')
+# In the name of an op that uses a symbol: `my.call`, `my.global.load`.
 _REFERS = re.compile(r"call|launch|dispatch|store|load|invoke|include|instance|enable|bind|ref$|run$|\.set")
 _IS_FUNCTION = re.compile(r"func(?:tion)?$")
 _BOUND = re.compile(
@@ -29,10 +32,14 @@ _BOUND = re.compile(
     r"|(?:\bas|%\s*+->)\s*+%"  # %outer as %inner
     r"|\((?=\s*+%)(?:\s*+%\s*+,?+|)*+\)(?=\s*+(?::\s*+\w++\s*+|)?+(?:=(?![=>])|in\b))"  # (%i, %j) in (...)
 )
+# `(%, % = %)`, or the `%` of `% in`.
 _BARE_LIST = re.compile(r"\((?=\s*+%)(?:\s*+%\s*+(?:=\s*+%\s*+|)?+,?+|)*+\)|%(?=\s++in\s)")
+# The `%` of `-> %` or `-> (% as T)`: a result that is an operand again.
 _TIED = re.compile(r"(?:->|[,(])\s*+%(?=\s*+(?:as\s|[{,)=]|attributes\b|$))")
 _AFTER_LIST = re.compile(r"\]\s*as\s*$")
+# `%: i32`, or `% "port": i32`.
 _TYPED = re.compile(rf'%\s*+(?:"_*+"\s*+|)?+:\s*+({NAMED_TYPE})?')
+# `(%, % :`
 _TYPED_GROUP = re.compile(r"\(\s*+((?:%\s*+,\s*+|)*+%)\s*+:")
 _BRACES = re.compile(r"\{_++\}")
 _SUCCESSOR = re.compile(rf"(\^{SUFFIX})(\s*+\()?")

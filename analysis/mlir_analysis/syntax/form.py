@@ -18,8 +18,11 @@ from .scanner import Fault
 _ALIASES = re.compile(f"{ANY_STRING}|({ALIAS})")
 _DICTIONARY = re.compile(r"\{_+\}|<_+>")
 _PROPERTIES = re.compile(r"<\s*+")
+# `name = ` or `"___" = `, in a dictionary.
 _KEY = re.compile(rf"\s*+({IDENTIFIER}|\"_*+\")\s*+(?:=\s*+|)?+")
+# `dims = `, outside one.
 _KEYWORD = re.compile(rf"(?<![\w$.])({IDENTIFIER})\s*=\s*")
+# `[_] x [_]`, `{_}`, `3` or `#my.enum<_>`.
 _KEYWORD_VALUE = re.compile(r'\[_*\](?:\s*x\s*\[_*\])?|\{_*\}|"_*"|[\w$.#!@+\-]+(?:<_*>)?')
 
 

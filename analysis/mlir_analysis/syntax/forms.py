@@ -27,19 +27,25 @@ _UPKEEP = 600
 _LONG_HEADER = 50_000
 _MOST_HEADERS = 4
 
+# `%, %:2 = `
 _RESULTS = re.compile(r"(%\s*+(?::\s*+\d{1,18}\s*+|)?+(?:,\s*+%\s*+(?::\s*+\d{1,18}\s*+|)?+|)*+)(=\s*+)?")
 _GROUP = re.compile(r"%\s*(?::\s*(\d+))?")
 _NAME = re.compile(rf"{STRING}|{IDENTIFIER}")
+# The name in `%a = scf.if` or `"scf.if"`.
 _HEADER_NAME = re.compile(rf'(?:%[^="]*+=\s*+|)?+({STRING}|{IDENTIFIER})')
 _LABEL = re.compile(rf"\^{SUFFIX}")
+# `(%, %) wraps "___"`
 _WRAPS = re.compile(r'\s*+(?:\([%,\s]*+\)|)?+\s*+wraps\s*+("_*+")')
+# `@a::@b`, outside a string.
 _REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL}|)*+)")
 # Two patterns, because `re` skips to a literal far sooner than to one of a set.
 _TYPE_ALIAS, _ATTRIBUTE_ALIAS = (re.compile(rf"{sigil}[\w$\-]++(?![.<])") for sigil in "!#")
 # What MLIR's printer writes for a value that is missing.
 _UNPRINTED = re.compile("<<(?:UNKNOWN SSA|NULL) VALUE>>")
+# A control character, or a blank that MLIR does not take for one.
 _UNSEEN = re.compile(r"[\x01-\x08\x0e-\x1f\xa0\u2000-\u200f\u2028-\u202f\u3000]")
 _SYMBOL = re.compile(SYMBOL)
+# A line that was split at the `%a` of `"50%a"`, as far as that string.
 _NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0]|)*+"|)*+"')
 
 

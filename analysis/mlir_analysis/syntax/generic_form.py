@@ -7,12 +7,15 @@ from .form import Form, Successor, SymbolName
 from .scanner import Fault
 from .type_clause import NAMED_TYPE, skip_blanks, type_at, type_end, type_text
 
+# `(%, %)`
 _OPERANDS = re.compile(r"\s*+\(\s*+(?:%\s*+(?:,\s*+%\s*+|)*+|)?+\)")
+# `[^bb1] <___> ({}, {}) {___}`: successors, properties, regions and attributes.
 _MIDDLE = re.compile(
     r"\s*+(\[[^\]]*+\])?\s*+(?:<_*+>|)?+\s*+(?:\(\s*+\{\}\s*+(?:,\s*+\{\}\s*+|)*+\)|)?+\s*+(?:\{_*+\}|)?+\s*+"
 )
 _LABEL = re.compile(rf"\^{SUFFIX}")
 _TYPE = re.compile(NAMED_TYPE)
+# `i32, tensor<_>`
 _PLAIN_LIST = re.compile(rf"(?:{NAMED_TYPE}(?:, (?!$)|$)|)*+")
 _ARROW = re.compile(r"\s*+->\s*+")
 

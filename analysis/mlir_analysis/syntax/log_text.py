@@ -18,6 +18,7 @@ _NUMBER = re.compile(r" *\d+")
 _OP_NAME = r'(?:"\w+\.[\w.$]+"|[A-Za-z_]\w*\.[\w.$]+|module|func)'
 # `func.func private @f(`, `module {`, `%0 = "a.b"(`; but not `setup.py install` or `model.py:3: warning`.
 _TOP_OP = re.compile(rf'(?:%[^=]*= *)?({_OP_NAME})(?=[ (<{{@])(?:[a-z ]*(@[\w.$"]+)|[^{{%]*[{{%]|\(\))')
+# `module attributes {...} {`, or its generic form.
 _MODULE = re.compile(r'(?:(?:builtin\.)?module\b.*|"builtin\.module"\(\).*)\{\s*$')
 _ALIAS = re.compile(r"[#!][\w$.\-]+ *=")
 # What a line within an op starts with.

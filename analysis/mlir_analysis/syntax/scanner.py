@@ -9,6 +9,7 @@ from .boundaries import RESULTS, Body
 from .lookahead import code_at, look_ahead
 from .vocabulary import Vocabulary
 
+# `, %b:2 = `, where a list of results goes on.
 _REST_OF_HEAD = re.compile(r"(?:[\s,:\d]++|%[\w$.\-]++|)*+(?:=\s*+|)?+")
 _OP_NAME = re.compile(rf"[#!]?+[\w$.\-]++|{STRING}")
 _REGION_LIST = re.compile(r"\(\s*+\{")
@@ -18,6 +19,7 @@ _BEFORE_DICTIONARY = re.compile(r"(?<![\w@$.])attributes$")
 # More of the op follows the `}`, as would not follow that of a region around it.
 _ENDS_DICTIONARY = re.compile(r"\}\s*+(?:[:>\]]|->|(?!else\b|loc\b)\w++\s*+\()")
 _DIALECT_NAME = re.compile(r"[#!][\w$.\-]++$")
+# In a mask, a closing bracket whose group is not hidden: the `)` of `%a)`.
 _CLOSER = re.compile(r"(?<![_<\-])>|(?<![_(])\)|(?<![_\[])\]|(?<![_{])\}")
 # `a < b`, `<-`, `<<`
 _OPERATOR = re.compile(r"(?<=\S )<[ \t]++(?!//)[^{]|<[\-<%]")

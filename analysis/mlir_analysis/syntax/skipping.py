@@ -23,6 +23,7 @@ _CUT_SHORT = rf"(?:{RESULTS}\s*+[:,=]?+|{STRING}\s*+|[#!][\w$.\-]++){_LINE_END}|
 HEAD = re.compile(rf"\s*+(?:{RESULTS}\s*+(?:=\s*+|)?+|\^{SUFFIX}|)?+")
 """An op's results, or a block's name."""
 TOKEN = re.compile(_TOKEN)
+# `%a, "b" : i32`: all up to the next bracket, comment or op.
 IN_BRACKETS = re.compile(rf'(?:[^"%()\[\]{{}}<>/,\-]++|{STRING}|,\s*+%|,|{_PUNCTUATION}|(?!{_NEXT_OP})%|)*+')
 HOLDS_OPS = re.compile(rf"\{{\s*+(?:{_NEXT_OP}|{GENERIC}|{DOTTED}\s*+[%@^])")
 """A `{` that is surely a region's, wherever it stands."""

@@ -16,8 +16,10 @@ from .choice import WIDTH, Choice, ChoiceKind
 from .fitting import next_placeholder
 from .types import with_body
 
+# The `a` and the `b` of `a = 1, b`.
 _KEY = re.compile(rf"(?:^|,)\s*({IDENTIFIER})\s*(?=[=,}}]|$)")
 _AT_KEY = re.compile(r"(?:^|,)\s*$")
+# `, mode = `, where a value is about to be typed.
 _AT_VALUE = re.compile(rf"(?:(?:^|,)\s*({IDENTIFIER})\s*)?=\s*$")
 # `#arith.fastmath<`, `!llvm.ptr<` or `#gpu<dim `
 _DIALECT_BODY = re.compile(r"([#!])(\w+)(?:\.([\w.]+)<|<(\w+)\s)[^<]*$")

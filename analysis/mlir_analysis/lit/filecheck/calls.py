@@ -13,6 +13,7 @@ _CALL = re.compile(
 )
 # ` --check-prefix A` or ` -check-prefixes="A,B"`
 _PREFIX_FLAG = re.compile(r"""\s+--?check-prefix(?:es)?[= ]+["']?([\w,-]+)["']?""")
+# ` --comment-prefixes=COM,NOTE`
 _COMMENT_FLAG = re.compile(r"""\s--?comment-prefixes[= ]+["']?([\w,-]+)""")
 # ` -DTYPE=f32`, ` -D TYPE=f32` or ` -D#%x,SIZE=16`
 _DEFINE_FLAG = re.compile(r"""\s--?D[ =]?["']?(?:#(?:%[^,\s]*,)?)?(\$?\w+)=""")

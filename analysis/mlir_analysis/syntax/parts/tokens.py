@@ -20,6 +20,7 @@ _NUMBER = r"-?\s*(?:0x[\da-fA-F]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)"
 _WITH_BODY = r"(?:dense|sparse|dense_resource|opaque)\s*(?=<)"
 # An attribute that a `: type` may follow, and one that it may not; each up to any bracket.
 _TYPED_ATTRIBUTE = re.compile(rf"{_NUMBER}|{STRING}|#[\w$.\-]+|{_WITH_BODY}")
+# The start of `@a::@b`, `true`, `array<...>`, `loc(...)`, `[...]` or `{...}`.
 _OTHER_ATTRIBUTE = re.compile(
     rf"{SYMBOL}(?:\s*::\s*{SYMBOL})*|(?:true|false|unit)\b|(?:array|strided|affine_map|affine_set)\s*(?=<)"
     r"|loc\s*(?=\()|(?=[\[{])"

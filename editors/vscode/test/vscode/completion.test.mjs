@@ -45,6 +45,8 @@ test("a type is not replaced by a longer one", async () => {
   await bench.page.keyboard.press("Control+Space");
   await bench.see(CHOICE, /^i1(?!\d)/);
   await bench.page.keyboard.press("Enter");
-  await bench.see(STATUS, "Ln 4,");
-  await bench.see(LINE, /i1$/);
+  // In a list that was asked for, Enter takes the choice and starts no line.
+  await bench.page.keyboard.type(" // typed");
+  await bench.see(LINE, "typed");
+  await bench.see(LINE, /my\.op.*i1(?!\d)/);
 });

@@ -11,6 +11,7 @@ from .fields import def_name, field, is_a, items, summary, text
 # The two halves of the lambda that a container puts around the test of its element type, or of each member's type.
 _ELEMENT_PREFIX = re.compile(r"\[&?\]\([\w:]*Type(\w+)\)\{return")
 _ELEMENT_SUFFIX = re.compile(r";\}\((.+)\)")
+# `all_of(cast<TupleType>($_self).getTypes(),[](Type t)...`, without blanks.
 _MEMBERS_PREFIX = re.compile(r"all_of\(cast<(?:::mlir::)?TupleType>\(\$_self\)\.getTypes\(\),\[\]\([\w:]*Type(\w+)\).*")
 _DEEPEST, _WIDEST = 30, 2000
 

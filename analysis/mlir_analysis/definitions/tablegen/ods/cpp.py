@@ -17,6 +17,7 @@ FLOATS = {
 }
 _FLOAT_WORDS = FLOATS | {name.upper(): name for name in FLOATS.values()}
 
+# A `/* comment */`, blanks, or the `::llvm::` of `::llvm::isa`.
 _NOISE = re.compile(r"/\*[^*]*\*/|\s+|(?:::)?\b(?:llvm|mlir)::(?=(?:isa|cast|all_of|get[A-Z]\w*)\b)")
 _OLD_CALL = re.compile(r"\$_self\.(isa|cast)<([\w:,]+)>\(\)")  # `$_self.isa<T>()`, before LLVM 17.
 _BRACKET_OR_LOGIC = re.compile(r"[(\[{)\]}]|&&|\|\||\?")

@@ -26,7 +26,9 @@ _COUNTS: dict[str, Count] = {
     "Variadic": "variadic",
     "Optional": "optional",
 }
+# `getDefaultDialect() { return "func";`
 _DEFAULT_DIALECT = re.compile(r'getDefaultDialect\(\)\s*\{\s*return\s*"(\w*)";')
+# `hasNItemsOrMore($_self, 1)`
 _BLOCK_COUNT = re.compile(r"hasNItems(OrMore|OrLess)?\(\$_self, (\d{1,9})\)")
 _OP_CLASS = re.compile(r"Op(?:Base|With\w+)?$")  # `Op`, `LLVM_OpBase` or `Arith_BinaryOp`, but not `OpDocGroup`.
 
