@@ -31,6 +31,8 @@ def time_edits(command, text):
     lines, is_ours = text.split("\n"), command is LENS
     row, op = middle_op(lines)
     position = at(row, op.start(1) + 1)
+    # The peer reads the whole file for each edit, which is slow and varies little.
+    rounds = ROUNDS if is_ours or len(lines) < 2_000 else 1
     with Client(command) as client:
         yield "start the server", client.start_up * 1000
         client.open(text)
@@ -41,7 +43,7 @@ def time_edits(command, text):
         yield "open, to every diagnostic", (client.published_at - opened_at) * 1000
         for name, edit in edits(lines).items():
             times = defaultdict(list)
-            for label, step in [(name, edit), ("undo", undo(lines, *edit))] * ROUNDS:
+            for label, step in [(name, edit), ("undo", undo(lines, *edit))] * rounds:
                 client.replace(*step)
                 times[label].append(answer(client, position))
                 if is_ours:
@@ -126,18 +128,18 @@ def memory_over_time(text):
     with Client(LENS) as client:
         client.open(text)
         settle(client)
-        for count in range(1, 5001):
+        for count in range(1, 1501):
             line = f'{op[0].replace("%", f"%new{count}_", 1)} loc("edit{count}")\n'
             for edit in ((row, 0), (row, 0), line), ((row, 0), (row + 1, 0), ""):
                 client.replace(*edit)
                 client.diagnostics()
-            if count in (500, 2500, 5000):
+            if count in (500, 1500):
                 yield f"MB after {2 * count:,} edits", client.megabytes("VmRSS")
-        for count in range(1, 21):
+        for count in range(1, 11):
             client.close()
             client.open(text)
             settle(client)
-            if count in (2, 20):
+            if count in (2, 10):
                 yield f"MB after opening it {count} more times", client.megabytes("VmRSS")
 
 
