@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 
@@ -88,7 +89,9 @@ def test_the_input_is_never_the_output(cli, tool, tmp_path):
 def test_the_best_so_far_survives_being_stopped(tool, tmp_path, stop):
     tool('grep -q op17 "$1" || exit 1; [ $(wc -l < "$1") -gt 20 ] || { echo "$$ $1" > stuck; exec sleep 600; }')
     command = [sys.executable, "-m", "mlir_lens", "reduce", "in.mlir", "--test", "tool", "-o", "out.mlir", "-j1"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         while not (tmp_path / "stuck").exists() or not (stuck := (tmp_path / "stuck").read_text().split()):
             assert process.poll() is None
             time.sleep(0.05)

@@ -69,6 +69,8 @@ test("CHECK lines are previewed, and then written", async () => {
   assert.equal(await bench.page.locator(".tab.dirty").count(), 0);
   await bench.click(STATUS, "Apply Checks");
   await bench.gone(".tab", "CHECK lines for");
+  await bench.see(".tab.active.dirty", "unchecked.mlir");
+  await bench.see(".monaco-editor.focused", "CHECK-NEXT");
   await bench.command("MLIR Lens: Write CHECK Lines for the Whole File");
   await bench.see(NOTICE, "The CHECK lines are up to date");
   await bench.command("File: Save All");
