@@ -23,7 +23,7 @@ from .edits import note_change
 from .expressions import UNKNOWN, Dim, Symbol
 from .facts import Fact, conform, defined_type, own_fact, type_facts, with_symbols
 from .findings import Findings
-from .forcing import Forcing, forcings, resting_on
+from .forcing import Forcing, ForcingCache, resting_on
 from .instances import BodyInstance
 from .interfaces import StatesShape
 from .naming import Naming
@@ -49,11 +49,13 @@ class Shapes(Analysis):
         self._naming: Naming | None = None
         self._findings: Findings | None = None
         self._forcings: list[Forcing] | None = None
+        self._forcing_cache = ForcingCache()
 
     def update(self, change: Change) -> None:
         """Notes what an edit has made stale. The work is left to `advance`."""
         note_change(change, self._store)
         self.views.update(change)
+        self._forcing_cache.update(change)
         self._store.calls_changed |= self._refresh is not None
 
     def advance(self, deadline: float) -> bool:
@@ -89,8 +91,9 @@ class Shapes(Analysis):
     def forcings(self) -> list[Forcing]:
         """What ops demand of the entry functions' open dimensions."""
         if self._forcings is None:
-            views = self.views.by_body.values()
-            self._forcings = [each for view in views for each in forcings(view.stages, self._store.liveness)]
+            cached, liveness = self._forcing_cache.forcings, self._store.liveness
+            views = self.views.by_body.items()
+            self._forcings = [each for body, view in views for each in cached(body, view.stages, liveness)]
         return self._forcings
 
     def forcings_behind(self, value: Value) -> list[Forcing]:

@@ -1,11 +1,12 @@
 """Which op makes which of an entry function's open dimensions less free than its type says."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ...definitions.control_flow import Control
+from ...ir.change import Change
 from ...ir.diagnostic import Severity
-from ...ir.nodes import Op, Value, position_of
+from ...ir.nodes import Formed, Op, Region, Value, position_of
 from ...syntax.buffer import Position
 from . import entry_arguments
 from .arithmetic import substitute
@@ -54,6 +55,32 @@ def forcings(stages: Iterable[BodyInstance], liveness: Liveness) -> list[Forcing
                 forcing = forcing._replace(severity=None if is_stated else severity)
             found.setdefault((_axis(symbol), forcing.is_narrowing), forcing._replace(is_stated=is_stated))
     return list(found.values())
+
+
+class ForcingCache:
+    """Keeps the forcings of each function that enters no other body, so that an edit costs only its own function's."""
+
+    def __init__(self) -> None:
+        self._known: dict[Region, tuple[object, list[Forcing]]] = {}
+
+    def update(self, change: Change) -> None:
+        """Forgets those of the functions that an edit lies in, or whose header it changed."""
+        for statement in (*change.edited, *change.rebound):
+            if not isinstance(statement, Formed):  # An alias or a resource may bear on any function.
+                self._known.clear()
+                return
+            for op in (statement, *statement.ancestors()):
+                for region in op.regions:
+                    self._known.pop(region, None)
+
+    def forcings(self, body: Region, stages: Sequence[BodyInstance], liveness: Liveness) -> list[Forcing]:
+        """As the function of this name."""
+        if any(stage.entered for stage in stages):
+            return forcings(stages, liveness)
+        basis = [(stage, stage.demands) for stage in stages]
+        if body not in self._known or self._known[body][0] != basis:
+            self._known[body] = basis, forcings(stages, liveness)
+        return self._known[body][1]
 
 
 def _first_op(instance: BodyInstance, demand: Demand, liveness: Liveness) -> tuple[list[Position], Op]:
