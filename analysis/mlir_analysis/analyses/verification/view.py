@@ -128,11 +128,6 @@ def own_results(op: OpView, region: int) -> Types:
     return op.texts(ALL_RESULTS)
 
 
-def no_values(op: OpView, region: int) -> Types:
-    """For `RegionTypes`: none."""
-    return []
-
-
 def signature_inputs(op: OpView, region: int) -> Types | None:
     """For `RegionTypes`: what a generic function takes. A custom one writes its arguments only once."""
     signature = signature_of(op.form) if op.form.generic else None
