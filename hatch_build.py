@@ -14,11 +14,13 @@ from pathlib import Path
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 HOT = [
-    "lexical",
+    *(f"lexical/{name}" for name in ("characters", "tokens", "groups", "masks", "names", "comments")),
     *(f"syntax/{name}" for name in ("scanner", "boundaries", "skipping", "lookahead", "vocabulary", "separators")),
     *(f"syntax/{name}" for name in ("form", "forms", "generic_form", "custom_form", "type_clause")),
     *(f"ir/{name}" for name in ("pages", "nodes", "reader", "binder", "scopes", "symbols", "alias_table")),
     "syntax/conventional_types",
+    "syntax/heads",
+    "ir/chunk",
     "syntax/last_mask",
     "analyses/verification/bindings",
 ]

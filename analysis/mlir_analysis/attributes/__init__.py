@@ -6,7 +6,7 @@ immutable value, and a text that cannot be read gives None.
 
 from .affine import AffineBinary, AffineDimension, AffineExpression, AffineMap, AffineSymbol, IntegerSet
 from .elements import Elements
-from .parser import as_shaped, fields_of, parameters_of, parse_attribute, parse_type
+from .parser import as_shaped, fields_of, parameters_of, parse_attribute, parse_element_type, parse_type
 from .sequences import DYNAMIC, values_in
 from .types import (
     I1,
@@ -59,6 +59,7 @@ __all__ = [
     "integers_of",
     "parameters_of",
     "parse_attribute",
+    "parse_element_type",
     "parse_type",
     "values_in",
     "with_element_type",

@@ -4,11 +4,14 @@ import re
 from functools import lru_cache
 
 from ..lexical import mask, split_list
+from ..lexical.masks import element_end
 from . import shortcut
+from .keywords import SHAPED_START
 from .types import DialectType, ShapedType, Type
 from .values import Attribute, DialectAttribute, Dictionary
 
 _LONGEST_REMEMBERED = 2000
+_BEFORE_ELEMENT = re.compile(rf"{SHAPED_START}|complex\s*<")
 _KEY = re.compile(r"\s*+([A-Za-z_][\w$.]*+)\s*+=(?!=)")  # `offset_dims =`
 
 
@@ -21,6 +24,14 @@ def parse_type(text: str | None) -> Type | None:
     """The type that is all of `text`. None where it is no type, and for None, which is a type that is not known."""
     value = parse_attribute(text) if text else None
     return value if isinstance(value, Type) else None
+
+
+def parse_element_type(text: str) -> Type | None:
+    """That of a shaped or complex type. A layout or an encoding after it is not read."""
+    if not (start := _BEFORE_ELEMENT.match(text)) or not text.endswith(">"):
+        return None
+    inside = text[start.end() : -1]
+    return parse_type(inside[: element_end(mask(inside), 0, len(inside))].strip())
 
 
 def parameters_of(value: DialectType | DialectAttribute) -> tuple[Attribute | None, ...]:

@@ -71,9 +71,11 @@ class OpDefinition(Definition):
         """The name of the op whose meaning it has taken, by `standing_for`."""
         self._reading_traits = frozenset(trait.name for trait in declaration.traits)
         self.default_dialect = declaration.default_dialect or ""
-        # Binding asks for these on each use of a name.
+        # Reading and binding ask for these at each op.
         self.is_isolated = self.is_read_with(traits.ISOLATED_FROM_ABOVE)
         self.is_function = self.is_read_with(traits.FUNCTION)
+        self.is_symbol = self.is_read_with(traits.SYMBOL)
+        self.calls_symbol = self.is_read_with(traits.CALLS_SYMBOL)
 
     def __repr__(self) -> str:
         return f"<definition of {self.declaration.name or 'an unknown op'}>"
@@ -119,6 +121,7 @@ class OpDefinition(Definition):
         """
         declaration = self.declaration
         self._reading_traits |= self._traits & {traits.SYMBOL.name, traits.SYMBOL_USER.name}
+        self.is_symbol = self.is_read_with(traits.SYMBOL)
         self.default_dialect = self.default_dialect or declaration.default_dialect or ""
         self.is_read_by_format = declaration.assembly_format is not None
 

@@ -1,11 +1,12 @@
 """A chunk's `!type` and `#attribute` aliases."""
 
 from collections.abc import Iterable, Iterator
+from typing import Final
 
 from ..syntax.form import alias_names, expand_aliases
 from .nodes import Alias, Formed, Statement
 
-_LONGEST_EXPANSION = 16_384
+_LONGEST_EXPANSION: Final = 16_384
 """Aliases of aliases can double in length at each step. Longer ones stay as names."""
 
 

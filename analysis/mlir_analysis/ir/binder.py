@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from ..definitions import traits
 from ..syntax.form import Form
 from ..syntax.forms import LONGEST_LINE, Forms
 from .alias_table import AliasTable
@@ -34,7 +33,8 @@ class Binder:
         self._fresh: list[Value] | None = None
         self._retyped: list[Value] = []
         top.scope, top.symbols = {}, {}
-        regions, expanded = [top], dict[Form, Form]()
+        regions = [top]
+        expanded: dict[Form, Form] = {}
         for region in regions:
             self._bind_region(region, regions, expanded)
         self.suspects.update(self.aliases.duplicates)
@@ -130,12 +130,7 @@ class Binder:
                 self.suspects.add(statement)
             return
         form = statement.form = self._specialise(statement)
-        if (
-            form.fault
-            or form.successors
-            or form.definition.is_read_with(traits.CALLS_SYMBOL)
-            or not self._knows_aliases(statement)
-        ):
+        if form.fault or form.successors or form.definition.calls_symbol or not self._knows_aliases(statement):
             self.suspects.add(statement)
         if isinstance(statement, Label):
             statement.arguments = self._arguments(statement, statement.parent, 0)
@@ -191,15 +186,14 @@ class Binder:
         return results
 
     def _arguments(self, owner: Formed, region: Region, number: int) -> list[Value]:
-        syntax, arguments = owner.form.syntax, list[Value]()
+        arguments: list[Value] = []
+        are_shared, suffix = owner.form.syntax.arguments.are_shared, owner.form.syntax.arguments.implied_suffix
         for parameter in owner.form.parameters:
-            if parameter.region == number or (syntax.arguments.are_shared and not parameter.region):
+            if parameter.region == number or (are_shared and not parameter.region):
                 name = owner.names[parameter.slot]
                 arguments.append(self._define(name, owner, parameter.slot, len(arguments), parameter.type, region))
-                if syntax.arguments.implied_suffix:
-                    arguments.append(
-                        self._define(name + syntax.arguments.implied_suffix, owner, -1, len(arguments), None, region)
-                    )
+                if suffix:
+                    arguments.append(self._define(name + suffix, owner, -1, len(arguments), None, region))
         return arguments
 
     def _define(self, name: str, owner: Formed, slot: int, index: int, type: str | None, region: Region) -> Value:

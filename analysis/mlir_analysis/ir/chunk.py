@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections import Counter
-from typing import Protocol, TypeVar, cast
+from typing import Final, Protocol, TypeVar, cast
 
 from ..syntax.boundaries import Body
 from ..syntax.buffer import LineEdit, Position
@@ -34,8 +34,8 @@ class Follower(Protocol):
 
 A = TypeVar("A", bound=Follower)
 
-_MANY_LINES = 2000
-_BRACE_FAULTS = ("syntax-unclosed-region", "syntax-stray-brace")
+_MANY_LINES: Final = 2000
+_BRACE_FAULTS: Final = ("syntax-unclosed-region", "syntax-stray-brace")
 
 
 class Chunk:

@@ -164,7 +164,7 @@ class Document:
             self.chunks = self._chunks(self._log.sift(0, len(self.lines)), len(self.lines))
             return
         if self._split is None:
-            self._splitting = splitting_of(self.lines if self.has_run_lines or "DEFINE:" in text else ())
+            self._splitting = splitting_of(self.lines if self.has_run_lines or "DEFINE:" in text else [])
         else:
             self._splitting = Splitting() if self._split else NO_SPLITTING
         self.chunks = [] if self.refusal else self._cut(0, len(self.lines), is_first=True)

@@ -9,7 +9,6 @@ from ..definitions.effects import READ, WRITE
 from ..definitions.memory import Choice, ConditionalFree, Effects, Memory, View
 from ..definitions.registry import Registry
 from ..definitions.traits import RETURN_LIKE
-from ..lexical import flatten
 from ..syntax.form import Form
 from ..syntax.per_form import per_form
 from . import flow
@@ -114,7 +113,7 @@ def operand_effects(form: Form) -> tuple[frozenset[str] | None, ...]:
 
 def _destination_effects(form: Form, number: int, declared: ValueDeclaration | None) -> tuple[Effect, ...] | None:
     """An op in destination style reads its `ins(...)`, and updates its `outs(...)`."""
-    if not form.generic and (outs := _OUTS.search(flatten(form.mask))):
+    if not form.generic and (outs := _OUTS.search(form.flat)):
         is_destination = form.name_offsets[form.operand_slots[number]] > outs.start()
     elif declared and len(groups := form.definition.declaration.operands) == 2:
         is_destination = declared is groups[1]

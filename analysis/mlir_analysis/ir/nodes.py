@@ -8,7 +8,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Position, Span, after
@@ -18,7 +18,7 @@ from ..syntax.per_form import PerForm
 from ..syntax.scanner import Fault
 from .pages import Anchor, Page
 
-_MANY_NAMES = 64
+_MANY_NAMES: Final = 64
 # For the last statement of each form that had so many names.
 _NAME_WIDTHS: PerForm[tuple[list[str], list[int]]] = PerForm()
 _OPERAND_NUMBERS: PerForm[tuple[Sequence[Value | None], dict[Value | None, list[int]]]] = PerForm()

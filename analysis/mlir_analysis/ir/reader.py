@@ -6,9 +6,10 @@ goes by indentation as well, so that the error lands on the brace at fault.
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Final
 
-from ..lexical import BLANK, GROUP, MAX_NESTING, VALUES
+from ..lexical import BLANK, GROUP, MAX_NESTING, balanced_end
+from ..lexical.names import cut_all_names
 from ..syntax import boundaries
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Position
@@ -19,13 +20,11 @@ from ..syntax.vocabulary import Vocabulary
 from .nodes import Alias, Label, Op, Region, Statement, Verbatim
 from .pages import Anchor, Pages
 
-STRAY_BRACE = Fault("syntax-stray-brace", "This `}` closes nothing", 0)
+STRAY_BRACE: Final = Fault("syntax-stray-brace", "This `}` closes nothing", 0)
 
-_BLANKS = re.compile(f"[{BLANK}]*+")
-_TRAILER = re.compile(rf" loc(?=\(){GROUP}")
-_ALIAS = re.compile(r"([!#][\w$.\-]*+)\s*+(=\s*+)?")
+_ALIAS: Final = re.compile(r"([!#][\w$.\-]*+)\s*+(=\s*+)?")
 # `#loc3 = loc("model.py":1:1)`
-_LOCATION_ALIAS = re.compile(rf"(#[\w$.\-]++) = loc(?=\(){GROUP}")
+_LOCATION_ALIAS: Final = re.compile(rf"(#[\w$.\-]++) = loc(?=\(){GROUP}")
 
 
 class NestingError(Exception):
@@ -35,23 +34,23 @@ class NestingError(Exception):
         self.position = position
 
 
-class Reading(NamedTuple):
+class Reading:
     """The statements that a reader found in one region, and why it stopped."""
 
-    items: list[Statement]
-    stop: Position
-    """Where the reader stopped: at the region's `}`, or at a statement that it did not read."""
-    closed: bool
-    resumed: bool
-    """It stopped at a statement that was already known."""
+    def __init__(self, items: list[Statement], stop: Position, closed: bool, resumed: bool) -> None:
+        self.items = items
+        self.stop = stop
+        """Where the reader stopped: at the region's `}`, or at a statement that it did not read."""
+        self.closed = closed
+        self.resumed = resumed
+        """It stopped at a statement that was already known."""
 
 
-class _OpenOp(NamedTuple):
+class _OpenOp:
     """An op whose region is being read."""
 
-    op: Op
-    scanner: Scanner
-    siblings: list[Statement]
+    def __init__(self, op: Op, scanner: Scanner, siblings: list[Statement]) -> None:
+        self.op, self.scanner, self.siblings = op, scanner, siblings
 
 
 class Reader:
@@ -61,11 +60,11 @@ class Reader:
         self._lines, self._end, self._forms, self._pages, self._strict = lines, end, forms, pages, strict
         self.tidy = True
         """Whether the two ways of reading agree on all read so far."""
-        self.is_known: Callable[[Position], bool] = lambda position: False
+        self.is_known: Callable[[Position], bool] | None = None
         """Whether an old statement of the first region starts here, so that reading can stop."""
         self.fresh_until = end
         """No old statement starts above this line."""
-        self.adopt: Callable[[Region, Position], tuple[Region, Position] | None] = lambda region, first: None
+        self.adopt: Callable[[Region, Position], tuple[Region, Position] | None] | None = None
         """Gives an old region, and where it ends, in place of a new one whose first statement is here."""
         self._unconfirmed: Statement | None = None
         self._stack: list[_OpenOp] = []
@@ -83,7 +82,7 @@ class Reader:
             if self._unconfirmed and (earlier := self._take_back(row, column)):
                 (row, column), first = earlier, True
                 slow = row
-            if not stack and self.is_known((row, column)):
+            if not stack and self.is_known and self.is_known((row, column)):
                 return Reading(self._items, (row, column), False, True)
             closed = self._ends_region(row, column, first)
             if closed is not None:
@@ -96,7 +95,7 @@ class Reader:
                 stop = self._end if stack else min(self._end, max(row + 1, self.fresh_until))
                 reached = self._read_known_lines(row, stop)
                 row, column, slow = reached, 0, reached if reached < stop else -1
-            elif lines[row][column] in "#!" or lines[row].startswith("{-#", column):
+            elif lines[row][column] in ("#", "!") or lines[row][column : column + 3] == "{-#":
                 row, column = self._read_verbatim(row, column)
             else:
                 row, column = self._read_statement(row, column)
@@ -107,43 +106,43 @@ class Reader:
 
     def _next_statement(self, row: int, column: int) -> tuple[int, int, bool]:
         """Skips blanks and comments. Also says whether what it found is first on its line."""
-        if 0 < column == len(self._lines[row]):
+        if column:
+            if (column := boundaries.code_start(self._lines[row], column)) >= 0:
+                return row, column, boundaries.indent_of(self._lines[row]) == column
             row += 1
-        elif column:
-            line = self._lines[row]
-            blanks = _BLANKS.match(line, column)
-            column = blanks.end() if blanks else column
-            if column < len(line) and not line.startswith("//", column):
-                return row, column, boundaries.indent_of(line) == column
+        while row < self._end:
+            if (column := boundaries.code_start(self._lines[row], 0)) >= 0:
+                return row, column, True
             row += 1
-        row, text = boundaries.next_code(self._lines, row, self._end)
-        return row, len(self._lines[row]) - len(text) if text else 0, True
+        return self._end, 0, True
 
     def _read_known_lines(self, row: int, stop: int) -> int:
         """Reads lines whose forms have been seen before. Most of a dump goes through this loop."""
         region, items, lines = self._region, self._items, self._lines
-        known, split = self._forms.lines(region.dialect), VALUES.split
+        known = self._forms.lines(region.dialect)
         floor = region.indent if region.body is Body.OTHER and (self._strict or self.tidy) else -1
         while row < stop:
             page, limit = self._pages.at(row)
             first, start = len(items), row
             for row in range(start, min(limit, stop)):
-                line, trailer = lines[row].rstrip(" "), ""  # MLIR prints a blank after each `torch.operator`.
-                if not line or ("/" in line and line.lstrip(BLANK).startswith("//")):
+                if (indent := boundaries.code_start(lines[row], 0)) < 0:
                     continue
-                if len(line) > LONGEST_LINE or line.endswith("{"):
+                if indent <= floor or len(lines[row]) > LONGEST_LINE or lines[row][indent] in ("}", "^"):
                     break
-                if line.endswith(")"):
-                    if line[0] == "#" and not region.op and (alias := _LOCATION_ALIAS.fullmatch(line)):
+                line, trailer = lines[row][indent:].rstrip(" "), ""  # MLIR prints a blank after each `torch.operator`.
+                if line[-1] in ("{", ","):
+                    break
+                if line[-1] == ")":
+                    if lines[row][0] == "#" and not region.op and (alias := _LOCATION_ALIAS.fullmatch(line)):
                         items.append(Alias(page, row, 0, region, alias[1], line, None))
                         continue
-                    if (cut := line.rfind(" loc(")) > 0 and _TRAILER.fullmatch(line, cut):
+                    if (cut := line.rfind(" loc(")) > 0 and balanced_end(line, cut + len(" loc")) == len(line):
                         line, trailer = line[:cut], line[cut:]
-                parts = split(line)
-                found = known.get("\0".join(parts[::2])) or self._forms.learn_line(parts, region.dialect)
-                if not found or found[1] <= floor:
+                names: list[str] = []
+                key = cut_all_names(line, names)
+                if not (form := known.get(key) or self._forms.learn_line(line, key, region.dialect)):
                     break
-                items.append(Op(page, row, found[1], region, found[0], parts[1::2], trailer))
+                items.append(Op(page, row, indent, region, form, names, trailer))
             else:
                 row += 1
             if len(items) > first:
@@ -236,10 +235,12 @@ class Reader:
         if self._scan(scanner):
             self._add(op := Op(page, row, column, region, self._forms.empty, [], ""))
             return self._enter_regions(op, scanner)
-        segments, names, trailer, fault = scanner.finish()
-        form = self._forms.get(segments, region.dialect, fault)
-        kind = Label if form.is_label else Op
-        self._add(kind(page, row, column, region, form, names, trailer))
+        scanned = scanner.finish()
+        form = self._forms.get(scanned.segments, region.dialect, scanned.fault)
+        if form.is_label:
+            self._add(Label(page, row, column, region, form, scanned.names, scanned.trailer))
+        else:
+            self._add(Op(page, row, column, region, form, scanned.names, scanned.trailer))
         return scanner.row, scanner.column
 
     def _enter_regions(self, op: Op, scanner: Scanner) -> Position:
@@ -250,10 +251,9 @@ class Reader:
             inside = scanner.row, scanner.column
             if self._depth + len(self._stack) >= MAX_NESTING:
                 raise NestingError(inside)
-            region = Region(
-                op, self._pages.anchor(*inside), scanner.indent, dialect, boundaries.body_of(scanner.header)
-            )
-            adopted = self.adopt(region, self._next_statement(*inside)[:2])
+            opening = self._pages.anchor(scanner.row, scanner.column)
+            region = Region(op, opening, scanner.indent, dialect, boundaries.body_of(scanner.header))
+            adopted = self.adopt(region, self._next_statement(*inside)[:2]) if self.adopt else None
             regions.append(adopted[0] if adopted else region)
             if not adopted:
                 self._stack.append(_OpenOp(op, scanner, self._items))
@@ -264,19 +264,21 @@ class Reader:
 
     def _leave_region(self, row: int, column: int) -> Position:
         self._region.find_labels()
-        op, scanner, self._items = self._stack.pop()
-        self._region = op.parent
+        outer = self._stack.pop()
+        op, scanner = outer.op, outer.scanner
+        self._region, self._items = op.parent, outer.siblings
         return self._scan_on(op, scanner, (row, column)) or self._enter_regions(op, scanner)
 
     def _scan_on(self, op: Op, scanner: Scanner, stop: Position) -> Position | None:
         """Goes on after a region. Returns where the op ends, or None at its next region."""
         if op.regions[-1].close:
-            scanner.resume(*stop)
+            scanner.resume(stop[0], stop[1])
             if self._scan(scanner):
                 return None
             stop = scanner.row, scanner.column
         else:
             scanner.abandon_region()
-        segments, op.names, op.trailer, fault = scanner.finish()
-        op.form = self._forms.get(segments, op.parent.dialect, fault)
+        scanned = scanner.finish()
+        op.names, op.trailer = scanned.names, scanned.trailer
+        op.form = self._forms.get(scanned.segments, op.parent.dialect, scanned.fault)
         return stop

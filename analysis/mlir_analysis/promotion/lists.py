@@ -2,7 +2,7 @@
 
 from ..ir.cursor import source_of
 from ..ir.nodes import Formed
-from ..lexical import flatten, group_end, mask, split_list
+from ..lexical import group_end, mask, split_list
 from ..syntax.buffer import Span, TextEdit
 from ..syntax.form import dictionary_entries
 from ..syntax.type_clause import skip_blanks, type_end
@@ -119,7 +119,7 @@ class Lists:
 
     def type_start(self) -> int:
         """Where the types after an op's last `:` begin."""
-        colon = flatten(self.form.mask).rfind(":")
+        colon = self.form.flat.rfind(":")
         self.expect(colon > self.form.name_start)
         return skip_blanks(self.form.mask, colon + 1)
 

@@ -30,12 +30,13 @@ from ..ir.functions import body_of, exits, is_function
 from ..ir.memory import is_resource_value
 from ..ir.nodes import Formed, Op, Token, Value
 from ..ir.types import type_of
-from ..lexical import flatten, group_end
+from ..lexical import group_end
 from ..syntax.buffer import TextEdit
 from ..syntax.form import Form
 from ..syntax.forms import read_form
 from ..syntax.per_form import per_form
 from ..syntax.type_clause import NAMED_TYPE, skip_blanks, type_list
+from ..syntax.vocabulary import Vocabulary
 from .rewrite import Rewrite
 
 _TYPE = re.compile(NAMED_TYPE)
@@ -208,7 +209,7 @@ def _size_list(form: Form, type_end: int) -> SizeList | None:
         return None
     if lists := size_lists(form):
         return next((each for each in lists if each.start == skip_blanks(form.mask, type_end)), None)
-    start = flatten(form.mask).find("(")
+    start = form.flat.find("(")
     return SizeList(start, group_end(form.mask, start), listed_operands(form)) if listed_operands(form) else None
 
 
@@ -272,7 +273,9 @@ def _spelling(form: Form) -> _Spelling:
             characters[start:end] = [text, *[""] * (end - start - 1)]
         edges = [0, *accumulate(map(len, segments))]
         segments = tuple("".join(characters[start:end]) for start, end in pairwise(edges))
-        marked = read_form(Form(form.registry, segments, dialect, fault, form.aliases))
+        marked = read_form(
+            Form(form.registry, segments, dialect, fault, form.aliases), Vocabulary(form.registry, dialect)
+        )
 
     def place(type: str | None) -> int | None:
         match declared(type, form.registry).fact.shape:
@@ -280,7 +283,7 @@ def _spelling(form: Form) -> _Spelling:
                 return size - _MARK
         return None
 
-    arrow = flatten(marked.mask).find("->") if form.symbol and not form.generic else -1
+    arrow = marked.flat.find("->") if form.symbol and not form.generic else -1
     return _Spelling(
         places,
         [*map(place, marked.operand_types)],

@@ -2,89 +2,93 @@
 
 import re
 from enum import Enum, auto
+from typing import Final
 
-from ..lexical import BLANK, IDENTIFIER, STRING, SUFFIX, group_end
+from ..lexical import BLANK, IDENTIFIER, STRING, SUFFIX, Characters, char_at, group_end
+from .heads import RESULTS, is_generic, is_nameless, lone_name
 from .vocabulary import Vocabulary
 
-RESULTS = rf"%{SUFFIX}(?:\s*+:\s*+\d++|)?+(?:\s*+,\s*+%{SUFFIX}(?:\s*+:\s*+\d++|)?+|)*+"
-DOTTED = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
-GENERIC = r'"[\w$.\-]++"\s*+\((?=\s*+(?:[%)]|$))'
-# The words below and in `_LEAVES_NO_RESULT`, `_OP` and `_BODY` are no one dialect's ops. They are what dialects call
+DOTTED: Final = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
+GENERIC: Final = r'"[\w$.\-]++"\s*+\((?=\s*+(?:[%)]|$))'
+# The words below and in `_LEAVES_NO_RESULT`, `_OP` and `body_of` are no one dialect's ops. They are what dialects call
 # their own terminators, calls, branches, functions and modules by convention, which is all there is to go by for one
 # that nobody defined. `Vocabulary` adds what the definitions say.
-BARE_OPS = r"(?:return|call|call_indirect|br|cond_br|(?:module|func|yield)(?!\s*+\())(?![\w$.])"
+_SURE_WORDS: Final = ("return", "call", "call_indirect", "br", "cond_br")
+_UNSURE_WORDS: Final = ("module", "func", "yield")  # Before a `(`, these are keywords.
+BARE_WORDS: Final = frozenset(_SURE_WORDS + _UNSURE_WORDS)
+BARE_OPS: Final = rf"(?:{'|'.join(_SURE_WORDS)}|(?:{'|'.join(_UNSURE_WORDS)})(?!\s*+\())(?![\w$.])"
 
-_TYPE = r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none)"
+_TYPE: Final = r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none)"
 # `%a = my.op`, but not `%i = max #map(%n)`. After `%a =` alone, the op is yet to be typed.
-_ASSIGNMENT = rf'{RESULTS}\s*+=\s*+(?:["}}^]|(?!(?:max|min|affine_map)\b)[A-Za-z_]|$|//|%{SUFFIX}[\s:\d]*+=)'
-_DEFINITION = r"[!#][\w$.\-]++\s*+=(?!=|\s*+%)|\{-#"
-_NAME = rf"(?:{DOTTED}|{BARE_OPS})(?!\s*+[=,]|<(?!\s*+(?:%|$)))"
+_ASSIGNMENT: Final = rf'{RESULTS}\s*+=\s*+(?:["}}^]|(?!(?:max|min|affine_map)\b)[A-Za-z_]|$|//|%{SUFFIX}[\s:\d]*+=)'
+_DEFINITION: Final = r"[!#][\w$.\-]++\s*+=(?!=|\s*+%)|\{-#"
+_NAME: Final = rf"(?:{DOTTED}|{BARE_OPS})(?!\s*+[=,]|<(?!\s*+(?:%|$)))"
 # What begins a statement wherever it stands: `%a = my.op`, `"my.op"(`, `#map =`, `my.op` or `}`.
-_FIRM = re.compile(rf"{_ASSIGNMENT}|{GENERIC}|{_DEFINITION}|{_NAME}|\}}")
+_FIRM: Final = re.compile(rf"{_ASSIGNMENT}|{GENERIC}|{_DEFINITION}|{_NAME}|\}}")
 # What does so even under an open bracket: `%a = my.op`, `^bb1:`, `my.op %a` or `return`.
-_FIRM_IN_BRACKETS = re.compile(
+_FIRM_IN_BRACKETS: Final = re.compile(
     rf"{_ASSIGNMENT}|{GENERIC}|\^{SUFFIX}(?:\(.*\))?\s*:\s*$|(?:{DOTTED}|{BARE_OPS})\s++[%@^]"
     r"|(?:func\.)?return\s*(?:$|\})"
 )
 # `%a = my.op`, but not `%i = max`.
-_SURE_ASSIGNMENT = re.compile(rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})")
-_IS_GENERIC_OP = re.compile(GENERIC)
+_SURE_ASSIGNMENT: Final = re.compile(rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})")
+_IS_GENERIC_OP: Final = re.compile(GENERIC)
 # `"my.op"(%a) : (`, but not TFRT's `"tf.Neg"(%a) : 1` or PDL's `"my.op"(%a : !pdl.value)`.
-_SURELY_GENERIC = re.compile(rf"{GENERIC}[^:()]*+\)\s*+(?:[<(]\s*+\{{|\[|(?:\{{.*\}}\s*+)?:\s*+\()")
+_SURELY_GENERIC: Final = re.compile(rf"{GENERIC}[^:()]*+\)\s*+(?:[<(]\s*+\{{|\[|(?:\{{.*\}}\s*+)?:\s*+\()")
 # The last of a list: `llvm.readonly }`.
-_LAST_ITEM = re.compile(rf"{IDENTIFIER}\s*+[)\]}}>]")
+_LAST_ITEM: Final = re.compile(rf"{IDENTIFIER}\s*+[)\]}}>]")
 # `{ arith.addi {flags} }`
-_PAYLOAD = re.compile(rf"{DOTTED}\s*+\{{")
-_LABEL_NAME = re.compile(rf"\^{SUFFIX}\s*+")
+_PAYLOAD: Final = re.compile(rf"{DOTTED}\s*+\{{")
+_LABEL_NAME: Final = re.compile(rf"\^{SUFFIX}\s*+")
 # A label's `:`, and not that of an op's type.
-_LABEL_COLON = re.compile(rf"\s*+:(?!\s*+(?:\(|{_TYPE}(?![\w.])|\w++\s*+<))")
+_LABEL_COLON: Final = re.compile(rf"\s*+:(?!\s*+(?:\(|{_TYPE}(?![\w.])|\w++\s*+<))")
 # `%a = my.op`, and nothing more.
-_ONLY_NAME = re.compile(rf"(?:%[^=]*+=\s*+|)?+({IDENTIFIER})")
-_WORD = re.compile(rf"({IDENTIFIER})\s*+")
+_ONLY_NAME: Final = re.compile(rf"(?:%[^=]*+=\s*+|)?+({IDENTIFIER})")
+_WORD: Final = re.compile(rf"({IDENTIFIER})\s*+")
 # An op that ends in a type; one that ends in a region or a location.
-_FINISHED = re.compile(rf"(?:[^\-]>|(?<![\w%@^#]){_TYPE}|->\s*\(.*\))$")
+_FINISHED: Final = re.compile(rf"(?:[^\-]>|(?<![\w%@^#]){_TYPE}|->\s*\(.*\))$")
 # An op that ends in `{ }` or `loc("a")`.
-_ENDED = re.compile(r"(?:\{ \}|\sloc\s*\((?:[^()]|\([^()]*\))*\))$")
-# An op that ends in `,`, `->` or ` to`.
-_DANGLING = re.compile(r"(?:[,=:]|->|\s(?:to|into|wraps|applies|attributes))$")
-_RESULT_LIST = re.compile(rf"^{RESULTS}")
-_NAMELESS = re.compile(rf"{RESULTS}\s*+[,=:]?$")
+_ENDED: Final = re.compile(r"(?:\{ \}|\sloc\s*\((?:[^()]|\([^()]*\))*\))$")
+# An op that ends in ` to`.
+_DANGLING_WORD: Final = re.compile(r"\s(?:to|into|wraps|applies|attributes)$")
+_RESULT_LIST: Final = re.compile(rf"^{RESULTS}")
 # `%b`, `}`, `scf.yield`, `"my.op"() : () -> ()`
-_LEAVES_NO_RESULT = re.compile(r'[%}]|(?:\S*\.)?(?:return|yield)\b|(?:"|\S*call\b)(?:(?!->|\(\s*\{).)*->\s*\(\)$')
-_IS_GENERIC = re.compile(r'(?:%[^="]*+=\s*+)?"')
+_LEAVES_NO_RESULT: Final = re.compile(
+    r'[%}]|(?:\S*\.)?(?:return|yield)\b|(?:"|\S*call\b)(?:(?!->|\(\s*\{).)*->\s*\(\)$'
+)
 # What goes on with the op above: `ins(`, `else` or `dims =`.
-_KEYWORD = re.compile(
+_KEYWORD: Final = re.compile(
     r"(?:ins|outs|iter_args|attributes|else|do|cond|reducer|loc|step|case|default|across|applies"
     r"|to|into|from|with|as|at|by|in|of|on|x)\b"
     rf"|{IDENTIFIER}\s*+[=,]|\w++\s*+<|\w++\s++(?:{_TYPE}(?![\w.])|attributes\b)"
 )
-_CLAUSE = re.compile(r"[a-z_]++\s*+\((?!.*\)\s*:)")
+_CLAUSE: Final = re.compile(r"[a-z_]++\s*+\((?!.*\)\s*:)")
 # After a region: `cleanup {`, `body(%a) {`, `partition0(%a: i32) num_warps(4) {`.
-_NAMED_REGION = re.compile(rf"{IDENTIFIER}\s*+(?:\{{|\(\s*+(?:$|%{SUFFIX}\s*+(?:$|:))|\([^{{}}]*\)\s*+\{{)")
+_NAMED_REGION: Final = re.compile(rf"{IDENTIFIER}\s*+(?:\{{|\(\s*+(?:$|%{SUFFIX}\s*+(?:$|:))|\([^{{}}]*\)\s*+\{{)")
 # What a `{` holds if it is no region: `key =`, `"a",`, `0:` or `%a : i32`.
-_ENTRY = re.compile(
+_ENTRY: Final = re.compile(
     rf"(?:{IDENTIFIER}|{STRING})\s*+[=,]|[\d\[@#!(\-]|{STRING}\s*+(?::|\}}|$)"
     rf"|{IDENTIFIER}\s*+:|%{SUFFIX}(?:\[|::)|{RESULTS}\s*+:\s*+[^\d\s]"
 )
 # What it holds if it is one: `%a =`, `^bb0`, `"my.op"(` or `my.yield`.
-_OP = re.compile(
+_OP: Final = re.compile(
     rf"{RESULTS}\s*+=|\^|{STRING}\s*+\(|[\w.]*?(?:return|yield|terminator)\b(?!\s*=)|(?:{DOTTED}|{BARE_OPS})\s*+[^\s=,}}]"
 )
 # A `}` and what can only follow a region: `} else`, `} loc` or the next op.
-_BEYOND_EMPTY_REGION = re.compile(rf"\}}\s*+(?:$|else\b|loc\b|\^|{_FIRM.pattern}|{RESULTS}\s*+[,:]?$|{STRING}$)")
+_BEYOND_EMPTY_REGION: Final = re.compile(rf"\}}\s*+(?:$|else\b|loc\b|\^|{_FIRM.pattern}|{RESULTS}\s*+[,:]?$|{STRING}$)")
 # `{ case a(%x) {` and `{ sink %x`: no attribute's name is followed by another.
-_TWO_WORDS = re.compile(r"[A-Za-z_]\w*+\s++[%@^A-Za-z]")
+_TWO_WORDS: Final = re.compile(r"[A-Za-z_]\w*+\s++[%@^A-Za-z]")
 # `{ unit }` and `tensor<?xf32>{ %size }`
-_UNIT_ATTRIBUTE = re.compile(r"\w++\s*+\}|[\w.]++(?:\}|\s++\}\s*+:)")
+_UNIT_ATTRIBUTE: Final = re.compile(r"\w++\s*+\}|[\w.]++(?:\}|\s++\}\s*+:)")
 # `{ my.name }` may be an op or an attribute.
-_ONE_NAME = re.compile(rf"({DOTTED})?\s*+\}}")
+_ONE_NAME: Final = re.compile(rf"({DOTTED})?\s*+\}}")
 # `%i = ` or `(%i, %j) = ` after the op's name.
-_BINDS = re.compile(rf"%{SUFFIX}\s*+\)?+\s*+(?:=|in\b)")
-_SIZES = re.compile(rf"{RESULTS}\s*+\}}")
-# `func.func`, `"builtin.module"` or `hw.module`.
-_BODY = re.compile(r'"?(?:[\w.]*\.)?(?:(func|function)|module)(?![\w.])')
+_BINDS: Final = re.compile(rf"%{SUFFIX}\s*+\)?+\s*+(?:=|in\b)")
+_SIZES: Final = re.compile(rf"{RESULTS}\s*+\}}")
+_PATH: Final = Characters(r"\w.")
+_BLANKS: Final = Characters(BLANK)
 # `}` with a comment, `)`, `,` or `else` after it.
-_AFTER_BRACE = re.compile(r"\}\s*+(?:($|//)|[),}]|else\b)?")
+_AFTER_BRACE: Final = re.compile(r"\}\s*+(?:($|//)|[),}]|else\b)?")
 
 
 class Body(Enum):
@@ -96,9 +100,11 @@ class Body(Enum):
 
 
 def body_of(header: str, start: int = 0) -> Body:
-    """The kind of region that an op has, by the name at the start of its header."""
-    match = _BODY.match(header, start)
-    return Body.OTHER if not match else Body.FUNCTION if match[1] else Body.MODULE
+    """The kind of region that an op has, by the name at the start of its header: `func.func`, `"hw.module"`."""
+    start += char_at(header, start) == '"'
+    end = _PATH.skip(header, start)
+    word = header[max(start, header.rfind(".", start, end) + 1) : end]
+    return Body.FUNCTION if word in ("func", "function") else Body.MODULE if word == "module" else Body.OTHER
 
 
 def is_outdented(line: str, column: int, indent: int, body: Body) -> bool:
@@ -115,26 +121,32 @@ def closes(line: str, column: int, indent: int, first: bool, opened_here: bool) 
 
     False if it closes an outer region, and None if it closes nothing.
     """
+    if first and column <= indent + 1:
+        return column >= indent
     after = _AFTER_BRACE.match(line, column)
     assert after
     if not first:
         return True if opened_here or after[1] is not None or after[0][1:].strip() else None
-    if column < indent:
-        return False
-    return True if column <= indent + 1 or after[1] is None else None
+    return True if after[1] is None else None
 
 
 def indent_of(line: str) -> int:
     """How many blanks a line starts with."""
-    return len(line) - len(line.lstrip(BLANK))
+    return _BLANKS.skip(line, 0)
+
+
+def code_start(line: str, column: int) -> int:
+    """The first column from `column` on that is no blank; -1 if the line ends there, or a comment starts."""
+    column = _BLANKS.skip(line, column)
+    is_over = column >= len(line) or (line[column] == "/" and char_at(line, column + 1) == "/")
+    return -1 if is_over else column
 
 
 def next_code(lines: list[str], row: int, end: int) -> tuple[int, str]:
     """The first row from `row` on that is neither blank nor a comment, and its text without indent."""
     while row < end:
-        text = lines[row].lstrip(BLANK)
-        if text and not text.startswith("//"):
-            return row, text
+        if (column := code_start(lines[row], 0)) >= 0:
+            return row, lines[row][column:]
         row += 1
     return end, ""
 
@@ -147,16 +159,6 @@ def gist(op: str) -> str:
     return (
         head if len(head) <= 200 else f"{head[:80]}{': ' if ': ' in head else ':' if ':' in head else ''}{head[-80:]}"
     )
-
-
-def is_nameless(op: str) -> bool:
-    """Whether the text so far holds results and no more."""
-    return _NAMELESS.match(op) is not None
-
-
-def is_generic(op: str, start: int = 0) -> bool:
-    """Whether the op that starts at an offset has a quoted name."""
-    return _IS_GENERIC.match(op, start) is not None
 
 
 def is_firm_start(text: str) -> bool:
@@ -179,15 +181,9 @@ def is_finished(op: str) -> bool:
     return bool(_ENDED.search(op[-80:]) or (":" in op and _FINISHED.search(op[-80:])))
 
 
-def lone_name(op: str) -> str:
-    """The op's name, if nothing follows it yet."""
-    match = _ONLY_NAME.fullmatch(op)
-    return match[1] if match else ""
-
-
 def _is_label(op: str, text: str) -> bool:
     """Whether `^name...` begins a block, and is no successor."""
-    name = _LABEL_NAME.match(text)
+    name = _LABEL_NAME.match(text) if text.startswith("^") else None
     if not name or op.endswith((",", "->")):
         return False
     end = group_end(text, name.end()) if text.startswith("(", name.end()) else name.end()
@@ -229,8 +225,10 @@ def begins_statement(op: str, text: str, inline: bool, vocabulary: Vocabulary) -
 
 def dangles(op: str) -> bool:
     """Whether an op's text ends in something that needs more, such as `,` or `->`."""
-    is_type = op.endswith(">") and not op.endswith("->")  # As most ops end.
-    return not is_type and _DANGLING.search(op[-12:]) is not None
+    last = op[-1:]
+    if last in ("o", "s"):
+        return _DANGLING_WORD.search(op[-12:]) is not None
+    return last in (",", "=", ":") or op.endswith("->")
 
 
 def is_open_ended(line: str) -> bool:
@@ -297,7 +295,8 @@ def _is_keyword(op: str, text: str, vocabulary: Vocabulary) -> bool:
 
 def starts_region(before: str, below: str) -> bool:
     """Whether a `{` that ends a line holds ops and not attributes, by the text before it and the line below."""
-    if before.endswith("=") or _UNIT_ATTRIBUTE.match(below) or (before.endswith(">") and _SIZES.match(below)):
+    is_unit = "}" in below and _UNIT_ATTRIBUTE.match(below)
+    if before.endswith("=") or is_unit or (before.endswith(">") and _SIZES.match(below)):
         return _OP.match(below) is not None
     return _ENTRY.match(below) is None
 
@@ -307,6 +306,8 @@ def is_short_region(op: str, text: str, vocabulary: Vocabulary) -> bool:
 
     It is if the op binds names for one, or if `my.name` is an op that we know or looks like one of the same dialect.
     """
+    if "}" not in text:
+        return False
     inner, name = _ONE_NAME.match(text), _ONLY_NAME.match(op)
     if not (inner and name) or "{ }" in op or op[-1] == "=":
         return False

@@ -1,18 +1,18 @@
 """The result types of an op whose syntax is not known. Where the text could mean two things, a type stays unknown."""
 
 import re
+from typing import Final
 
 from ..definitions.type_rules import OUTPUTS, WRITTEN
-from ..lexical import flatten
 from .form import Form
 from .type_clause import TypeClause
 
 # A type that only describes the one after it, or a second arrow: `tensor<4xf32> in !a.b`, `!a.b => !a.timepoint`.
-_QUALIFIED = re.compile(r"\s(?:in|as|of)\s++(?:!|\w++<)|=>")
-_INITIALISED = re.compile(r":[^=:]*+=")  # `: !util.buffer = dense<0> : tensor<4xi8>`
-_TYPED_LITERAL = re.compile(r'(?:\d|"|(?:dense|sparse|dense_resource)<_*+>)\s*+:')  # `dense<0> : tensor<4xi8>`
-_IS_CONSTANT = re.compile(r"(?i)(?:const|constant|literal)(?:\.\w+)?$")  # `hw.constant`, `vm.const.i32`
-_EMPTY_OPERAND_LIST = re.compile(r"\(\s*+\)\s*+(?!->)")  # The `()` in `my.call @f() : () -> i32`
+_QUALIFIED: Final = re.compile(r"\s(?:in|as|of)\s++(?:!|\w++<)|=>")
+_INITIALISED: Final = re.compile(r":[^=:]*+=")  # `: !util.buffer = dense<0> : tensor<4xi8>`
+_TYPED_LITERAL: Final = re.compile(r'(?:\d|"|(?:dense|sparse|dense_resource)<_*+>)\s*+:')  # `dense<0> : tensor<4xi8>`
+_IS_CONSTANT: Final = re.compile(r"(?i)(?:const|constant|literal)(?:\.\w+)?$")  # `hw.constant`, `vm.const.i32`
+_EMPTY_OPERAND_LIST: Final = re.compile(r"\(\s*+\)\s*+(?!->)")  # The `()` in `my.call @f() : () -> i32`
 
 
 def elides_type_prefix(form: Form) -> bool:
@@ -33,7 +33,7 @@ def conventional_results(form: Form, clause: TypeClause, count: int) -> tuple[st
 
 
 def _outputs_are_results(form: Form, clause: TypeClause) -> bool:
-    flat = flatten(form.mask)
+    flat = form.flat
     if _QUALIFIED.search(form.mask, flat.rfind("->") if "->" in flat else max(0, clause.start)):
         return False
     if clause.is_function:
@@ -49,5 +49,5 @@ def _lone_types_are_results(form: Form, clause: TypeClause) -> bool:
     if form.operand_slots or form.region_ends or _INITIALISED.search(form.mask) or _QUALIFIED.search(form.mask):
         return False
     # The type of a literal is the result's too only in a plain constant.
-    is_literals = clause.start > 0 and _TYPED_LITERAL.search(flatten(form.mask), form.name_end, clause.start)
+    is_literals = clause.start > 0 and _TYPED_LITERAL.search(form.flat, form.name_end, clause.start)
     return not is_literals or _IS_CONSTANT.search(form.name) is not None

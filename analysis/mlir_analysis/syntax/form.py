@@ -5,25 +5,29 @@ alone is worked out here once. Offsets count in `Form.text`.
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Final, NamedTuple
 
 from ..attributes import Attribute, parse_attribute
 from ..definitions.definition import UNKNOWN_OP
+from ..definitions.op_syntax import CONVENTIONAL
 from ..definitions.registry import Registry
-from ..lexical import ALIAS, ANY_STRING, IDENTIFIER, flatten, group_end, mask, split_list, unquote
+from ..lexical import IDENTIFIER, Characters, flatten, group_end, mask, split_list, unquote
+from ..lexical.tokens import alias_end, any_string_end
 from .last_mask import LastMask
 from .scanner import Fault
 
-_ALIASES = re.compile(f"{ANY_STRING}|({ALIAS})")
-_DICTIONARY = re.compile(r"\{_+\}|<_+>")
-_PROPERTIES = re.compile(r"<\s*+")
+_BEFORE_ALIAS: Final = Characters('^"!#')
+_DICTIONARY: Final = re.compile(r"\{_+\}|<_+>")
+_PROPERTIES: Final = re.compile(r"<\s*+")
 # `name = ` or `"___" = `, in a dictionary.
-_KEY = re.compile(rf"\s*+({IDENTIFIER}|\"_*+\")\s*+(?:=\s*+|)?+")
+_KEY: Final = re.compile(rf"\s*+({IDENTIFIER}|\"_*+\")\s*+(?:=\s*+|)?+")
 # `dims = `, outside one.
-_KEYWORD = re.compile(rf"(?<![\w$.])({IDENTIFIER})\s*=\s*")
+_KEYWORD: Final = re.compile(rf"(?<![\w$.])({IDENTIFIER})\s*=\s*")
 # `[_] x [_]`, `{_}`, `3` or `#my.enum<_>`.
-_KEYWORD_VALUE = re.compile(r'\[_*\](?:\s*x\s*\[_*\])?|\{_*\}|"_*"|[\w$.#!@+\-]+(?:<_*>)?')
+_KEYWORD_VALUE: Final = re.compile(r'\[_*\](?:\s*x\s*\[_*\])?|\{_*\}|"_*"|[\w$.#!@+\-]+(?:<_*>)?')
+_NO_OFFSETS: Final[list[int]] = []
+_NO_SLOTS: Final[frozenset[int]] = frozenset()
 
 
 class Parameter:
@@ -53,12 +57,13 @@ class Successor(NamedTuple):
     """Which operands it receives; None where the text does not say."""
 
 
-class SymbolName(NamedTuple):
+class SymbolName:
     """A symbol's name without `@` or quotes, and the offsets at which it is written."""
 
-    name: str
-    start: int
-    end: int
+    __slots__ = ("end", "name", "start")
+
+    def __init__(self, name: str, start: int, end: int) -> None:
+        self.name, self.start, self.end = name, start, end
 
 
 class AttributeSpan(NamedTuple):
@@ -69,16 +74,28 @@ class AttributeSpan(NamedTuple):
     end: int
 
 
-def alias_names(text: str) -> Iterator[tuple[str, int]]:
+def alias_names(text: str) -> list[tuple[str, int]]:
     """Each `!alias` and `#alias` that a text mentions, with its offset."""
-    return ((match[1], match.start()) for match in _ALIASES.finditer(text) if match[1])
+    found = []
+    start = _BEFORE_ALIAS.skip(text, 0)
+    while start < len(text):
+        if text[start] == '"':
+            end = any_string_end(text, start)
+        elif (end := alias_end(text, start)) > start:
+            found.append((text[start:end], start))
+        start = _BEFORE_ALIAS.skip(text, max(end, start + 1))
+    return found
 
 
 def expand_aliases(text: str, aliases: Mapping[str, str]) -> str:
     """A text with each of these aliases replaced by its value."""
     if not aliases or ("!" not in text and "#" not in text):
         return text
-    return _ALIASES.sub(lambda match: aliases.get(match[0], match[0]), text)
+    pieces, done = [], 0
+    for name, offset in alias_names(text):
+        pieces += [text[done:offset], aliases.get(name, name)]
+        done = offset + len(name)
+    return "".join(pieces) + text[done:]
 
 
 def dictionary_entries(text: str, start: int, end: int) -> dict[str, AttributeSpan]:
@@ -116,11 +133,9 @@ class Form:
         self.mask = last_mask.of(self.text) if last_mask else mask(self.text)
         self.name_offsets = _offsets(joined, "\0")
         """The offset of each name."""
-        self.breaks = [offset + 1 for offset in _offsets(joined, "\n")]
-        self.region_ends: list[int] = []
+        self.breaks = [offset + 1 for offset in _offsets(joined, "\n")] if "\n" in joined else _NO_OFFSETS
+        self.region_ends = _boundaries(segments) if len(segments) > 1 else _NO_OFFSETS
         """The offset of each region's `}`."""
-        for segment in segments[:-1]:
-            self.region_ends.append(len(segment) + (self.region_ends[-1] if self.region_ends else 0))
         self.fault = fault
 
         self.name = ""
@@ -131,7 +146,7 @@ class Form:
         self.is_label = False
         self.definition = UNKNOWN_OP
         """That of the op called `name`."""
-        self.syntax = UNKNOWN_OP.syntax
+        self.syntax = CONVENTIONAL
         """How the statement is written. For `tf_executor.island wraps ...`, that is the wrapper's syntax."""
         self.has_syntax = False
         self.groups: tuple[int, ...] = ()
@@ -139,7 +154,7 @@ class Form:
         self.result_types: tuple[str | None, ...] = ()
         self.operand_slots: tuple[int, ...] = ()
         self.operand_types: tuple[str | None, ...] = ()
-        self.repeats: frozenset[int] = frozenset()
+        self.repeats = _NO_SLOTS
         """Operand slots that only repeat a name: a tied result, or a function's argument in its own header."""
         self.controls = 0
         """How many of the last operands are a wrapper's own."""
@@ -156,6 +171,22 @@ class Form:
         self.remembered: dict[object, object] = {}
         """Only `per_form.py` touches this."""
         self._entries: dict[str, AttributeSpan] | None = None
+        self._flat: str | None = None
+
+    @property
+    def flat(self) -> str:
+        """Its mask, with the insides of `(...)` and `[...]` hidden too."""
+        if self._flat is None:
+            self._flat = flatten(self.mask)
+        return self._flat
+
+    @property
+    def result_count(self) -> int:
+        """How many results it names."""
+        count = 0
+        for group in self.groups:  # Compiled, this is several times quicker than `sum`.
+            count += group
+        return count
 
     @property
     def is_known(self) -> bool:
@@ -185,7 +216,7 @@ class Form:
         return dictionary_entries(self.text, offset + 1, end - 1) if end > 0 else {}
 
     def _find_entries(self) -> dict[str, AttributeSpan]:
-        flat, entries = flatten(self.mask), {}
+        flat, entries = self.flat, {}
         if not self.generic:
             for key in _KEYWORD.finditer(flat, self.name_end):
                 if value := _KEYWORD_VALUE.match(flat, key.end()):
@@ -197,6 +228,14 @@ class Form:
             if self.text[start] == "{":
                 entries |= self.dictionary_at(start)
         return entries
+
+
+def _boundaries(segments: tuple[str, ...]) -> list[int]:
+    found, offset = [], 0
+    for number in range(len(segments) - 1):
+        offset += len(segments[number])
+        found.append(offset)
+    return found
 
 
 def _offsets(text: str, char: str) -> list[int]:

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import Final
 
+from ..definitions.definition import OpDefinition
 from ..definitions.op_syntax import OperandOrder
 from ..definitions.registry import Registry
-from ..lexical import ANY_STRING, IDENTIFIER, STRING, SUFFIX, SYMBOL, unquote
-from .boundaries import indent_of
+from ..lexical import ANY_STRING, SUFFIX, SYMBOL, char_at, unquote
+from ..lexical.names import breaks_a_string
+from . import heads
 from .custom_form import read_custom, read_label
 from .form import Form, SymbolName, alias_names
 from .generic_form import read_generic
@@ -18,35 +21,30 @@ from .skipping import is_whole_op
 from .stands_for import StandsFor
 from .vocabulary import Vocabulary
 
-MAX_RESULTS = 100_000
-LONGEST_LINE = 4096
+MAX_RESULTS: Final = 100_000
+LONGEST_LINE: Final = 4096
 """Longer forms seldom repeat, and are not remembered."""
-_MOST_KEPT = 16_000_000
+_MOST_KEPT: Final = 16_000_000
 """In characters of the forms' texts, with `_UPKEEP` more for each form."""
-_UPKEEP = 600
-_LONG_HEADER = 50_000
-_MOST_HEADERS = 4
+_UPKEEP: Final = 600
+_LONG_HEADER: Final = 50_000
+_MOST_HEADERS: Final = 4
 
 # `%, %:2 = `
-_RESULTS = re.compile(r"(%\s*+(?::\s*+\d{1,18}\s*+|)?+(?:,\s*+%\s*+(?::\s*+\d{1,18}\s*+|)?+|)*+)(=\s*+)?")
-_GROUP = re.compile(r"%\s*(?::\s*(\d+))?")
-_NAME = re.compile(rf"{STRING}|{IDENTIFIER}")
-# The name in `%a = scf.if` or `"scf.if"`.
-_HEADER_NAME = re.compile(rf'(?:%[^="]*+=\s*+|)?+({STRING}|{IDENTIFIER})')
-_LABEL = re.compile(rf"\^{SUFFIX}")
+_RESULTS: Final = re.compile(r"(%\s*+(?::\s*+\d{1,18}\s*+|)?+(?:,\s*+%\s*+(?::\s*+\d{1,18}\s*+|)?+|)*+)(=\s*+)?")
+_GROUP: Final = re.compile(r"%\s*(?::\s*(\d+))?")
+_LABEL: Final = re.compile(rf"\^{SUFFIX}")
 # `(%, %) wraps "___"`
-_WRAPS = re.compile(r'\s*+(?:\([%,\s]*+\)|)?+\s*+wraps\s*+("_*+")')
+_WRAPS: Final = re.compile(r'\s*+(?:\([%,\s]*+\)|)?+\s*+wraps\s*+("_*+")')
 # `@a::@b`, outside a string.
-_REFERENCE = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL}|)*+)")
-# Two patterns, because `re` skips to a literal far sooner than to one of a set.
-_TYPE_ALIAS, _ATTRIBUTE_ALIAS = (re.compile(rf"{sigil}[\w$\-]++(?![.<])") for sigil in "!#")
+_REFERENCE: Final = re.compile(rf"{ANY_STRING}|({SYMBOL}(?:::{SYMBOL}|)*+)")
 # What MLIR's printer writes for a value that is missing.
-_UNPRINTED = re.compile("<<(?:UNKNOWN SSA|NULL) VALUE>>")
+_UNPRINTED: Final = re.compile("<<(?:UNKNOWN SSA|NULL) VALUE>>")
 # A control character, or a blank that MLIR does not take for one.
-_UNSEEN = re.compile(r"[\x01-\x08\x0e-\x1f\xa0\u2000-\u200f\u2028-\u202f\u3000]")
-_SYMBOL = re.compile(SYMBOL)
-# A line that was split at the `%a` of `"50%a"`, as far as that string.
-_NAME_IN_STRING = re.compile(r'(?:[^"]++|"(?:[^"\\\0]++|\\[^\0]|)*+"|)*+"')
+_UNSEEN: Final = re.compile(r"[\x01-\x08\x0e-\x1f\xa0\u2000-\u200f\u2028-\u202f\u3000]")
+_SYMBOL: Final = re.compile(SYMBOL)
+_NO_ALIASES: Final[Mapping[str, str]] = {}
+_FIRST_SLOTS: Final[tuple[int, ...]] = tuple(range(32))
 
 
 class _Store:
@@ -54,7 +52,7 @@ class _Store:
 
     def __init__(self) -> None:
         self.forms: dict[tuple[tuple[str, ...], str, Fault | None], Form] = {}
-        self.lines: dict[str, dict[str, tuple[Form, int]]] = {}
+        self.lines: dict[str, dict[str, Form]] = {}
         self.vocabularies: dict[str, Vocabulary] = {}
         self._size = 0
 
@@ -86,7 +84,8 @@ class Forms:
     def get(self, segments: tuple[str, ...], dialect: str, fault: Fault | None) -> Form:
         """The shared form of a scanned statement."""
         if (form := self._store.forms.get((segments, dialect, fault))) is None:
-            form = read_form(Form(self.registry, segments, dialect, fault, {}, self._last_mask(segments)))
+            form = Form(self.registry, segments, dialect, fault, _NO_ALIASES, self._last_mask(segments))
+            read_form(form, self.vocabulary(dialect))
             if len(form.text) <= LONGEST_LINE:
                 self._store.keep(form)
         return form
@@ -109,47 +108,43 @@ class Forms:
             found = self._store.vocabularies[dialect] = Vocabulary(self.registry, dialect)
         return found
 
-    def lines(self, dialect: str) -> dict[str, tuple[Form, int]]:
-        """The form and indent of each line seen to hold one whole op, by its text less its names."""
+    def lines(self, dialect: str) -> dict[str, Form]:
+        """The form of each line seen to hold one whole op, by its text less its indent and its names."""
         return self._store.lines.setdefault(dialect, {})
 
-    def learn_line(self, parts: list[str], dialect: str) -> tuple[Form, int] | None:
-        """Adds a line to `lines`, if it holds one whole op. `parts` is the line split at its names."""
-        line = "".join(parts)
-        indent = indent_of(line)
-        if not is_whole_op(line, indent, self.vocabulary(dialect)):
+    def learn_line(self, line: str, key: str, dialect: str) -> Form | None:
+        """Adds an unindented line to `lines`, if it holds one whole op. `key` is the line less its names."""
+        if not is_whole_op(line, self.vocabulary(dialect)) or breaks_a_string(key):
             return None
-        key = "\0".join(parts[::2])
-        if _NAME_IN_STRING.match(key):
+        if (form := self.get((key,), dialect, None)).fault:
             return None
-        if (form := self.get((key[indent:],), dialect, None)).fault:
-            return None
-        found = self.lines(dialect)[key] = form, indent
-        return found
+        self.lines(dialect)[key] = form
+        return form
 
-    def specialise(self, form: Form, aliases: Mapping[str, str], uses: Collection[int]) -> Form:
+    def specialise(self, form: Form, aliases: Mapping[str, str], uses: tuple[int, ...]) -> Form:
         """The form as it reads with a chunk's aliases, and with some ambiguous slots as operands."""
-        special = read_form(Form(self.registry, *form.source, aliases, self._last_mask(form.source[0])), uses)
+        segments, dialect, fault = form.source
+        special = Form(self.registry, segments, dialect, fault, aliases, self._last_mask(segments))
+        read_form(special, self.vocabulary(dialect), uses)
         special.written = form
         return special
 
     def dialect_within(self, header: str, dialect: str) -> str:
         """The default dialect in the regions of the op that starts with `header`."""
-        name = _HEADER_NAME.match(header)
-        if not name:
-            return dialect
-        return self.registry.dialect_within(self.registry.full_name(unquote(name[1]), dialect), dialect)
+        start = heads.name_start(header, 0)
+        name = header[start : heads.name_end(header, start)]
+        return self.vocabulary(dialect).meaning(name).dialect_within if name else dialect
 
 
-def read_form(form: Form, uses: Collection[int] = ()) -> Form:
+def read_form(form: Form, vocabulary: Vocabulary, uses: tuple[int, ...] = ()) -> Form:
     """Fills in a new form. `uses` are ambiguous slots that are known to be operands."""
     text = form.text
-    if label := _LABEL.match(text):
+    if text.startswith("^") and (label := _LABEL.match(text)):
         form.name, form.name_end = label[0], label.end()
         form.is_label = True
         fault = read_label(form)
     else:
-        fault = _read_op(form, uses)
+        fault = _read_op(form, vocabulary, uses)
     form.fault = form.fault or fault
     if form.fault and (unseen := _UNSEEN.search(form.mask)):
         form.fault = Fault("syntax-op", _name_unseen(unseen[0]), unseen.start())
@@ -157,27 +152,33 @@ def read_form(form: Form, uses: Collection[int] = ()) -> Form:
         message = f"MLIR printed `{mark[0]}` for a value that was erased while in use, or lies outside the printed op"
         form.fault = Fault("value-unprinted", message, mark.start())
     if form.fault:
-        form.result_types = (None,) * sum(form.groups)
+        form.result_types = (None,) * form.result_count
         form.operand_types = (None,) * len(form.operand_slots)
-    elif len(form.result_types) < sum(form.groups):
-        form.result_types = (None,) * sum(form.groups)
+    elif len(form.result_types) < form.result_count:
+        form.result_types = (None,) * form.result_count
     if len(form.operand_types) != len(form.operand_slots):
         form.operand_types = (None,) * len(form.operand_slots)
-    if (stands_for := form.definition.interface(StandsFor)) and (name := stands_for.name(form)):
-        form.definition = form.definition.standing_for(name, form.registry.op(name))
-    if text.count("@") > (form.symbol is not None and not form.generic):
+    definition = form.definition
+    if definition.interfaces and (stands_for := _stands_for(definition)) and (name := stands_for.name(form)):
+        form.definition = definition.standing_for(name, form.registry.op(name))
+    if "@" in text and text.count("@") > (form.symbol is not None and not form.generic):
         own = form.symbol.start if form.symbol else -1
         form.references = tuple(each for each in symbol_references(text) if each[0].start != own)
-    if ("!" in text and _TYPE_ALIAS.search(text)) or ("#" in text and _ATTRIBUTE_ALIAS.search(text)):
+    if "!" in text or "#" in text:
         form.alias_uses = tuple(alias_names(text))
     form.plain = (
-        form.groups in ((), (1,))
-        and len(form.groups) == len(form.result_types)
-        and not (label or form.fault or form.region_ends or form.wrapper or form.syntax.order is OperandOrder.PAIRS)
+        form.result_count == len(form.result_types) <= 1
+        and not (form.is_label or form.fault or form.region_ends or form.wrapper)
         and not (form.symbol or form.references or form.successors or form.parameters)
+        and form.syntax.order is not OperandOrder.PAIRS
         and not (form.definition.is_read_by_format and list(form.operand_slots) != sorted(form.operand_slots))
     )
     return form
+
+
+@lru_cache(maxsize=4096)
+def _stands_for(definition: OpDefinition) -> StandsFor | None:
+    return definition.interface(StandsFor)
 
 
 def _name_unseen(char: str) -> str:
@@ -186,13 +187,14 @@ def _name_unseen(char: str) -> str:
     return f"MLIR does not allow U+{ord(char):04X} ({unicodedata.name(char, 'a control character').lower()}) here"
 
 
-def _read_op(form: Form, uses: Collection[int]) -> Fault | None:
+def _read_op(form: Form, vocabulary: Vocabulary, uses: tuple[int, ...]) -> Fault | None:
     text, start = form.text, 0
-    form.operand_slots = tuple(range(len(form.name_offsets)))
-    if text.startswith("% = ") and form.name_offsets[:1] == [0] and not text[4:5].isspace():  # As most ops begin.
+    count = len(form.name_offsets)
+    form.operand_slots = _FIRST_SLOTS[:count] if count <= len(_FIRST_SLOTS) else tuple(range(count))
+    if form.source[0][0].startswith("\0 = ") and not char_at(text, 4).isspace():  # As most ops begin.
         form.groups, form.operand_slots = (1,), form.operand_slots[1:]
         form.name_end = start = 4
-    elif results := _RESULTS.match(text):
+    elif text.startswith("%") and (results := _RESULTS.match(text)):
         groups = tuple([int(count or 1) for count in _GROUP.findall(results[1])])
         form.name_end = start = results.end()
         if form.name_offsets[: len(groups)] != [match.start() for match in _GROUP.finditer(results[1])]:
@@ -203,17 +205,13 @@ def _read_op(form: Form, uses: Collection[int]) -> Fault | None:
             return Fault("syntax-limit", f"An op may name from 1 to {MAX_RESULTS:,} results", 0)
         form.groups = groups
         form.operand_slots = form.operand_slots[len(groups) :]
-    name = _NAME.match(text, start)
-    if not name:
+    if (end := heads.name_end(text, start)) == start:
         return Fault("syntax-op", "Expected an op's name" if start else "Expected an op", start)
-    form.name_start, form.name_end = name.span()
-    is_generic = text[start] == '"'
-    form.name = unquote(name[0]) if is_generic else form.registry.full_name(name[0], form.source[1])
-    form.definition = form.registry.op(form.name)
+    _name(form, start, end, vocabulary)
     form.syntax, form.has_syntax = form.definition.syntax, form.definition.has_syntax
     if form.syntax.wraps and (wraps := _WRAPS.match(form.mask, form.name_end)):
-        _unwrap(form, wraps)
-    elif not is_generic:
+        _unwrap(form, wraps, vocabulary)
+    elif text[start] != '"':
         fault = read_custom(form, uses)
         return None if _is_read_by_format(form) else fault
     return read_generic(form)
@@ -228,11 +226,14 @@ def _is_read_by_format(form: Form) -> bool:
     return read_by_format(form)
 
 
-def _unwrap(form: Form, wraps: re.Match[str]) -> None:
+def _name(form: Form, start: int, end: int, vocabulary: Vocabulary) -> None:
+    meaning = vocabulary.meaning(form.text[start:end])
+    form.name_start, form.name_end, form.name, form.definition = start, end, meaning.name, meaning.definition
+
+
+def _unwrap(form: Form, wraps: re.Match[str], vocabulary: Vocabulary) -> None:
     form.wrapper = form.name
-    form.name_start, form.name_end = wraps.span(1)
-    form.name = unquote(form.text[form.name_start : form.name_end])
-    form.definition = form.registry.op(form.name)
+    _name(form, wraps.start(1), wraps.end(1), vocabulary)
     form.controls = sum(form.name_offsets[slot] < form.name_start for slot in form.operand_slots)
     form.operand_slots = form.operand_slots[form.controls :] + form.operand_slots[: form.controls]
 

@@ -1,23 +1,21 @@
 """The generic form, which MLIR's grammar fixes in full, so that any departure is an error."""
 
 import re
+from typing import Final
 
-from ..lexical import SUFFIX, group_end, split_list, unquote
+from ..lexical import SUFFIX, char_at, group_end, unquote
+from ..lexical.masks import element_end
 from .form import Form, Successor, SymbolName
 from .scanner import Fault
-from .type_clause import NAMED_TYPE, skip_blanks, type_at, type_end, type_text
+from .type_clause import after_arrow, skip_blanks, type_at, type_end, type_text
 
 # `(%, %)`
-_OPERANDS = re.compile(r"\s*+\(\s*+(?:%\s*+(?:,\s*+%\s*+|)*+|)?+\)")
+_OPERANDS: Final = re.compile(r"\s*+\(\s*+(?:%\s*+(?:,\s*+%\s*+|)*+|)?+\)")
 # `[^bb1] <___> ({}, {}) {___}`: successors, properties, regions and attributes.
-_MIDDLE = re.compile(
+_MIDDLE: Final = re.compile(
     r"\s*+(\[[^\]]*+\])?\s*+(?:<_*+>|)?+\s*+(?:\(\s*+\{\}\s*+(?:,\s*+\{\}\s*+|)*+\)|)?+\s*+(?:\{_*+\}|)?+\s*+"
 )
-_LABEL = re.compile(rf"\^{SUFFIX}")
-_TYPE = re.compile(NAMED_TYPE)
-# `i32, tensor<_>`
-_PLAIN_LIST = re.compile(rf"(?:{NAMED_TYPE}(?:, (?!$)|$)|)*+")
-_ARROW = re.compile(r"\s*+->\s*+")
+_LABEL: Final = re.compile(rf"\^{SUFFIX}")
 
 
 def read_generic(form: Form) -> Fault | None:
@@ -34,10 +32,10 @@ def read_generic(form: Form) -> Fault | None:
     if middle[1]:
         labels = _LABEL.finditer(masked, *middle.span(1))
         form.successors = tuple(Successor(label[0], label.start(), None) for label in labels)
-    if not masked.startswith(":", middle.end()):
+    if char_at(masked, middle.end()) != ":":
         return Fault("syntax-op", "Expected `:` and the op's type, such as `(i32) -> i32`", middle.end())
     start = skip_blanks(masked, middle.end() + 1)
-    if masked.startswith("!", start) and type_end(masked, start) == len(masked):
+    if char_at(masked, start) == "!" and type_end(masked, start) == len(masked):
         return _read_aliased_type(form, start)
     types = _function_type(form, start)
     if isinstance(types, Fault):
@@ -54,23 +52,22 @@ def _assign(form: Form, inputs: list[str], outputs: list[str], offset: int) -> F
     count = len(form.operand_slots) - form.controls
     if len(inputs) != count:
         return Fault("syntax-op", f"The op has {count} operands, but its type lists {len(inputs)}", offset)
-    form.operand_types = (*inputs, *[None] * form.controls)
+    form.operand_types = tuple(inputs) + (None,) * form.controls
     results = (*outputs, form.syntax.control_result) if form.wrapper else tuple(outputs)
-    if form.groups and sum(form.groups) != len(results):
-        return Fault("syntax-op", f"The op names {sum(form.groups)} results, but has {len(results)}", 0)
+    if form.groups and form.result_count != len(results):
+        return Fault("syntax-op", f"The op names {form.result_count} results, but has {len(results)}", 0)
     form.result_types = results
     return None
 
 
 def _function_type(form: Form, start: int) -> tuple[list[str], list[str]] | Fault:
     masked = form.mask
-    close = group_end(masked, start) if masked.startswith("(", start) else -1
-    arrow = close > 0 and _ARROW.match(masked, close)
-    if not arrow:
+    close = group_end(masked, start) if char_at(masked, start) == "(" else -1
+    if close < 0 or (results := after_arrow(masked, close)) < 0:
         return Fault("syntax-op", "Expected a function type, such as `(i32) -> i32`", start)
     inputs = _types(form, start + 1, close - 1)
-    start = arrow.end()
-    if masked.startswith("(", start):
+    start = results
+    if char_at(masked, start) == "(":
         end = group_end(masked, start)
         outputs = _types(form, start + 1, end - 1)
     else:
@@ -89,14 +86,12 @@ def _function_type(form: Form, start: int) -> tuple[list[str], list[str]] | Faul
 
 def _types(form: Form, start: int, end: int) -> list[str] | Fault:
     masked, types = form.mask, []
-    if _PLAIN_LIST.fullmatch(masked, start, end):
-        return [type_text(form, *match.span()) for match in _TYPE.finditer(masked, start, end)]
-    for first, last in split_list(masked, start, end):
-        first = skip_blanks(masked, first)
-        stop = type_end(masked, first)
+    while (first := skip_blanks(masked, start)) < end:
+        stop, comma = type_end(masked, first), element_end(masked, first, end)
         if stop < 0:
             return Fault("syntax-type", "Expected a type", first)
-        if stop < last and not masked[stop:last].isspace():
+        if skip_blanks(masked, stop) < comma:
             return Fault("syntax-type", "Expected `,` or `)` after a type", skip_blanks(masked, stop))
         types.append(type_text(form, first, stop))
+        start = comma + 1
     return types

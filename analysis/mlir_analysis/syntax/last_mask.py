@@ -1,10 +1,11 @@
 """Spares a model's header, which may be half a megabyte long, from being masked anew at each keystroke."""
 
 import re
+from typing import Final
 
 from ..lexical import mask
 
-_WORD = re.compile(r"[A-Za-z0-9?]+")
+_WORD: Final = re.compile(r"[A-Za-z0-9?]+")
 """What may stand for each other in `tensor<?x8xf32>`. To a mask, all such words are alike."""
 
 

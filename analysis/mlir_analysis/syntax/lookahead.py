@@ -4,23 +4,23 @@ A line break is a blank like any other to MLIR: `%a` may be an operand, or a res
 """
 
 import re
+from typing import Final
 
 from ..lexical import BLANK, IDENTIFIER, STRING, SUFFIX, comment_start, group_end
-from .boundaries import RESULTS, next_code
+from .boundaries import next_code
+from .heads import is_nameless, results_end
 
-_WIDTH = 4096
-_MOST_LINES = 64
+_WIDTH: Final = 4096
+_MOST_LINES: Final = 64
 
-# `%a, %b =`, `name`, `"my.op"(`, `#alias =`, `}`, and any beginning of those.
-_UNDECIDED = re.compile(rf"{RESULTS}\s*+[:,=]?|{IDENTIFIER}|{STRING}\s*+\(?|[#!][\w$.\-]++\s*+=?|\}}")
-_RESULTS = re.compile(RESULTS)
-_LABEL_NAME = re.compile(rf"\^{SUFFIX}\s*+")
+# `name`, `"my.op"(`, `#alias =`, `}`, and any beginning of those.
+_UNDECIDED: Final = re.compile(rf"{IDENTIFIER}|{STRING}\s*+\(?|[#!][\w$.\-]++\s*+=?|\}}")
+_LABEL_NAME: Final = re.compile(rf"\^{SUFFIX}\s*+")
 
 
 def code_at(line: str, column: int) -> str:
     """The beginning of what follows a column, less any comment."""
-    results = _RESULTS.match(line, column) if len(line) > _WIDTH else None
-    text = line[column : (results.end() if results else column) + _WIDTH]
+    text = line[column : (results_end(line, column) if len(line) > _WIDTH else column) + _WIDTH]
     return (text[: comment_start(text)] if "//" in text else text).strip(BLANK)
 
 
@@ -30,7 +30,10 @@ def is_undecided(code: str) -> bool:
         end = group_end(code, label.end()) if code.startswith("(", label.end()) else len(label[0].rstrip())
         # `^next:` is a label, but `^next :` may be a successor and the op's type.
         return end < 0 or code[end:] in ("", " :")
-    return not code or _UNDECIDED.fullmatch(code) is not None
+    if code.startswith("%"):
+        return is_nameless(code)
+    is_bare_op = code[:1].isalpha() and " " in code
+    return not code or (not is_bare_op and _UNDECIDED.fullmatch(code) is not None)
 
 
 def look_ahead(lines: list[str], end: int, row: int, column: int) -> str:

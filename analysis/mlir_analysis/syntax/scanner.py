@@ -1,34 +1,34 @@
 """Finds how far one statement reaches, stopping at each region for the reader to fill."""
 
 import re
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-from ..lexical import BALANCED, BLANK, MAX_NESTING, STRING, cut_values, flatten, mask
-from . import boundaries, skipping
-from .boundaries import RESULTS, Body
+from ..lexical import BLANK, MAX_NESTING, balanced_end, char_at, flatten, mask
+from ..lexical.characters import SPACES
+from ..lexical.names import cut_names
+from . import boundaries, heads, skipping
+from .boundaries import Body
+from .heads import RESULTS
 from .lookahead import code_at, look_ahead
 from .vocabulary import Vocabulary
 
 # `, %b:2 = `, where a list of results goes on.
-_REST_OF_HEAD = re.compile(r"(?:[\s,:\d]++|%[\w$.\-]++|)*+(?:=\s*+|)?+")
-_OP_NAME = re.compile(rf"[#!]?+[\w$.\-]++|{STRING}")
-_REGION_LIST = re.compile(r"\(\s*+\{")
-_LABEL_END = re.compile(r"\s*+:")
-_TRAILER = re.compile(r"(?<![\w$.@^%#!])loc\s*\(_*\)$")
-_BEFORE_DICTIONARY = re.compile(r"(?<![\w@$.])attributes$")
+_REST_OF_HEAD: Final = re.compile(r"(?:[\s,:\d]++|%[\w$.\-]++|)*+(?:=\s*+|)?+")
+_TRAILER: Final = re.compile(r"(?<![\w$.@^%#!])loc\s*\(_*\)$")
+_BEFORE_DICTIONARY: Final = re.compile(r"(?<![\w@$.])attributes$")
 # More of the op follows the `}`, as would not follow that of a region around it.
-_ENDS_DICTIONARY = re.compile(r"\}\s*+(?:[:>\]]|->|(?!else\b|loc\b)\w++\s*+\()")
-_DIALECT_NAME = re.compile(r"[#!][\w$.\-]++$")
+_ENDS_DICTIONARY: Final = re.compile(r"\}\s*+(?:[:>\]]|->|(?!else\b|loc\b)\w++\s*+\()")
+_DIALECT_NAME: Final = re.compile(r"[#!][\w$.\-]++$")
 # In a mask, a closing bracket whose group is not hidden: the `)` of `%a)`.
-_CLOSER = re.compile(r"(?<![_<\-])>|(?<![_(])\)|(?<![_\[])\]|(?<![_{])\}")
+_CLOSER: Final = re.compile(r"(?<![_<\-])>|(?<![_(])\)|(?<![_\[])\]|(?<![_{])\}")
 # `a < b`, `<-`, `<<`
-_OPERATOR = re.compile(r"(?<=\S )<[ \t]++(?!//)[^{]|<[\-<%]")
+_OPERATOR: Final = re.compile(r"(?<=\S )<[ \t]++(?!//)[^{]|<[\-<%]")
 # `%a, %b,` at the end of a line.
-_OPEN_LIST = re.compile(rf"{RESULTS}\s*+,\s*+(?:$|//)")
+_OPEN_LIST: Final = re.compile(rf"{RESULTS}\s*+,\s*+(?:$|//)")
 # `{key = `
-_DICTIONARY = re.compile(r"\{[\w.]++ = ")
-_OPENER = {")": "(", "]": "[", "}": "{"}
-_NEARBY = 80
+_DICTIONARY: Final = re.compile(r"\{[\w.]++ = ")
+_OPENER: Final = {")": "(", "]": "[", "}": "{"}
+_NEARBY: Final = 80
 
 
 class Fault(NamedTuple):
@@ -40,20 +40,16 @@ class Fault(NamedTuple):
     """Where in the form's text; -1 blames the op's name."""
 
 
-class Scanned(NamedTuple):
+class Scanned:
     """A statement's text, cut up as its form needs it."""
 
-    segments: tuple[str, ...]
-    """The text before, between and after the regions, with a NUL for each `%name`."""
-    names: list[str]
-    trailer: str
-    """The trailing `loc(...)`, with the blanks before it."""
-    fault: Fault | None
-
-
-def _skip(pattern: re.Pattern[str], line: str, column: int) -> int:
-    match = pattern.match(line, column)
-    return match.end() if match else column
+    def __init__(self, segments: tuple[str, ...], names: list[str], trailer: str, fault: Fault | None) -> None:
+        self.segments = segments
+        """The text before, between and after the regions, with a NUL for each `%name`."""
+        self.names = names
+        self.trailer = trailer
+        """The trailing `loc(...)`, with the blanks before it."""
+        self.fault = fault
 
 
 class Scanner:
@@ -64,12 +60,11 @@ class Scanner:
         self.tidy = True
         """Whether braces and indentation agree on all read so far. If not, `strict` goes by indentation."""
         self._lines, self._end, self._vocabulary = lines, end, vocabulary
-        self._outside_brackets = skipping.outside_brackets(vocabulary)
         self.row, self.column = row, column
         self._first_row = row
         self.indent = boundaries.indent_of(lines[row])
         # Another op may follow on the line. After a generic op, no bare word could be its own.
-        self._inline = column > self.indent or boundaries.is_generic(lines[row], column)
+        self._inline = column > self.indent or heads.is_generic(lines[row], column)
         self._is_label = lines[row][column] == "^"
         self._segments: list[str] = []
         self._pieces: list[str] = []
@@ -131,11 +126,12 @@ class Scanner:
             if cut:
                 last, trailer = last[:cut], last[cut:]
         names: list[str] = []
-        segments = tuple([cut_values(segment, names) for segment in (*self._segments, last)])
+        segments = [cut_names(segment, names) for segment in self._segments]
+        segments.append(cut_names(last, names))
         if fault and fault.offset > 0:
             before = "".join([*self._segments, last])[: fault.offset]
-            fault = fault._replace(offset=len(cut_values(before, [])))
-        return Scanned(segments, names, trailer, fault)
+            fault = fault._replace(offset=len(cut_names(before, [])))
+        return Scanned(tuple(segments), names, trailer, fault)
 
     def _final_fault(self) -> Fault | None:
         if self._stack:
@@ -169,32 +165,36 @@ class Scanner:
         """Moves `column` on. Returns "{" for a region, "." for the op's end, "" for the line's."""
         stack = self._stack
         column = start
-        if not self._gist or boundaries.is_nameless(self._gist):
-            column = _skip(_REST_OF_HEAD if self._gist else skipping.HEAD, line, column)
+        if not self._gist or heads.is_nameless(self._gist):
+            rest = _REST_OF_HEAD.match(line, column) if self._gist else None
+            column = rest.end() if rest else heads.skip_results(line, column)
             if not self._is_label:
-                column = _skip(_OP_NAME, line, column)
+                column = heads.skip_name(line, column)
         while True:
-            if self._is_label and not stack and (colon := _LABEL_END.match(line, column)):
-                self.column = colon.end()
+            if self._is_label and not stack and char_at(line, colon := SPACES.skip(line, column)) == ":":
+                self.column = colon + 1
                 return "."
-            self.column = column = _skip(skipping.IN_BRACKETS if stack else self._outside_brackets, line, column)
-            char = line[column : column + 1]
+            if stack:
+                column = skipping.in_brackets(line, column)
+            else:
+                column = skipping.outside_brackets(line, column, self._vocabulary, may_go_on=True)
+            self.column, char = column, char_at(line, column)
             offset = self._length + column - start
             if not char or (char == "/" and self._is_comment(line, column)):
                 return ""
-            if not stack and line.startswith("{-#", column) and self._note(line, column):
+            if char == "{" and not stack and line[column : column + 3] == "{-#" and self._note(line, column):
                 return "."
             if char == "{" and self._opens_region(line, column):
                 self.column += 1
                 return "{"
-            if char in "([{<":
+            if char in ("(", "[", "{", "<"):
                 column = self._open(line, column, offset)
             elif char == "/":
                 column += 2
-            elif not stack and (token := skipping.TOKEN.match(line, column)):
+            elif not stack and (token := skipping.token_end(line, column)) > column:
                 if self._begins_statement(line, column):
                     return "."
-                column = token.end()
+                column = token
             elif char == '"':
                 self._blame("syntax-string", "This string is never closed", offset)
                 self.column = len(line)
@@ -228,10 +228,9 @@ class Scanner:
 
     def _open(self, line: str, column: int, offset: int) -> int:
         char = line[column]
-        is_region_list = not self._stack and _REGION_LIST.match(line, column)
-        group = None if is_region_list else BALANCED.match(line, column)
-        if group and not (char == "[" and not self._stack and skipping.HOLDS_OPS.search(line, *group.span())):
-            return group.end()
+        end = -1 if not self._stack and skipping.opens_regions(line, column) else balanced_end(line, column)
+        if end > 0 and not (char == "[" and not self._stack and skipping.holds_ops(line, column, end)):
+            return end
         if len(self._stack) < self._dialect_body:
             self._dialect_body = 0
         before = line[max(0, column - _NEARBY) : column]
@@ -248,7 +247,7 @@ class Scanner:
     def _close(self, char: str, offset: int) -> bool:
         """Pops the stack. False for a `}` that belongs to the region around this op."""
         stack, opener = self._stack, _OPENER[char]
-        if all(bracket != opener for bracket, _ in stack):
+        if not (stack and stack[-1][0] == opener) and all(bracket != opener for bracket, _ in stack):
             if char == "}":
                 return False
             self._blame("syntax-bracket", f"This `{char}` closes nothing", offset)
@@ -259,21 +258,23 @@ class Scanner:
 
     def _opens_region(self, line: str, column: int) -> bool:
         stack = self._stack
-        if len(stack) > 1 or (stack and stack[0][0] not in "([") or (not stack and _DICTIONARY.match(line, column)):
+        if len(stack) > 1 or (stack and stack[0][0] not in "(["):
+            return False
+        if not stack and column + 1 < len(line) and _DICTIONARY.match(line, column):
             return False
         op = self._note(line, column)
-        if op.startswith(("#", "!", "^")) or _BEFORE_DICTIONARY.search(op[-12:]):
+        if op[:1] in ("#", "!", "^") or (op.endswith("attributes") and _BEFORE_DICTIONARY.search(op[-12:])):
             return False
         if stack and stack[0][0] == "[":
             is_later = self._segments and op.endswith(")")
-            return bool(is_later or skipping.HOLDS_OPS.match("{" + self._ahead(column + 1)))
+            return bool(is_later) or skipping.begins_with_op(self._ahead(column + 1))
         if stack and not (op.endswith("(") or (op.endswith(",") and self._segments)):
             return False
-        if boundaries.is_generic(op):
+        if heads.is_generic(op):
             return bool(stack)
         if not stack and not self._segments and boundaries.body_of(op) is not Body.OTHER:
             return True
-        if (name := boundaries.lone_name(op)) and (syntax := self._vocabulary.find(name)) and syntax.names_payload:
+        if (name := heads.lone_name(op)) and (syntax := self._vocabulary.find(name)) and syntax.names_payload:
             return False
         text = self._ahead(column + 1)
         if boundaries.is_short_region(op, text, self._vocabulary):

@@ -1,28 +1,28 @@
 """The lines at which a file falls into chunks, as its RUN lines have it."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Final, NamedTuple
 
-from ..lexical import BLANK, comment_start
+from ..lexical import BLANK, char_at, comment_start
 from .colour import without_colour
 
-MARKER = "// -----"
+MARKER: Final = "// -----"
 
-DUMP_WORD = "Dump"
+DUMP_WORD: Final = "Dump"
 """Every dump's header has it, so other lines need no closer look."""
 
 # // -----// IR Dump After CSE (cse) //----- //
-_DUMP = re.compile(r"// (?:-----// |\*\*\* )IR Dump ?(.*?)(?: ?//-----.*| \*\*\*.*)?$")
+_DUMP: Final = re.compile(r"// (?:-----// |\*\*\* )IR Dump ?(.*?)(?: ?//-----.*| \*\*\*.*)?$")
 # What shows that a header is only quoted, by a comment or in a string.
-_QUOTING = re.compile(r'(?<!:)//|^[^"]*+(?:"[^"]*+"[^"]*+|)*+"')
+_QUOTING: Final = re.compile(r'(?<!:)//|^[^"]*+(?:"[^"]*+"[^"]*+|)*+"')
 # //--- left.mlir
-_PART = re.compile(r"//--- (.+)")
+_PART: Final = re.compile(r"//--- (.+)")
 # The name of a part such as `script.py`.
-_OTHER_LANGUAGE = re.compile(r"\.(?!\w*(?:mlir|ttg?ir))[A-Za-z]\w*\s*$")
-_COMMAND = re.compile(r"//.*?(?:\bRUN|DEFINE):")
+_OTHER_LANGUAGE: Final = re.compile(r"\.(?!\w*(?:mlir|ttg?ir))[A-Za-z]\w*\s*$")
+_COMMAND: Final = re.compile(r"//.*?(?:\bRUN|DEFINE):")
 # --split-input-file, or --split-input-file="// ====="
-_SPLIT_FLAG = re.compile(r"""-split[-_]input[-_]file(?:=(["'])(//.+?)\1)?""")
+_SPLIT_FLAG: Final = re.compile(r"""-split[-_]input[-_]file(?:=(["'])(//.+?)\1)?""")
 
 
 class Separator(NamedTuple):
@@ -76,7 +76,7 @@ class Splitting(NamedTuple):
         """Those among some rows. After a marker that follows code, the chunk begins on the next row."""
         above = max(0, start - 1)
         below_marker = -1
-        for row in self._rows_to_look_at(lines, above, end):
+        for row in _rows_to_look_at(lines, above, end, self.marker or MARKER):
             if 0 <= below_marker < row:
                 yield Separator(below_marker)
             found = self._separator(lines[row].lstrip(BLANK), row) if row >= start else None
@@ -85,11 +85,6 @@ class Splitting(NamedTuple):
             below_marker = row + 1 if self.follows_code(lines[row]) else -1
         if 0 <= below_marker < end:
             yield Separator(below_marker)
-
-    def _rows_to_look_at(self, lines: list[str], start: int, end: int) -> list[int]:
-        marker = self.marker or "//---"
-        commented = [row for row in range(start, min(end, len(lines))) if "/" in lines[row]]
-        return [row for row in commented if marker in lines[row] or "//---" in lines[row] or DUMP_WORD in lines[row]]
 
     def follows_code(self, line: str) -> bool:
         """Whether a line is like `} // -----`."""
@@ -109,7 +104,21 @@ class Splitting(NamedTuple):
         return comment.startswith(self.marker) and not comment.startswith("-", len(self.marker))
 
 
-NO_SPLITTING = Splitting("", at_dumps=False)
+NO_SPLITTING: Final = Splitting("", at_dumps=False)
+
+
+def _rows_to_look_at(lines: list[str], start: int, end: int, marker: str) -> list[int]:
+    """Those with a `//` that begins as a marker, a part's name or a dump's header does."""
+    rows, beginnings, width = [], (marker, "//--", "// -", "// *"), len(marker) + 2
+    for row in range(start, min(end, len(lines))):
+        line = lines[row]
+        slash = line.find("/")
+        while slash >= 0:
+            if char_at(line, slash + 1) == "/" and line[slash : slash + width].startswith(beginnings):
+                rows.append(row)
+                break
+            slash = line.find("/", slash + 1)
+    return rows
 
 
 def is_command(line: str) -> bool:
@@ -117,9 +126,9 @@ def is_command(line: str) -> bool:
     return ("RUN:" in line or "DEFINE:" in line) and _COMMAND.match(line, comment_start(line)) is not None
 
 
-def splitting_of(lines: Iterable[str]) -> Splitting:
+def splitting_of(lines: list[str]) -> Splitting:
     """What a file's RUN lines ask for. Without any, `// -----` splits it."""
-    commands = "\n".join(filter(is_command, lines))
+    commands = "\n".join([line for line in lines if is_command(line)])
     if not commands:
         return Splitting()
     flag = _SPLIT_FLAG.search(commands)

@@ -3,8 +3,10 @@
 import re
 import sys
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import Final
 
-from ..attributes import I1, ComplexType, DialectType, ShapedType, parse_type, with_element_type
+from ..attributes import I1, DialectType, parse_element_type, parse_type, with_element_type
 from ..definitions.type_rules import (
     INPUTS,
     OUTPUTS,
@@ -23,41 +25,62 @@ from ..definitions.type_rules import (
     TypeRule,
     Written,
 )
-from ..lexical import flatten, group_end, split_list
+from ..lexical import Characters, char_at, group_end
+from ..lexical.characters import NAME, SPACES, WORD
+from ..lexical.masks import element_end
 from .form import Form, expand_aliases
 
 Types = list[str | None]
 
-_WORD = r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none|token|(?:tensor|memref|vector|complex|tuple)(?=\s*<))"
-NAMED_TYPE = rf"{_WORD}(?:\s*+<_*+>|(?![\w$.<]))"
-_NAMED = re.compile(NAMED_TYPE)
-_BLANKS = re.compile(r"\s*+")
-_ARROW = re.compile(r"\s*+->\s*+")
-_TIED = re.compile(r"\s*%\s+as\s")
-_DIVIDER = re.compile(r"->|\s(?:to|into)\s")
-_CLAUSE_END = re.compile(r"\{\}|\sattributes\b|=")
-_LIST_RULES = TypeList, InClause, AfterKeyword
-_BOOLEAN = re.compile(r"\s(?:true|false)$")
+_WORD: Final = (
+    r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none|token|(?:tensor|memref|vector|complex|tuple)(?=\s*<))"
+)
+NAMED_TYPE: Final = rf"{_WORD}(?:\s*+<_*+>|(?![\w$.<]))"
+_NAMED: Final = re.compile(NAMED_TYPE)
+_HIDDEN: Final = Characters("_")
+_SHAPED: Final = frozenset({"tensor", "memref", "vector"})
+_SCALARS: Final = frozenset({"index", "i1", "i8", "i16", "i32", "i64", "f16", "bf16", "f32", "f64"})
+_TIED: Final = re.compile(r"\s*%\s+as\s")
+_DIVIDER: Final = re.compile(r"->|\s(?:to|into)\s")
+_CLAUSE_END: Final = re.compile(r"\{\}|\sattributes\b|=")
+_IN_CLAUSE: Final = Characters(r"^\-={\s")
+_LIST_RULES: Final = TypeList, InClause, AfterKeyword
+_BOOLEAN: Final = re.compile(r"\s(?:true|false)$")
 
 
 def type_end(masked: str, start: int) -> int:
     """Where the type that starts at an offset of a mask ends; -1 if none starts there."""
-    if named := _NAMED.match(masked, start):
-        return named.end()
-    if masked.startswith("(", start) and (end := group_end(masked, start)) > 0 and (arrow := _ARROW.match(masked, end)):
-        if masked.startswith("(", arrow.end()):
-            return group_end(masked, arrow.end())
-        if named := _NAMED.match(masked, arrow.end()):
-            return named.end()
-    return -1
+    if char_at(masked, start) != "(":
+        return _named_end(masked, start)
+    if (end := group_end(masked, start)) < 0 or (results := after_arrow(masked, end)) < 0:
+        return -1
+    return group_end(masked, results) if char_at(masked, results) == "(" else _named_end(masked, results)
+
+
+def _named_end(masked: str, start: int) -> int:
+    """Where the `NAMED_TYPE` at an offset ends. The commonest are told without the pattern."""
+    is_dialects = char_at(masked, start) == "!"
+    end = NAME.skip(masked, start + 1) if is_dialects else WORD.skip(masked, start)
+    following = char_at(masked, end)
+    if following == "<" and ((is_dialects and end > start + 1) or masked[start:end] in _SHAPED):
+        close = _HIDDEN.skip(masked, end + 1)
+        if char_at(masked, close) == ">":
+            return close + 1
+    elif following in ("", ",", ")") and masked[start:end] in _SCALARS:
+        return end
+    named = _NAMED.match(masked, start)
+    return named.end() if named else -1
 
 
 def skip_blanks(masked: str, start: int) -> int:
     """The first offset from `start` on that is no blank."""
-    if not masked[start : start + 1].isspace():
-        return start
-    match = _BLANKS.match(masked, start)
-    return match.end() if match else start
+    return SPACES.skip(masked, start)
+
+
+def after_arrow(masked: str, start: int) -> int:
+    """Passes over a `->` and the blanks around it; -1 if there is none."""
+    start = skip_blanks(masked, start)
+    return skip_blanks(masked, start + 2) if masked[start : start + 2] == "->" else -1
 
 
 def type_text(form: Form, start: int, end: int) -> str:
@@ -79,14 +102,15 @@ def type_list(form: Form, start: int, end: int) -> Types:
     """The comma-separated types between two offsets, with or without parentheses around them."""
     masked = form.mask
     start = skip_blanks(masked, start)
-    close = group_end(masked, start) if masked.startswith("(", start) else -1
-    if 0 < close <= end and not _ARROW.match(masked, close, end):
+    close = group_end(masked, start) if char_at(masked, start) == "(" else -1
+    if 0 < close <= end and not (after_arrow(masked, close) >= 0 and skip_blanks(masked, close) + 2 <= end):
         start, end = start + 1, close - 1
     types: Types = []
-    may_be_tied = masked.find("%", start, end) >= 0
-    for first, last in split_list(masked, start, end):
-        tied = _TIED.match(masked, first, last) if may_be_tied else None
-        types.append(type_at(form, tied.end() if tied else first))
+    while (start := skip_blanks(masked, start)) < end:
+        comma = element_end(masked, start, end)
+        tied = _TIED.match(masked, start, comma) if masked[start] == "%" else None
+        types.append(type_at(form, tied.end() if tied else start))
+        start = comma + 1
     return types
 
 
@@ -95,15 +119,17 @@ class TypeClause:
 
     def __init__(self, form: Form) -> None:
         self._form = form
-        flat = flatten(form.mask)
+        flat = form.flat
         self.start = _after_last_colon(flat, form.name_end)
         self.inputs: Types = []
         self.outputs: Types | None = None
         self.is_function = False
         self.is_cast = False
         if self.start >= 0:
-            end = self._end(flat, self.start)
-            divider = _DIVIDER.search(flat, self.start, end)
+            # Most clauses are one word, and need no search.
+            is_word = _IN_CLAUSE.skip(flat, skip_blanks(flat, self.start)) == len(flat)
+            end = len(flat) if is_word else self._end(flat, self.start)
+            divider = None if is_word else _DIVIDER.search(flat, self.start, end)
             self.inputs = type_list(form, self.start, divider.start() if divider else end)
             if divider:
                 self.outputs = type_list(form, divider.end(), end)
@@ -118,12 +144,15 @@ class TypeClause:
 
     @staticmethod
     def _end(flat: str, start: int) -> int:
-        match = _CLAUSE_END.search(flat, start)
+        may_end = flat.find("{", start) >= 0 or flat.find("=", start) >= 0 or flat.find("attributes", start) >= 0
+        match = _CLAUSE_END.search(flat, start) if may_end else None
         return match.start() if match else len(flat)
 
     def apply(self, rules: Sequence[TypeRule], count: int) -> tuple[str | None, ...]:
         """The types that a list of rules gives to `count` values. All are None if the numbers do not fit."""
         lists = [self._evaluate(rule) for rule in rules]
+        if len(lists) == 1 and len(lists[0]) == count:
+            return tuple(lists[0])
         if spare := count - sum(len(types) for types in lists):
             repeated = next((number for number, rule in enumerate(rules) if isinstance(rule, Repeated)), -1)
             if len(lists[repeated]) == 1 and not _gives_list(rules[repeated]):
@@ -135,13 +164,13 @@ class TypeClause:
 
     def _evaluate(self, rule: TypeRule) -> Types:
         form = self._form
-        if isinstance(rule, Written):
+        if type(rule) is Written:
             return [self.written[rule.index] if -len(self.written) <= rule.index < len(self.written) else None]
-        if isinstance(rule, Fixed):
+        if type(rule) is Fixed:
             return [sys.intern(rule.type)]
-        if isinstance(rule, TypeList):
+        if type(rule) is TypeList:
             return self._list(rule)
-        if isinstance(rule, OneType):
+        if type(rule) is OneType:
             return [self._one(rule)]
         if isinstance(rule, Either):
             found = self._evaluate(rule.first)
@@ -151,7 +180,7 @@ class TypeClause:
         if isinstance(rule, BooleansLike):
             return [_booleans_like(each) for each in self._evaluate(rule.rule)]
         if isinstance(rule, Derived):
-            derived = (type and rule.function(type) for type in map(parse_type, self._evaluate(rule.rule)))
+            derived = (each and rule.function(each) for each in map(parse_type, self._evaluate(rule.rule)))
             return [str(each) if each else None for each in derived]
         if isinstance(rule, AfterKeyword):
             keyword = re.search(rf"\s{rule.keyword}\s", form.mask)
@@ -159,6 +188,7 @@ class TypeClause:
         if isinstance(rule, InClause):
             clause = re.search(rf"\b{rule.keyword}\s*(\()[%,\s]*:", form.mask)  # `outs(%, % :`
             return type_list(form, clause.end(), group_end(form.mask, clause.start(1)) - 1) if clause else []
+        assert isinstance(rule, Repeated)
         return self._evaluate(rule.rule)
 
     def _list(self, rule: TypeList) -> Types:
@@ -183,18 +213,19 @@ class TypeClause:
 def _after_last_colon(flat: str, start: int) -> int:
     """-1 if there is none from `start` on, but for those of a `::`."""
     colon = flat.rfind(":", start)
-    while colon >= 0 and "::" in flat[max(0, colon - 1) : colon + 2]:
+    while colon >= 0 and (flat[max(0, colon - 1) : colon] == ":" or char_at(flat, colon + 1) == ":"):
         colon = flat.rfind(":", start, colon)
     return colon + 1 if colon >= 0 else -1
 
 
 def _gives_list(rule: TypeRule) -> bool:
-    return _gives_list(rule.first) if isinstance(rule, Either) else isinstance(rule, _LIST_RULES)
+    return _gives_list(rule.first) if type(rule) is Either else type(rule) in _LIST_RULES
 
 
+@lru_cache(maxsize=4096)
 def _element_of(text: str | None) -> str | None:
-    type = parse_type(text)
-    return sys.intern(str(type.element)) if isinstance(type, ShapedType | ComplexType) else None
+    element = parse_element_type(text) if text else None
+    return sys.intern(str(element)) if element else None
 
 
 def _booleans_like(text: str | None) -> str | None:

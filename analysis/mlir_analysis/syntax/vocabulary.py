@@ -1,7 +1,23 @@
-"""What the definitions tell the scanner of the ops in one region."""
+"""What the definitions tell the reader of the ops in one region."""
 
+from typing import Final
+
+from ..definitions.definition import OpDefinition
 from ..definitions.op_syntax import OpSyntax
 from ..definitions.registry import Registry
+from ..lexical.tokens import unquote
+
+_MOST_NAMES: Final = 20_000
+"""Typing makes a new name with each key."""
+
+
+class Meaning:
+    """What an op's name, as it is written, stands for."""
+
+    def __init__(self, name: str, definition: OpDefinition, dialect_within: str) -> None:
+        self.name, self.definition = name, definition
+        self.dialect_within = dialect_within
+        """The default dialect in the op's regions."""
 
 
 class Vocabulary:
@@ -15,10 +31,23 @@ class Vocabulary:
         """The bare words that begin an op."""
         self.is_complete = words is not None
         """No other bare word is likely to."""
+        self._meanings: dict[str, Meaning] = {}
+
+    def meaning(self, written: str) -> Meaning:
+        """That of a bare name, or of one in its quotes."""
+        if (found := self._meanings.get(written)) is None:
+            if len(self._meanings) > _MOST_NAMES:
+                self._meanings.clear()
+            registry = self._registry
+            full_name = registry.full_name(unquote(written), self._dialect)
+            name = unquote(written) if written.startswith('"') else full_name
+            found = Meaning(name, registry.op(name), registry.dialect_within(full_name, self._dialect))
+            self._meanings[written] = found
+        return found
 
     def find(self, written: str) -> OpSyntax | None:
         """The syntax of the op whose name is written so here, if it is known."""
-        definition = self._registry.op(self._registry.full_name(written, self._dialect))
+        definition = self.meaning(written).definition
         return definition.syntax if definition.has_syntax else None
 
     def names_an_op(self, name: str) -> bool:

@@ -7,7 +7,7 @@ from ...attributes import integers_of, parse_attribute
 from ...definitions.declarations import Trait
 from ...ir.named_values import operands_by_name
 from ...ir.nodes import Op, Value
-from ...lexical import flatten, mask, split_list
+from ...lexical import mask, split_list
 from ...syntax.form import Form
 from ...syntax.per_form import per_form
 
@@ -75,7 +75,7 @@ def _lists(form: Form) -> list[list[int | _Operand | None]]:
         return int(text) if text.removeprefix("-").isdecimal() and len(text) < 20 else None
 
     found = []
-    for brackets in _BRACKETS.finditer(flatten(form.mask), form.name_end):
+    for brackets in _BRACKETS.finditer(form.flat, form.name_end):
         first = brackets.start() + 1
         inside = mask(form.text[first : brackets.end() - 1])
         found.append([entry(first + start, first + end) for start, end in split_list(inside, 0, len(inside))])

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
-from ...lexical import flatten, group_end, split_list
+from ...lexical import group_end, split_list
 from ...syntax.form import Form
 from ...syntax.per_form import per_form
 from ...syntax.type_clause import skip_blanks, type_list
@@ -42,21 +42,21 @@ def size_lists(form: Form) -> list[SizeList]:
 @per_form
 def bare_operands(form: Form) -> list[int]:
     """Those that a custom form writes outside all brackets."""
-    flat = flatten(form.mask)
+    flat = form.flat
     return [number for number, offset in enumerate(_offsets(form)) if flat[offset] == "%"]
 
 
 @per_form
 def listed_operands(form: Form) -> list[int]:
     """Those in a custom form's first `(...)`."""
-    start = flatten(form.mask).find("(")
+    start = form.flat.find("(")
     return _between(form, start, group_end(form.mask, start)) if start >= 0 else []
 
 
 @per_form
 def written_results(form: Form) -> list[WrittenResult]:
     """Those after a custom form's `->`. Without one, the last list of sizes is that of the only result."""
-    flat, lists = flatten(form.mask), size_lists(form)
+    flat, lists = form.flat, size_lists(form)
     if (arrow := flat.find("->")) < 0:
         return [WrittenResult(None, lists[-1].operands if lists else [], None)]
     start = skip_blanks(flat, arrow + 2)

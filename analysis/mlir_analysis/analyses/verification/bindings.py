@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Final
 
 from ...definitions import traits
 from ...ir import symbols
@@ -14,7 +15,7 @@ from ...ir.types import differ, has_certain_type
 from ...lexical import MAX_NESTING
 from ...syntax.buffer import Span
 
-_UNFINISHED = re.compile(r"[%,:=\d\s]*")
+_UNFINISHED: Final = re.compile(r"[%,:=\d\s]*")
 
 
 def errors(chunk: Chunk) -> list[Diagnostic]:

@@ -4,7 +4,6 @@ import re
 
 from ...definitions.assembly_format import ALL_OPERANDS, ALL_RESULTS
 from ...definitions.declarations import FormatOutline
-from ...lexical import flatten
 from ..conventional_types import elides_type_prefix
 from ..form import Form
 from ..type_clause import NAMED_TYPE, TypeClause, Types, type_text
@@ -26,9 +25,9 @@ def of_outline(form: Form) -> Parts:
     _group_operands(parts, outline, is_complete)
     _group_results(parts)
     if outline and is_complete and not parts.mismatch:
-        if outline.keywords and (adjacent := _ADJACENT_TYPES.search(flatten(form.mask), form.name_end)):
+        if outline.keywords and (adjacent := _ADJACENT_TYPES.search(form.flat, form.name_end)):
             parts.mismatch = Mismatch("op-syntax", f"Expected `{outline.keywords[-1]}`", adjacent.end())
-        elif outline.functional and (adjacent := _ADJACENT_TYPES.search(flatten(form.mask), form.name_end)):
+        elif outline.functional and (adjacent := _ADJACENT_TYPES.search(form.flat, form.name_end)):
             parts.mismatch = Mismatch("op-syntax", "Expected `->`", adjacent.end())
         elif outline.types and not elides_type_prefix(form):
             _read_types(parts, outline)

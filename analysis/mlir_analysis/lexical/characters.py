@@ -1,0 +1,49 @@
+"""Passes over runs of characters. The reader does little else, and a call into `re` costs as much as 100 of them."""
+
+import re
+from typing import Final
+
+_ASCII: Final = 128
+
+
+def char_at(text: str, offset: int) -> str:
+    """Empty at the end of the text."""
+    return text[offset] if offset < len(text) else ""
+
+
+IS_COMPILED: Final = not hasattr(char_at, "__code__")
+"""Compiled by mypyc, a loop over characters is many times quicker than `re`. As plain Python it is the slower."""
+
+
+class Characters:
+    """A set of characters, written as between the brackets of a regular expression."""
+
+    def __init__(self, members: str) -> None:
+        self._run = re.compile(f"[{members}]*")
+        self._has = bytes([self._run.fullmatch(chr(code)) is not None for code in range(_ASCII)])
+
+    def skip(self, text: str, start: int) -> int:
+        """The first offset from `start` on that holds none of them, or else the text's length."""
+        return self.skip_within(text, start, len(text))
+
+    def skip_within(self, text: str, start: int, end: int) -> int:
+        """Like `skip`, but it goes no further than `end`."""
+        if IS_COMPILED:
+            has = self._has
+            while start < end and (code := ord(text[start])) < _ASCII:
+                if not has[code]:
+                    return start
+                start += 1
+            if start >= end:
+                return start
+        run = self._run.match(text, start, end)
+        return run.end() if run else start
+
+
+SPACES: Final = Characters(r"\s")
+DIGITS: Final = Characters("0-9")
+WORD: Final = Characters(r"\w")
+DOTTED_WORD: Final = Characters(r"\w$.")
+"""As in `arith.addf`."""
+NAME: Final = Characters(r"\w$.\-")
+"""As after the sigil of `!my-type` or `#my.attribute`."""
