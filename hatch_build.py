@@ -21,7 +21,7 @@ HOT = [
     "syntax/conventional_types",
     "syntax/heads",
     "ir/chunk",
-    "syntax/last_mask",
+    "syntax/arguments",
     "analyses/verification/bindings",
 ]
 # The C compiler takes longer with the default levels.

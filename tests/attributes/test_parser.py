@@ -144,13 +144,18 @@ PIECES = [
     "0",
     ", ",
 ]
-PIECES += [" : ", "array<i64: ", '"', "\\", "@", "!", "a.b", "true", " "]
+PIECES += [" : ", "array<i64: ", '"', "\\", "@", "!", "a.b", "true", " ", "strided<[", "?", ", offset: ", "complex<"]
 LIKELY = st.from_regex(
     r"(tensor|memref)<([0-9?*]x){0,3}(f32|si8|x)>|(\[|array<i32: )-?\d(, -?\d){0,2}[\]>]|-?\d+( : i8)?", fullmatch=True
 )
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join) | LIKELY)
+LAID_OUT = st.from_regex(
+    r"memref<4xi8( ?, ?(strided<\[[1?]?\](, offset: [2?])?>|#a|#a\.b<c>|3|)){1,2} ?>", fullmatch=True
+)
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join) | LIKELY | LAID_OUT)
 def test_the_shortcut_agrees_with_the_grammar(text):
     if (value := shortcut.parse(text)) is not None:
         assert repr(value) == repr(grammar.parse(text))
@@ -160,6 +165,8 @@ def test_the_shortcut_agrees_with_the_grammar(text):
     "text",
     [
         "dense<[[1, -2]]> : tensor<1x2xi32>",
+        "memref<4x?xcomplex<f32>, strided<[?, -1], offset: ?>, #gpu.address_space<workgroup>>",
+        "memref<f32, 1>",
         "tensor<*x!tf_type.variant<tensor<?x4xf32>>>",
         "#stablehlo.gather<offset_dims = [1], index_vector_dim = 1>",
         '{inputs = "a,b", pad = [[1, 1], []], k = 3 : i64}',

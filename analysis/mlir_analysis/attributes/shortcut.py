@@ -6,10 +6,11 @@ The grammar takes about ten times as long for each, and a lit test has a new typ
 import re
 
 from ..lexical import group_end, mask, split_list
+from ..lexical.masks import element_end
 from .elements import Elements
 from .keywords import SHAPED_START, keyword_type, shaped_type
-from .types import DialectType, Type
-from .values import Attribute, DialectAttribute, Dictionary, SymbolRef
+from .types import ComplexType, DialectType, Type
+from .values import Attribute, DialectAttribute, Dictionary, StridedLayout, SymbolRef
 
 _SHAPED = re.compile(rf"({SHAPED_START})([\w!].*)>", re.ASCII)  # `tensor<?x4xf32>`
 _DENSE = re.compile(r"(dense|dense_resource)<([-+\w.,\[\] ]*)> : (tensor<.*)", re.ASCII)  # `dense<[1]> : tensor<1xi8>`
@@ -18,6 +19,10 @@ _ENTRY = re.compile(r"([A-Za-z_][\w$.]*) = (.*)", re.ASCII)  # `stride = [1, 1]`
 _DEEPEST = 4
 _INTEGER = re.compile(r"(-?\d{1,19})(?: : (?:[su]?i\d{1,3}|index))?", re.ASCII)  # `1 : i64`
 _INTEGERS = re.compile(r"(?:\[|array<i\d{1,2}: )(-?\d{1,19}(?:, -?\d{1,19})*)[\]>]", re.ASCII)  # `[1, 2]`
+_SIZE = r"(?:-?\d{1,18}|\?)"
+# `strided<[?, 1], offset: 4>`
+_STRIDED = re.compile(rf"strided<\[({_SIZE}(?:, {_SIZE})*)\](?:, offset: ({_SIZE}))?>", re.ASCII)
+_COMPLEX = re.compile(r"complex<(\w+)>", re.ASCII)
 _STRING = re.compile(r'"([^"\\]*)"')
 _NAME = re.compile(r"[@!][A-Za-z_][\w$.]*", re.ASCII)  # `@main`, `!tf_executor.control`
 
@@ -27,11 +32,7 @@ def parse(text: str, depth: int = 0) -> Attribute | None:
     if depth > _DEEPEST:
         return None
     if shaped := _SHAPED.fullmatch(text):
-        element = parse(shaped[2], depth + 1)
-        try:
-            return shaped_type(shaped[1], element) if isinstance(element, Type) else None
-        except ValueError:
-            return None
+        return _shaped(shaped[1], shaped[2], depth + 1)
     if text in ("true", "false"):
         return text == "true"
     if integer := _INTEGER.fullmatch(text):
@@ -42,6 +43,11 @@ def parse(text: str, depth: int = 0) -> Attribute | None:
         return tuple(map(int, integers[1].split(",")))
     if _NAME.fullmatch(text):
         return SymbolRef((text[1:],)) if text[0] == "@" else DialectType(text[1:])
+    if strided := _STRIDED.fullmatch(text):
+        sizes = [None if size == "?" else int(size) for size in (*strided[1].split(", "), strided[2] or "0")]
+        return StridedLayout(tuple(sizes[:-1]), sizes[-1])
+    if (complex := _COMPLEX.fullmatch(text)) and (element := keyword_type(complex[1])):
+        return ComplexType(element)
     if dense := _DENSE.fullmatch(text):
         type = parse(dense[3], depth + 1)
         is_balanced = group_end(text, dense.end(1)) == dense.end(2) + 1
@@ -51,6 +57,19 @@ def parse(text: str, depth: int = 0) -> Attribute | None:
     if text[:1] + text[-1:] in ("[]", "{}") and group_end(text, 0) == len(text):
         return _collection(text[0], text[1:-1], depth + 1)
     return keyword_type(text)
+
+
+def _shaped(start: str, rest: str, depth: int) -> Type | None:
+    """`rest` is the element type, and any layout, encoding or memory space after it."""
+    end = element_end(mask(rest), 0, len(rest)) if "," in rest else len(rest)
+    element = parse(rest[:end], depth)
+    attributes = _collection("[", rest[end + 1 :], depth) if end < len(rest) else ()
+    if not isinstance(element, Type) or not isinstance(attributes, tuple) or (end < len(rest) and not attributes):
+        return None
+    try:
+        return shaped_type(start, element, attributes, rest[end:].rstrip())
+    except ValueError:
+        return None
 
 
 def _collection(bracket: str, inside: str, depth: int) -> Attribute | None:

@@ -8,12 +8,13 @@ from collections import Counter
 from typing import Final, Protocol, TypeVar, cast
 
 from ..syntax.boundaries import Body
-from ..syntax.buffer import LineEdit, Position
+from ..syntax.buffer import LineEdit, Position, TextEdit
 from ..syntax.forms import Forms
 from ..syntax.separators import Separator, Splitting
 from .alias_table import AliasTable
 from .binder import Binder
 from .change import Change
+from .header_edits import HeaderEdit, read_header_edit
 from .nodes import Op, Region, Statement, position_of
 from .pages import Pages
 from .reader import NestingError, Reader
@@ -176,10 +177,25 @@ class Chunk:
         if may_hide or len(set(self._brace_faults)) > (1 if strict else 0):
             self.reset()
             return None
-        change = None
         is_local = not self._is_most(len(added) + len(reparse.removed))
         if self._binder and is_local and all(_scopes_alike(region.op, old) for region, old in reparse.adopted):
-            change = self._binder.update(reparse.removed, added)
+            return self._announce(self._binder.update(reparse.removed, added))
+        return self._announce(None)
+
+    def header_edit(self, edit: TextEdit) -> HeaderEdit | None:
+        """Reads an edit that lies within one argument of a long header. None for any other, which is for `apply`."""
+        if not self._binder or self._brace_faults or not self._tidy:
+            return None
+        start = edit.span.start
+        return read_header_edit(self.statement_at(start), edit, self.lines[start[0]], self._forms)
+
+    def apply_to_header(self, edit: HeaderEdit) -> Change | None:
+        """Follows what `header_edit` gave. None if all is to be bound anew."""
+        edit.apply()
+        return self._announce(self._bound().update([edit.old], [edit.new]))
+
+    def _announce(self, change: Change | None) -> Change | None:
+        """Tells the analyses. Without a change, all is to be bound anew."""
         if change is None:
             self._binder, self._analyses = None, {}
             return None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..definitions.registry import Registry
 from ..syntax.buffer import Buffer, LineEdit, Span, TextEdit
-from ..syntax.forms import Forms
+from ..syntax.forms import LONGEST_LINE, Forms
 from ..syntax.separators import DUMP_WORD, NO_SPLITTING, Separator, Splitting, is_command, is_log, splitting_of
 from .change import Change
 from .chunk import Chunk
@@ -121,7 +121,8 @@ class Document:
 
     def edit(self, edit: TextEdit) -> Change | None:
         """Applies an edit. Returns what it changed, or None if whole chunks are to be done again."""
-        row, column = self.buffer.clamp(min(edit.span))
+        span = Span(*sorted(map(self.buffer.clamp, edit.span)))
+        row, column = span.start
         lines, old = self.buffer.replace(edit)
         new = self.lines[lines.first : lines.new_end]
         if not old and not new:
@@ -130,12 +131,19 @@ class Document:
             observer(lines)
         # A new word overlaps the edit, and the rest of its line may be half a megabyte long.
         around = slice(max(0, column - _LONGEST_WORD), column + len(edit.text) + _LONGEST_WORD)
-        near = new if "\n" in edit.text or "\r" in edit.text else [self.lines[row][around]]
+        breaks_line = "\n" in edit.text or "\r" in edit.text
+        near = new if breaks_line else [self.lines[row][around]]
         self.has_run_lines = self.has_run_lines or any("RUN:" in line for line in near)
         self.edits += 1
         if any("expected-" in line for line in near):
             self._has_expectations = True
-        if self.refusal or "\0" in edit.text or self._moves_separators(lines, old + new):
+        is_readable = not self.refusal and "\0" not in edit.text
+        is_within_line = not breaks_line and span.end[0] == row
+        if is_readable and is_within_line and len(self.lines[row]) > LONGEST_LINE and not self._log:
+            chunk = self.chunk_at(row)
+            if chunk and (header := chunk.header_edit(TextEdit(span, edit.text))):
+                return chunk.apply_to_header(header)
+        if not is_readable or self._moves_separators(lines, old + new):
             self._start_over("\n".join(self.lines))
             return None
         starts = [chunk.start for chunk in self.chunks]

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Final
 
 from ..lexical import BLANK, IDENTIFIER, STRING, SUFFIX, Characters, char_at, group_end
-from .heads import RESULTS, is_generic, is_nameless, lone_name
+from .heads import RESULTS, is_generic, is_nameless, lone_name, results_end
 from .vocabulary import Vocabulary
 
 DOTTED: Final = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
@@ -51,7 +51,6 @@ _FINISHED: Final = re.compile(rf"(?:[^\-]>|(?<![\w%@^#]){_TYPE}|->\s*\(.*\))$")
 _ENDED: Final = re.compile(r"(?:\{ \}|\sloc\s*\((?:[^()]|\([^()]*\))*\))$")
 # An op that ends in ` to`.
 _DANGLING_WORD: Final = re.compile(r"\s(?:to|into|wraps|applies|attributes)$")
-_RESULT_LIST: Final = re.compile(rf"^{RESULTS}")
 # `%b`, `}`, `scf.yield`, `"my.op"() : () -> ()`
 _LEAVES_NO_RESULT: Final = re.compile(
     r'[%}]|(?:\S*\.)?(?:return|yield)\b|(?:"|\S*call\b)(?:(?!->|\(\s*\{).)*->\s*\(\)$'
@@ -155,7 +154,8 @@ def gist(op: str) -> str:
     """A long op cut down to what `continues` looks at: how it starts and ends, and whether it has types."""
     if len(op) <= 200:
         return op
-    head = _RESULT_LIST.sub("%", op, count=1)
+    results = results_end(op, 0)
+    head = f"%{op[results:]}" if results else op
     return (
         head if len(head) <= 200 else f"{head[:80]}{': ' if ': ' in head else ':' if ':' in head else ''}{head[-80:]}"
     )

@@ -14,7 +14,6 @@ from ..definitions.op_syntax import CONVENTIONAL
 from ..definitions.registry import Registry
 from ..lexical import IDENTIFIER, Characters, flatten, group_end, mask, split_list, unquote
 from ..lexical.tokens import alias_end, any_string_end
-from .last_mask import LastMask
 from .scanner import Fault
 
 _BEFORE_ALIAS: Final = Characters('^"!#')
@@ -119,18 +118,17 @@ class Form:
         dialect: str,
         fault: Fault | None,
         aliases: Mapping[str, str],
-        last_mask: LastMask | None = None,
+        masked: str = "",
     ) -> None:
         self.registry = registry
         """Its document's."""
         self.source = segments, dialect, fault
-        self.written = self
-        """This form before a chunk's aliases, and guesses about its names, were applied."""
+        self.specialises: Form | None = None
         self.aliases = aliases
         joined = "".join(segments)
         self.text = joined.replace("\0", "%")
         """As written, with `%` for each name, `{}` for each region and no comments."""
-        self.mask = last_mask.of(self.text) if last_mask else mask(self.text)
+        self.mask = masked or mask(self.text)
         self.name_offsets = _offsets(joined, "\0")
         """The offset of each name."""
         self.breaks = [offset + 1 for offset in _offsets(joined, "\n")] if "\n" in joined else _NO_OFFSETS
@@ -172,6 +170,11 @@ class Form:
         """Only `per_form.py` touches this."""
         self._entries: dict[str, AttributeSpan] | None = None
         self._flat: str | None = None
+
+    @property
+    def written(self) -> "Form":
+        """This form before a chunk's aliases, and guesses about its names, were applied."""
+        return self.specialises or self
 
     @property
     def flat(self) -> str:

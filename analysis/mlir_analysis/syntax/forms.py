@@ -15,7 +15,6 @@ from . import heads
 from .custom_form import read_custom, read_label
 from .form import Form, SymbolName, alias_names
 from .generic_form import read_generic
-from .last_mask import LastMask
 from .scanner import Fault
 from .skipping import is_whole_op
 from .stands_for import StandsFor
@@ -27,8 +26,6 @@ LONGEST_LINE: Final = 4096
 _MOST_KEPT: Final = 16_000_000
 """In characters of the forms' texts, with `_UPKEEP` more for each form."""
 _UPKEEP: Final = 600
-_LONG_HEADER: Final = 50_000
-_MOST_HEADERS: Final = 4
 
 # `%, %:2 = `
 _RESULTS: Final = re.compile(r"(%\s*+(?::\s*+\d{1,18}\s*+|)?+(?:,\s*+%\s*+(?::\s*+\d{1,18}\s*+|)?+|)*+)(=\s*+)?")
@@ -79,24 +76,16 @@ class Forms:
         self.registry = registry
         self.empty = Form(registry, ("",), "", None, {})
         self._store = _store_of(registry)
-        self._long_headers: dict[str, LastMask] = {}
 
     def get(self, segments: tuple[str, ...], dialect: str, fault: Fault | None) -> Form:
         """The shared form of a scanned statement."""
-        if (form := self._store.forms.get((segments, dialect, fault))) is None:
-            form = Form(self.registry, segments, dialect, fault, _NO_ALIASES, self._last_mask(segments))
+        may_be_kept = len(segments[0]) <= LONGEST_LINE
+        if (form := self._store.forms.get((segments, dialect, fault)) if may_be_kept else None) is None:
+            form = Form(self.registry, segments, dialect, fault, _NO_ALIASES)
             read_form(form, self.vocabulary(dialect))
             if len(form.text) <= LONGEST_LINE:
                 self._store.keep(form)
         return form
-
-    def _last_mask(self, segments: tuple[str, ...]) -> LastMask | None:
-        """For a very long header: that of the one which began alike, up to its arguments."""
-        if len(segments) == 1 or len(segments[0]) <= _LONG_HEADER:
-            return None
-        if len(self._long_headers) > _MOST_HEADERS:
-            self._long_headers.clear()
-        return self._long_headers.setdefault(segments[0][:200].partition("(")[0], LastMask())
 
     def use(self, registry: Registry) -> None:
         """Reads later forms with another registry. Those that ops already have stay as they are."""
@@ -124,9 +113,9 @@ class Forms:
     def specialise(self, form: Form, aliases: Mapping[str, str], uses: tuple[int, ...]) -> Form:
         """The form as it reads with a chunk's aliases, and with some ambiguous slots as operands."""
         segments, dialect, fault = form.source
-        special = Form(self.registry, segments, dialect, fault, aliases, self._last_mask(segments))
+        special = Form(self.registry, segments, dialect, fault, aliases, form.mask)
         read_form(special, self.vocabulary(dialect), uses)
-        special.written = form
+        special.specialises = form
         return special
 
     def dialect_within(self, header: str, dialect: str) -> str:

@@ -12,6 +12,8 @@ _FEW = 2_000
 _MANY = 50_000
 _OVERHEAD = 2_000
 """Even an empty file takes as much memory as about this many characters of MLIR."""
+_PAUSE = 0.015
+"""Seconds. Even a key that is held down repeats less often."""
 _AFTER_CLOSING = 0.1
 """Seconds, in which a closed file's cancelled work lets go of it, and other files may be closed too."""
 
@@ -25,6 +27,7 @@ class Collector:
         self._needed = sys.getallocatedblocks()
         self._released = 0
         self._timer: asyncio.TimerHandle | None = None
+        self._soon: asyncio.TimerHandle | None = None
 
     def release(self, characters: int) -> None:
         """A file of this size was closed. Walking the whole heap waits until enough has been closed to pay for it."""
@@ -35,6 +38,12 @@ class Collector:
     def accept_growth(self) -> None:
         """What has been allocated lately, as for a new file, is not garbage."""
         self._needed = max(self._needed, sys.getallocatedblocks())
+
+    def tidy_soon(self) -> None:
+        """Tidies once the requests that follow each edit have been answered, unless much has piled up."""
+        if self._soon:
+            self._soon.cancel()
+        self._soon = asyncio.get_running_loop().call_later(_PAUSE if gc.get_count()[0] < _MANY / 2 else 0, self.tidy)
 
     def tidy(self, slack: float = 1.3) -> None:
         """Collects the newest objects; or all, once the heap is `slack` times what it has to be."""

@@ -9,6 +9,7 @@ import logging
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import Future
+from contextvars import copy_context
 from typing import Any, BinaryIO, TypeVar, cast
 
 from cattrs import transform_error
@@ -90,7 +91,8 @@ class LensProtocol(LanguageServerProtocol):
             return
         if isinstance(request, types.ExecuteCommandRequest) and request.params.arguments is None:
             request.params.arguments = []  # Only then does pygls count them.
-        self.handle_message(request)
+        # pygls's own `handle_message` takes longer to tell what kind it has than a hover takes.
+        copy_context().run(self._handle_request, request.id, request.method, request.params)
 
     def _admit(self, request_id: object, method: str) -> None:
         """Raises the error for a request that cannot be served now, whatever its parameters."""
@@ -113,9 +115,12 @@ class LensProtocol(LanguageServerProtocol):
             logger.warning("Ignoring the notification %s", method)
             return
         try:
-            self.handle_message(self.from_json(data, kind))
+            notification = self.from_json(data, kind)
         except JsonRpcInvalidParams as error:
             logger.error("Ignoring the notification %s. %s", method, error)
+            return
+        if not self._shutdown or method == types.EXIT:
+            copy_context().run(self._handle_notification, method, notification.params)
 
     def _receive_response(self, data: dict[str, Any]) -> None:
         try:

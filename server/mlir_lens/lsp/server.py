@@ -189,9 +189,9 @@ class LensServer(LanguageServer):
             self._new.remove(file)
             self.collector.accept_growth()
         await _let_messages_in()
-        self.collector.tidy()
         for listener in self.on_analysed:
             listener()
+        self.collector.tidy_soon()
 
     def _patience(self, file: OpenFile, is_new: bool, since: float) -> float:
         """How long errors wait for the other diagnostics, which would flicker if errors went out alone."""

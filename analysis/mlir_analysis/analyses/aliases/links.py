@@ -66,6 +66,8 @@ class Links:
         self._unseen: list[list[Statement]] = [chunk.body.items[:]]
         self._plain_forms: set[Form] = set()
         """Those met on the first way through that bind no handle and pass none on."""
+        self._defined: list[Value] = []
+        """New values that may be handles. A header has thousands, and its errors are not to wait for them."""
         self._waiting: set[Op] = set()
         self._has_handles = False
         self._by_op: dict[Op, _OpEdges] = {}
@@ -118,6 +120,8 @@ class Links:
             if time.perf_counter() > deadline:
                 return False
         self._plain_forms.clear()
+        self.stale.update(self._handles(self._defined))
+        self._defined.clear()
         # Most files hold no handle at all, and their calls need never be looked at.
         while self._waiting and self._has_handles:
             op = self._waiting.pop()
@@ -153,7 +157,7 @@ class Links:
     def _note(self, statement: Formed) -> None:
         if self.memory in mentioned_memory(statement.form):
             self._has_handles = True
-            self.stale.update(self._handles(statement.defined))
+            self._defined += statement.defined
         if isinstance(statement, Op):
             if self._may_link(statement.form):
                 self._waiting.add(statement)

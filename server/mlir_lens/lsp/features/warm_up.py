@@ -74,6 +74,7 @@ def _later_steps() -> Iterator[object]:
     yield parse_attribute("affine_set<(i) : (i >= 0)>")
     for name in _USUAL_DIALECTS:
         yield default_registry().dialect(name)
+        yield list(default_registry().declarations(name))
     yield diagnostics(parse(_LIT_SAMPLE))
 
 
