@@ -1,4 +1,4 @@
-"""Compiles the reader's hot modules with mypyc, from the same source, when a wheel is built.
+"""Compiles the hot modules of the reader and the analyses with mypyc, from the same source, when a wheel is built.
 
 Without a C compiler, or with MLIR_LENS_COMPILE=0, the wheel is plain Python and opens files a little slower.
 """
@@ -13,19 +13,34 @@ from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-HOT = [
-    *(f"lexical/{name}" for name in ("characters", "tokens", "groups", "masks", "names", "comments")),
-    *(f"syntax/{name}" for name in ("scanner", "boundaries", "skipping", "lookahead", "vocabulary", "separators")),
-    *(f"syntax/{name}" for name in ("form", "forms", "generic_form", "custom_form", "type_clause")),
-    *(f"ir/{name}" for name in ("pages", "nodes", "reader", "binder", "scopes", "symbols", "alias_table")),
-    "syntax/conventional_types",
-    "syntax/heads",
-    "ir/chunk",
-    "syntax/arguments",
-    "analyses/verification/bindings",
+READER = {
+    "lexical": "characters tokens groups masks names comments",
+    "syntax": "heads boundaries skipping lookahead scanner vocabulary separators arguments "
+    "form forms generic_form custom_form type_clause conventional_types",
+    "ir": "pages nodes reader binder scopes symbols alias_table chunk long_logs",
+}
+ANALYSES = {
+    "syntax": "per_form",
+    "syntax/parts": "grouping inference matcher outline parts reading tokens",
+    "ir": "flow memory types blocks functions locations",
+    "analyses": "names",
+    "analyses/aliases": "links",
+    "analyses/shapes": "solver semantics store views",
+    "analyses/verification": "bindings analysis forms uses regions",
+}
+# Each group is one library, so that two cores take half the time. The C compiler takes longer at its default levels.
+GROUPS = [
+    [f"mlir_analysis/{folder}/{name}.py" for folder, names in group.items() for name in names.split()]
+    for group in (READER, ANALYSES)
 ]
-# The C compiler takes longer with the default levels.
-LEVELS = {"MYPYC_OPT_LEVEL": "2", "MYPYC_DEBUG_LEVEL": "0"}
+SETUP = f"""
+from mypyc.build import mypycify
+from setuptools import setup
+
+groups = {GROUPS}
+separate = [(group, None) for group in groups]
+setup(ext_modules=mypycify(sum(groups, []), separate=separate, opt_level="2", debug_level="0"), packages=[])
+"""
 
 
 class Compile(BuildHookInterface):
@@ -37,9 +52,8 @@ class Compile(BuildHookInterface):
         self.folder = tempfile.TemporaryDirectory()
         work = Path(self.folder.name)
         shutil.copytree(Path(self.root, "analysis/mlir_analysis"), work / "mlir_analysis")
-        sources = [f"mlir_analysis/{module}.py" for module in HOT]
-        command = [sys.executable, "-m", "mypyc", *sources]
-        run = subprocess.run(command, cwd=work, env={**LEVELS, **os.environ}, capture_output=True, text=True)
+        command = [sys.executable, "-c", SETUP, "build_ext", "--inplace", f"--parallel={len(GROUPS)}"]
+        run = subprocess.run(command, cwd=work, capture_output=True, text=True)
         if run.returncode:
             self.app.display_warning(f"Building as plain Python, as mypyc failed:\n{(run.stdout + run.stderr)[-2000:]}")
             return

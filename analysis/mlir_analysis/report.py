@@ -169,7 +169,8 @@ def _of_chunks(
 ) -> list[Diagnostic]:
     errors = [as_in_log(error) if document.has_dumps else error for chunk in chunks for error in chunk_errors(chunk)]
     if only_errors:  # Otherwise these would come and go with each keystroke in a large file.
-        errors += [error for chunk in chunks for error in chunk.analysis(Verification).errors_so_far()]
+        started = filter(None, (chunk.started(Verification) for chunk in chunks))
+        errors += [error for verification in started for error in verification.errors_so_far()]
     found = _as_shown([*extra, *errors], document, options, chunks)
     hidden, taken = 0, dict.fromkeys(Severity, 0)
     for chunk in () if only_errors else chunks:

@@ -1,7 +1,7 @@
 """An edit within one argument of a long header reads that argument alone, and gives what a fresh read gives."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mlir_analysis import diagnostics, parse
@@ -44,6 +44,9 @@ def test_one_argument_is_read_again(old, new, codes):
     assert [each.code for each in diagnostics(document)] == codes
 
 
+@example([(32, 2, "!"), (84, 3, "<"), (38, 6, ":")])
+@example([(73, 6, "%"), (70, 6, ":")])
+@example([(12, 0, "#m"), (19, 0, ":")])
 @given(st.lists(st.tuples(st.integers(12, 112), st.integers(0, 6), st.sampled_from(PIECES)), min_size=1, max_size=4))
 def test_any_edit_gives_what_a_fresh_read_gives(edits):
     document = parse(TEXT)

@@ -3,6 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Final
 
 from ..attributes.locations import CallSite, Fused, Location, LocationAlias, NameLocation, parse_location
 from ..incremental.analysis import Analysis
@@ -13,11 +14,11 @@ from ..ir.locations import follow, location_text
 from ..ir.nodes import Formed, Op, Value
 from ..syntax.buffer import Position
 
-_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
-_DEEPEST = 200
-_MANY_NAMES = 2000
+_DIGITS: Final = "0123456789abcdefghijklmnopqrstuvwxyz"
+_DEEPEST: Final = 200
+_MANY_NAMES: Final = 2000
 """After an edit to more, as to a model's header, it is better to start over in steps."""
-_LONGEST_NAME = 4096
+_LONGEST_NAME: Final = 4096
 """Fused aliases can double a name's length at each step."""
 
 

@@ -105,6 +105,10 @@ class Chunk:
             self._analyses[kind] = kind(self)
         return cast(A, self._analyses[kind])
 
+    def started(self, kind: type[A]) -> A | None:
+        """Like `analysis`, but None if nothing has asked for it yet."""
+        return cast("A | None", self._analyses.get(kind))
+
     def solved(self, kind: type[A]) -> A:
         """The chunk's one instance of an analysis, with all its work done."""
         analysis = self.analysis(kind)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import Final
 
 from ..attributes import Attribute, parse_attribute
 from ..definitions.traits import FUNCTION
@@ -12,7 +13,7 @@ from ..syntax.type_clause import skip_blanks
 from .blocks import graph_of
 from .nodes import Op, Region, Statement, Value
 
-_HIDDEN = re.compile(r"\b(?:private|nested|internal)\b")
+_HIDDEN: Final = re.compile(r"\b(?:private|nested|internal)\b")
 
 
 def is_function(op: Op) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Final
 
 from ..attributes.locations import CallSite, FileLocation, Fused, Location, LocationAlias, NameLocation, parse_location
 from ..lexical import MAX_NESTING, group_end
@@ -11,9 +12,9 @@ from .chunk import Chunk
 from .nodes import Alias, Formed, Statement, Value
 
 # ` {___} loc(`, after an argument's type.
-_AFTER_TYPE = re.compile(r"\s*+(?:\{_*+\}|)?+\s*+(loc)\s*+\(")
-_LOCATION = re.compile(r"loc(?<![\w$.#!@]loc)\s*+\(")
-_ENDS_ARGUMENT = re.compile(r"\s*+[,)]")
+_AFTER_TYPE: Final = re.compile(r"\s*+(?:\{_*+\}|)?+\s*+(loc)\s*+\(")
+_LOCATION: Final = re.compile(r"loc(?<![\w$.#!@]loc)\s*+\(")
+_ENDS_ARGUMENT: Final = re.compile(r"\s*+[,)]")
 
 
 def location_text(value: Value) -> str:

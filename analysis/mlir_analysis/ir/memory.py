@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Final
 
 from ..definitions.declarations import Effect, Trait, ValueDeclaration
 from ..definitions.effects import READ, WRITE
@@ -16,9 +17,9 @@ from .named_values import operand_declarations
 from .nodes import Op, Value
 from .types import type_of
 
-_VIEW_LIKE = Trait("ViewLikeOpInterface", "interface")
-_DESTINATION_STYLE = Trait("DestinationStyleOpInterface", "interface")
-_OUTS = re.compile(r"\bouts\s*\(")  # `outs(`
+_VIEW_LIKE: Final = Trait("ViewLikeOpInterface", "interface")
+_DESTINATION_STYLE: Final = Trait("DestinationStyleOpInterface", "interface")
+_OUTS: Final = re.compile(r"\bouts\s*\(")  # `outs(`
 
 
 @lru_cache(maxsize=4096)

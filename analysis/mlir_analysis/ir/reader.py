@@ -125,15 +125,17 @@ class Reader:
             page, limit = self._pages.at(row)
             first, start = len(items), row
             for row in range(start, min(limit, stop)):
-                if (indent := boundaries.code_start(lines[row], 0)) < 0:
-                    continue
-                if indent <= floor or len(lines[row]) > LONGEST_LINE or lines[row][indent] in ("}", "^"):
+                if len(lines[row]) > LONGEST_LINE:
                     break
-                line, trailer = lines[row][indent:].rstrip(" "), ""  # MLIR prints a blank after each `torch.operator`.
-                if line[-1] in ("{", ","):
+                line = lines[row].lstrip(BLANK)
+                if not line or (line[0] == "/" and line.startswith("//")):
+                    continue
+                indent = len(lines[row]) - len(line)
+                line, trailer = line.rstrip(" "), ""  # MLIR prints a blank after each `torch.operator`.
+                if indent <= floor or line[0] in ("}", "^") or line[-1] in ("{", ","):
                     break
                 if line[-1] == ")":
-                    if lines[row][0] == "#" and not region.op and (alias := _LOCATION_ALIAS.fullmatch(line)):
+                    if line[0] == "#" and not (indent or region.op) and (alias := _LOCATION_ALIAS.fullmatch(line)):
                         items.append(Alias(page, row, 0, region, alias[1], line, None))
                         continue
                     if (cut := line.rfind(" loc(")) > 0 and balanced_end(line, cut + len(" loc")) == len(line):

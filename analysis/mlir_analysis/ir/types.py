@@ -1,6 +1,7 @@
 """What is certain about a value's type."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from ..attributes import (
     AffineDimension,
@@ -22,8 +23,8 @@ from ..definitions.type_rules import YIELDED
 from ..syntax.parts import parts_of
 from .nodes import Op, Value
 
-_LONGEST_CHAIN = 16
-_NEARBY = 16
+_LONGEST_CHAIN: Final = 16
+_NEARBY: Final = 16
 
 
 def differ(first: str, second: str) -> bool:

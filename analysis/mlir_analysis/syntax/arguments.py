@@ -1,11 +1,14 @@
 """Puts another argument in a function's header. A model's has thousands, and may be half a megabyte long."""
 
-from ..lexical import balanced_end, char_at
+from typing import Final
+
+from ..lexical import Characters, balanced_end, char_at
 from ..lexical.masks import element_end
 from ..lexical.names import cut_names
-from . import skipping
 from .form import Form, Parameter
 from .forms import Forms
+
+_PLAIN: Final = Characters(r'^,"()\[\]{}<>\-')
 
 
 def argument_range(form: Form, slot: int) -> tuple[int, int] | None:
@@ -13,7 +16,7 @@ def argument_range(form: Form, slot: int) -> tuple[int, int] | None:
     if not _lists_arguments(form):
         return None
     start = form.name_offsets[slot]
-    end = _list_end(form.text, start)
+    end = _argument_end(form.text, start)
     if char_at(form.text, end) not in (",", ")") or element_end(form.mask, start, end) != end:
         return None
     holds_another = any(offset < end for offset in form.name_offsets[slot + 1 : slot + 2])
@@ -39,7 +42,7 @@ def with_argument(forms: Forms, form: Form, slot: int, written: str) -> tuple[Fo
     names: list[str] = []
     cut = cut_names(written, names)
     old = argument_range(form, slot)
-    if not old or len(names) != 1 or cut[0] != "\0" or _list_end(written, 0) != len(written) or "//" in written:
+    if not old or len(names) != 1 or cut[0] != "\0" or _argument_end(written, 0) != len(written) or "//" in written:
         return None
     (header, rest), dialect, _ = form.source
     first = form.name_offsets[0]
@@ -68,14 +71,16 @@ def with_argument(forms: Forms, form: Form, slot: int, written: str) -> tuple[Fo
     return new, names[0]
 
 
-def _list_end(text: str, position: int) -> int:
-    """Passes over closed groups, up to a comma or to a bracket that is not one."""
+def _argument_end(text: str, position: int) -> int:
+    """Passes over strings and closed groups, up to a comma or to a bracket that begins none."""
     while True:
-        stop = skipping.in_brackets(text, position)
-        if (comma := text.find(",", position, stop)) >= 0:
-            return comma
-        if (position := balanced_end(text, stop)) < 0:
-            return stop
+        position = _PLAIN.skip(text, position)
+        if char_at(text, position) == "-":
+            position += 2 if char_at(text, position + 1) == ">" else 1
+        elif (end := balanced_end(text, position)) > 0:
+            position = end
+        else:
+            return position
 
 
 def _moved(parameter: Parameter, slot: int, by: int) -> Parameter:

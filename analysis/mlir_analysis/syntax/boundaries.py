@@ -178,7 +178,8 @@ def interrupts(op: str, text: str, deeper: bool) -> bool:
 
 def is_finished(op: str) -> bool:
     """Whether an op ends as most do, so that nothing but a keyword is likely to follow."""
-    return bool(_ENDED.search(op[-80:]) or (":" in op and _FINISHED.search(op[-80:])))
+    end = op[-80:]
+    return bool((end[-1:] in ("}", ")") and _ENDED.search(end)) or (":" in op and _FINISHED.search(end)))
 
 
 def _is_label(op: str, text: str) -> bool:

@@ -31,7 +31,7 @@ _REFERS: Final = re.compile(r"call|launch|dispatch|store|load|invoke|include|ins
 _IS_FUNCTION: Final = re.compile(r"func(?:tion)?$")
 _BOUND: Final = re.compile(
     rf"%(?=\s*+(?:loc\s*+{GROUP}\s*+|)?+=(?![=>]))"  # %i = %lower
-    r"|(?:\bas|%\s*+->)\s*+%"  # %outer as %inner
+    r"|as(?<!\was)\s*+%|%\s*+->\s*+%"  # %outer as %inner. `re` skips ahead only if each choice starts with a literal.
     r"|\((?=\s*+%)(?:\s*+%\s*+,?+|)*+\)(?=\s*+(?::\s*+\w++\s*+|)?+(?:=(?![=>])|in\b))"  # (%i, %j) in (...)
 )
 # `(%, % = %)`, or the `%` of `% in`.
@@ -40,7 +40,7 @@ _BARE_LIST: Final = re.compile(r"\((?=\s*+%)(?:\s*+%\s*+(?:=\s*+%\s*+|)?+,?+|)*+
 _TIED: Final = re.compile(r"(?:->|[,(])\s*+%(?=\s*+(?:as\s|[{,)=]|attributes\b|$))")
 _AFTER_LIST: Final = re.compile(r"\]\s*as\s*$")
 # `(%, % :`
-_TYPED_GROUP: Final = re.compile(r"\(\s*+((?:%\s*+,\s*+|)*+%)\s*+:")
+_TYPED_GROUP: Final = re.compile(r"\(\s*+(?:%\s*+,\s*+|)*+%\s*+:")
 _BRACES: Final = re.compile(r"\{_++\}")
 _SUCCESSOR: Final = re.compile(rf"(\^{SUFFIX})(\s*+\()?")
 
@@ -210,8 +210,10 @@ def _in_order(form: Form, parameters: list[Parameter]) -> list[Parameter]:
 def _bound_slots(form: Form, end: int) -> set[int]:
     bound: set[int] = set()
     for match in _BOUND.finditer(form.mask, form.name_end, end):
-        slots = _slots(form, *match.span())
-        bound.update(slots if match[0].startswith("(") else slots[-1:])
+        start, stop = match.span()
+        if form.mask[start] != "(":
+            start = stop - 1
+        bound.update(_slots(form, start, stop))
     return bound
 
 
@@ -284,8 +286,10 @@ def _read_inline_types(form: Form) -> None:
         return
     types: dict[int, str | None] = dict.fromkeys(form.operand_slots)
     for match in _TYPED_GROUP.finditer(form.mask, form.name_end):
-        slots = _slots(form, *match.span(1))
-        written = type_list(form, match.end(), group_end(form.mask, match.start()) - 1)
-        if len(written) == len(slots) and all(slot in types for slot in slots):
-            types.update(zip(slots, written, strict=True))
+        start, end = match.span()
+        first, count = bisect_left(form.name_offsets, start), form.mask.count("%", start, end)
+        written = type_list(form, end, group_end(form.mask, start) - 1)
+        if len(written) == count and all(slot in types for slot in range(first, first + count)):
+            for number, type in enumerate(written):
+                types[first + number] = type
     form.operand_types = tuple(types.values())

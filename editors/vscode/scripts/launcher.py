@@ -10,12 +10,14 @@ def prefer_compiled(folder: Path) -> None:
 
     Only trying tells: a library's name says nothing of the C library that it needs nor, on macOS, of the processor.
     """
-    for library in folder.glob("*__mypyc.*"):
-        sys.path.insert(0, str(folder))
-        try:
+    if not (libraries := list(folder.glob("*__mypyc.*"))):
+        return
+    sys.path.insert(0, str(folder))
+    try:
+        for library in libraries:
             import_module(library.name.partition(".")[0])
-        except ImportError:
-            sys.path.remove(str(folder))
+    except ImportError:
+        sys.path.remove(str(folder))
 
 
 if __name__ == "__main__":

@@ -30,6 +30,8 @@ TINY_FILE = 30
 """Up to this many lines, even the first diagnostics are."""
 _PATIENCE = 0.02
 """How long an edit's errors wait for the other diagnostics, in seconds."""
+_READING_STEP = 0.01
+"""Errors wait for all of the reading, so it stops for other messages less often than analyses do."""
 _GRACE = 0.005
 """An editor follows each publication with requests. Background work lets them go first."""
 _OPENING_GRACE = 0.03
@@ -167,7 +169,7 @@ class LensServer(LanguageServer):
         document, options = file.document, self.settings.report
         is_small, deadline = len(document.lines) <= SMALL_FILE, since + self._patience(file, is_new, since)
         try:
-            await _in_steps(report.reading(document), math.inf if is_small else deadline)
+            await _in_steps(report.reading(document), math.inf if is_small else deadline, _READING_STEP)
             analysing = report.analysing(document, options)
             if time.perf_counter() >= deadline or not _run(analysing, deadline):
                 self._publish(file, only_errors=True)
@@ -227,8 +229,8 @@ def _run(steps: Iterator[None], deadline: float) -> bool:
     return all(time.perf_counter() < deadline for _ in steps)
 
 
-async def _in_steps(steps: Iterator[None], undisturbed_until: float = 0) -> None:
-    while not _run(steps, max(undisturbed_until, time.perf_counter() + report.STEP)):
+async def _in_steps(steps: Iterator[None], undisturbed_until: float = 0, step: float = report.STEP) -> None:
+    while not _run(steps, max(undisturbed_until, time.perf_counter() + step)):
         await _let_messages_in()
 
 

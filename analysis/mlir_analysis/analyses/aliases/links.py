@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ...definitions.control_flow import Control
 from ...definitions.memory import Choice, Memory, View
@@ -16,7 +16,7 @@ from ...ir.nodes import Formed, Op, Region, Statement, Value
 from ...syntax.form import Form
 from .devices import UNPLACED, written_device
 
-_BATCH = 512
+_BATCH: Final = 512
 
 
 class Actual(NamedTuple):
@@ -50,7 +50,7 @@ class _OpEdges(NamedTuple):
     """The regions whose arguments and terminators the edges rest on."""
 
 
-_NO_EDGES = _OpEdges([], [], [])
+_NO_EDGES: Final = _OpEdges([], [], [])
 
 
 class Links:

@@ -1,7 +1,7 @@
 """What has to be done for the ops of one form, worked out once for the form."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ...definitions.control_flow import Control
 from ...ir import flow
@@ -14,7 +14,7 @@ from .interfaces import GIVES_LITERAL, PassesShapes, ReadsContext
 from .op_facts import Demand, Mismatch, MismatchError, OpFacts, Rule, UnknownError
 from .trait_rules import rule_by_traits
 
-_COMPOUND = (Sum, Function)
+_COMPOUND: Final = (Sum, Function)
 
 
 class OpReport(NamedTuple):
@@ -120,7 +120,7 @@ class FormSemantics:
         return Outcome(results, any(map(is_open, results)), report)
 
 
-_SEMANTICS = PerForm[FormSemantics]()
+_SEMANTICS: Final = PerForm[FormSemantics]()
 
 
 def semantics_of(op: Op) -> FormSemantics:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop
 from itertools import chain
 from time import perf_counter
+from typing import Final
 
 from ...definitions.control_flow import Control
 from ...ir import flow
@@ -29,11 +30,11 @@ from .jumps import Jumps, gather
 from .semantics import FormSemantics, OpReport, Outcome, semantics_of
 from .store import Store
 
-_ROUNDS = 6
+_ROUNDS: Final = 6
 """If a loop has not come to rest after so many, nothing is assumed of what it carries."""
-_PASSES = 24
+_PASSES: Final = 24
 """The same for all the loops of a body with jumps, which come to rest one after another."""
-_MOST_OUTCOMES = 20_000
+_MOST_OUTCOMES: Final = 20_000
 _OPS_PER_CLOCK_CHECK = 256
 """Reading the clock costs more than skipping an op whose types say it all."""
 

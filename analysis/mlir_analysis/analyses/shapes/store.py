@@ -1,6 +1,7 @@
 """The live instances, who holds each, and which have work left."""
 
 from heapq import heappush
+from typing import Final
 
 from ...ir.nodes import Op, Region
 from ...ir.resources import Resources
@@ -9,12 +10,12 @@ from .instances import BodyInstance, enclosing_body
 from .liveness import Liveness
 from .semantics import OpReport
 
-MAX_DEPTH = 24
+MAX_DEPTH: Final = 24
 """Calls and loops that nest deeper give unknown results."""
-_DEEPEST_RECURSION = 3
+_DEEPEST_RECURSION: Final = 3
 _FEW_INSTANCES, _MANY_OPS = 12, 8_000
 """A function that has more instances than the first, with more ops in all than the second, gets no more."""
-_MOST_LOOP_INSTANCES = 128
+_MOST_LOOP_INSTANCES: Final = 128
 
 Key = tuple[tuple[Fact, ...], int, BodyInstance | None]
 

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ...ir.change import Change
 from ...ir.chunk import Chunk
@@ -16,7 +16,7 @@ from .instances import BodyInstance, enclosing_body
 from .semantics import semantics_of
 from .store import Store
 
-_REFINEMENTS = 2
+_REFINEMENTS: Final = 2
 
 
 class View(NamedTuple):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import Final
 
 from ...incremental.analysis import Analysis
 from ...ir.change import Change
@@ -12,7 +13,7 @@ from ...ir.types import has_certain_type
 from . import regions, uses
 from .forms import verdict_on
 
-_BETWEEN_CLOCK_READS = 16
+_BETWEEN_CLOCK_READS: Final = 16
 
 
 def _labels(statements: list[Statement]) -> set[tuple[Region, str]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from ...definitions import traits
 from ...definitions.declarations import AttributeDeclaration, ValueDeclaration
@@ -20,8 +20,8 @@ from .names import misspellings_in
 from .type_traits import broken_trait
 from .view import OpView
 
-_DENSE_ARRAY_CLASS = re.compile(r"Dense([IF]\d+)ArrayAttr")
-_DENSE_ARRAY = re.compile(r"array<\s*(\w+)")  # `array<i64: 1, 2>`
+_DENSE_ARRAY_CLASS: Final = re.compile(r"Dense([IF]\d+)ArrayAttr")
+_DENSE_ARRAY: Final = re.compile(r"array<\s*(\w+)")  # `array<i64: 1, 2>`
 
 
 class Finding(NamedTuple):

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import Final
 
 from ...attributes import integers_of
 from ...definitions.declarations import ValueDeclaration
 from ..form import Form
 from .parts import Group, Mismatch, Parts, counted
 
-_SEGMENT_SIZES = {
+_SEGMENT_SIZES: Final = {
     "operand": ("operandSegmentSizes", "operand_segment_sizes"),
     "result": ("resultSegmentSizes", "result_segment_sizes"),
 }

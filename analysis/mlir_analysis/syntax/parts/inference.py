@@ -2,6 +2,7 @@
 
 import re
 import sys
+from typing import Final
 
 from ...attributes import (
     I1,
@@ -20,10 +21,14 @@ from ...lexical import flatten, mask
 from ..type_clause import Types, skip_blanks
 from .parts import Parts
 
-MATCHES_WITH = ("TypesMatchWith", "OptionalTypesMatchWith", "RangedTypesMatchWith")
-_MOST_ELEMENTS = 100_000
-_UNTYPED_LITERALS = {"i1": r"true|false", "i64": r"-?(?:0x[\da-fA-F]+|\d+)", "f64": r"-?\d+\.\d*(?:[eE][-+]?\d+)?"}
-_UNTYPED_LITERAL = re.compile("|".join(f"(?P<{type}>{pattern})" for type, pattern in _UNTYPED_LITERALS.items()))
+MATCHES_WITH: Final = ("TypesMatchWith", "OptionalTypesMatchWith", "RangedTypesMatchWith")
+_MOST_ELEMENTS: Final = 100_000
+_UNTYPED_LITERALS = {
+    "i1": r"true|false",
+    "i64": r"-?(?:0x[\da-fA-F]+|\d+)",
+    "f64": r"-?\d+\.\d*(?:[eE][-+]?\d+)?",
+}
+_UNTYPED_LITERAL: Final = re.compile("|".join(f"(?P<{type}>{pattern})" for type, pattern in _UNTYPED_LITERALS.items()))
 
 
 def infer_types(parts: Parts) -> None:

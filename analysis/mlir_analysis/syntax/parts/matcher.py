@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Final
 
 from ...definitions.assembly_format import (
     ALL_OPERANDS,
@@ -26,9 +27,9 @@ from .parts import Mismatch, Parts
 from .reading import Reading
 from .tokens import DepartureError, UndecidedError
 
-_UNITS = ("UnitAttr", "UnitProp")
-_CLAUSE = re.compile(r"[,<\s]*(\w+)\s*=")  # `alignment =`
-_MOST_CASES_SHOWN = 12
+_UNITS: Final = ("UnitAttr", "UnitProp")
+_CLAUSE: Final = re.compile(r"[,<\s]*(\w+)\s*=")  # `alignment =`
+_MOST_CASES_SHOWN: Final = 12
 
 
 def match_format(form: Form, elements: Format, is_of_any_version: bool = False) -> Parts | None:

@@ -1,6 +1,7 @@
 """The parts of a custom form whose format is not at hand: what its outline, or else the order of its text, tells."""
 
 import re
+from typing import Final
 
 from ...definitions.assembly_format import ALL_OPERANDS, ALL_RESULTS
 from ...definitions.declarations import FormatOutline
@@ -11,9 +12,9 @@ from .grouping import count_mismatch, share_out
 from .parts import Mismatch, Parts
 
 # A type; one less its name, as `<f32>`; a mark; or a word.
-_CLAUSE_TOKEN = re.compile(rf"({NAMED_TYPE}|<_*>)|->|\{{_*\}}|[\w.]+|\S")
+_CLAUSE_TOKEN: Final = re.compile(rf"({NAMED_TYPE}|<_*>)|->|\{{_*\}}|[\w.]+|\S")
 # `A B` and `(A) B`, where a word or an arrow is lost.
-_ADJACENT_TYPES = re.compile(rf":\s*(?:\(_*\)|{NAMED_TYPE})(?:\s*,\s*{NAMED_TYPE})*\s+(?={NAMED_TYPE}|\(_*\)$)")
+_ADJACENT_TYPES: Final = re.compile(rf":\s*(?:\(_*\)|{NAMED_TYPE})(?:\s*,\s*{NAMED_TYPE})*\s+(?={NAMED_TYPE}|\(_*\)$)")
 
 
 def of_outline(form: Form) -> Parts:
@@ -83,7 +84,7 @@ def _read_types(parts: Parts, outline: FormatOutline) -> None:
             types.append(None if token[1][0] == "<" else type_text(form, *token.span()))
         elif token[0] == "(" and "->" not in outline.keywords:
             return  # It may be a function type.
-        elif token[0][0].isalpha() and token[0] not in (*outline.keywords, *outline.optional_keywords):
+        elif token[0][0].isalpha() and token[0] not in outline.keywords + outline.optional_keywords:
             return  # It may be a dialect's type, less its name.
     _give(parts, names, types)
 

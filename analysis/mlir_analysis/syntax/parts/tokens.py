@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from typing import Final
 
 from ...definitions.declarations import AttributeDeclaration, EnumDeclaration, TypeConstraint
 from ...lexical import IDENTIFIER, STRING, SUFFIX, SYMBOL, group_end
@@ -9,24 +10,24 @@ from ..conventional_types import elides_type_prefix
 from ..form import Form
 from ..type_clause import Types, type_text
 
-_BLANKS = re.compile(r"\s*")
-_WORD = re.compile(IDENTIFIER)
-_LABEL = re.compile(rf"\^{SUFFIX}")
+_BLANKS: Final = re.compile(r"\s*")
+_WORD: Final = re.compile(IDENTIFIER)
+_LABEL: Final = re.compile(rf"\^{SUFFIX}")
 # The start of a type, up to any `<`. The verifier judges which of `f32` and `f33` exists.
-_TYPE_NAME = re.compile(
+_TYPE_NAME: Final = re.compile(
     r"![\w$.\-]+|(?:[su]?i\d+|b?f\d\w*|tf32|index|none|token)(?![\w$.])|(?:tensor|memref|vector|complex|tuple)\s*(?=<)"
 )
-_NUMBER = r"-?\s*(?:0x[\da-fA-F]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)"
-_WITH_BODY = r"(?:dense|sparse|dense_resource|opaque)\s*(?=<)"
+_NUMBER: Final = r"-?\s*(?:0x[\da-fA-F]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)"
+_WITH_BODY: Final = r"(?:dense|sparse|dense_resource|opaque)\s*(?=<)"
 # An attribute that a `: type` may follow, and one that it may not; each up to any bracket.
-_TYPED_ATTRIBUTE = re.compile(rf"{_NUMBER}|{STRING}|#[\w$.\-]+|{_WITH_BODY}")
+_TYPED_ATTRIBUTE: Final = re.compile(rf"{_NUMBER}|{STRING}|#[\w$.\-]+|{_WITH_BODY}")
 # The start of `@a::@b`, `true`, `array<...>`, `loc(...)`, `[...]` or `{...}`.
-_OTHER_ATTRIBUTE = re.compile(
+_OTHER_ATTRIBUTE: Final = re.compile(
     rf"{SYMBOL}(?:\s*::\s*{SYMBOL})*|(?:true|false|unit)\b|(?:array|strided|affine_map|affine_set)\s*(?=<)"
     r"|loc\s*(?=\()|(?=[\[{])"
 )
 # How an attribute of each of these classes starts. Any may be an alias.
-_STARTS = {
+_STARTS: Final = {
     kind: re.compile(f"#|{start}")
     for kinds, start in {
         "IntegerAttr": r"[-\d]|true\b|false\b",
@@ -42,7 +43,7 @@ _STARTS = {
     }.items()
     for kind in kinds.split()
 }
-_ANY_CLASS = ("Attribute", "TypedAttr")
+_ANY_CLASS: Final = ("Attribute", "TypedAttr")
 
 
 class DepartureError(Exception):
