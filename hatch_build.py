@@ -28,7 +28,7 @@ ANALYSES = {
     "analyses/shapes": "solver semantics store views",
     "analyses/verification": "bindings analysis forms uses regions",
 }
-# Each group is one library, so that two cores take half the time. The C compiler takes longer at its default levels.
+# Each group is one library, so that two cores take half the time.
 GROUPS = [
     [f"mlir_analysis/{folder}/{name}.py" for folder, names in group.items() for name in names.split()]
     for group in (READER, ANALYSES)
@@ -39,7 +39,7 @@ from setuptools import setup
 
 groups = {GROUPS}
 separate = [(group, None) for group in groups]
-setup(ext_modules=mypycify(sum(groups, []), separate=separate, opt_level="2", debug_level="0"), packages=[])
+setup(ext_modules=mypycify(sum(groups, []), separate=separate, opt_level="3", debug_level="0"), packages=[])
 """
 
 

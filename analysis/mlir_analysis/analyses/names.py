@@ -135,13 +135,14 @@ class Names(Analysis):
         return not self._pending
 
     def _restart(self) -> None:
-        self._bases: dict[Value, str] = {}
-        self._families: dict[str, tuple[dict[str, int], list[Value]]] = {}
-        self._listed: dict[Formed, Iterable[Value]] = {}
         self._located: dict[str, str | None] = {}
         self._pending = self._collect()
 
     def _collect(self) -> Iterator[None]:
+        # Not in `_restart`: just to free the old ones takes longer than the edit.
+        self._bases: dict[Value, str] = {}
+        self._families: dict[str, tuple[dict[str, int], list[Value]]] = {}
+        self._listed: dict[Formed, Iterable[Value]] = {}
         late = set()
         for count, statement in enumerate(self.chunk.body.walk()):
             for value in self._list(statement) if isinstance(statement, Formed) else ():

@@ -77,6 +77,28 @@ class Binder:
         self.suspects |= change.rebound
         return change
 
+    def replace_argument(self, old: Op, new: Op, slot: int) -> Change | None:
+        """Like `update`, for a header that differs from the old one in one argument. The others are left bound."""
+        is_renamed, has_implied = old.names[slot] != new.names[slot], len(old.defined) != len(old.names)
+        if is_renamed or has_implied or self._specialise(new) is not new.form:
+            return self.update([old], [new])
+        change = Change([old], [new], self.symbols)
+        arguments = new.regions[0].parameters
+        for argument in arguments:
+            argument.owner = new
+        if (edited := arguments[slot]).type is not (type := new.form.parameters[slot].type):
+            edited.type = type
+            change.rebound.update(edited.users)
+        self.symbols.remove(old)
+        self.symbols.add(new)
+        if new.form.symbol:
+            change.symbols.add(new.form.symbol.name)
+        if old in self.suspects or not self._knows_aliases(new):
+            self.suspects.add(new)
+        self.suspects.discard(old)
+        self.suspects |= change.rebound
+        return change
+
     def _bind_region(self, region: Region, pending: list[Region], expanded: dict[Form, Form]) -> None:
         """Most ops of a dump are bound by this loop alone."""
         scope, suspects, sound = region.scope, self.suspects, self._sound_trailers

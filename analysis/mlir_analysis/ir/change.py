@@ -6,6 +6,8 @@ from functools import cached_property
 from .nodes import Alias, Label, Op, Region, Statement, Value
 from .symbols import Symbols
 
+_MANY_ARGUMENTS = 500
+
 
 @dataclass
 class Change:
@@ -72,6 +74,11 @@ class Change:
     def stale_labels(self) -> set[Region]:
         """The regions in which a label was removed or added, so that any branch may now lead elsewhere."""
         return {each.parent for each in self.edited if isinstance(each, Label) and each.parent.alive}
+
+    @cached_property
+    def has_long_header(self) -> bool:
+        """Whether a header of very many arguments was read again. The analyses will take long to follow that."""
+        return any(isinstance(each, Op) and len(each.form.parameters) > _MANY_ARGUMENTS for each in self.added)
 
     @cached_property
     def has_aliases(self) -> bool:

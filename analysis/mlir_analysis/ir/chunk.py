@@ -196,7 +196,7 @@ class Chunk:
     def apply_to_header(self, edit: HeaderEdit) -> Change | None:
         """Follows what `header_edit` gave. None if all is to be bound anew."""
         edit.apply()
-        return self._announce(self._bound().update([edit.old], [edit.new]))
+        return self._announce(self._bound().replace_argument(edit.old, edit.new, edit.slot))
 
     def _announce(self, change: Change | None) -> Change | None:
         """Tells the analyses. Without a change, all is to be bound anew."""

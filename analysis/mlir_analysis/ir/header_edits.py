@@ -15,6 +15,8 @@ class HeaderEdit(NamedTuple):
 
     old: Op
     new: Op
+    slot: int
+    """Which argument was edited."""
     growth: int
     """Of the line, in characters."""
 
@@ -51,7 +53,7 @@ def read_header_edit(function: Statement | None, edit: TextEdit, line: str, form
     names = function.names.copy()
     names[slot] = found[1]
     new = Op(function.page, row, function.column, function.parent, found[0], names, function.trailer)
-    return HeaderEdit(function, new, growth)
+    return HeaderEdit(function, new, slot, growth)
 
 
 def _has_line_to_itself(function: Op, row: int) -> bool:

@@ -28,7 +28,7 @@ def _lists_arguments(form: Form) -> bool:
     """Whether it is a function's header whose names are all its arguments."""
     if not (form.definition.is_function and form.symbol) or form.generic or form.fault:
         return False
-    if form.references or form.successors or len(form.region_ends) != 1:
+    if form.groups or form.references or form.successors or len(form.region_ends) != 1:
         return False
     has_arguments = 0 < len(form.parameters) == len(form.name_offsets)
     return has_arguments and form.text[form.symbol.end : form.name_offsets[0]].strip() == "("

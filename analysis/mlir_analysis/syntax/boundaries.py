@@ -5,7 +5,9 @@ from enum import Enum, auto
 from typing import Final
 
 from ..lexical import BLANK, IDENTIFIER, STRING, SUFFIX, Characters, char_at, group_end
-from .heads import RESULTS, is_generic, is_nameless, lone_name, results_end
+from ..lexical.characters import SPACES
+from ..lexical.tokens import identifier_end
+from .heads import RESULTS, is_generic, is_nameless, lone_name, results_end, skip_results
 from .vocabulary import Vocabulary
 
 DOTTED: Final = r"[A-Za-z_][A-Za-z0-9_$]*+\.[A-Za-z0-9_$.]++"
@@ -15,17 +17,14 @@ GENERIC: Final = r'"[\w$.\-]++"\s*+\((?=\s*+(?:[%)]|$))'
 # that nobody defined. `Vocabulary` adds what the definitions say.
 _SURE_WORDS: Final = ("return", "call", "call_indirect", "br", "cond_br")
 _UNSURE_WORDS: Final = ("module", "func", "yield")  # Before a `(`, these are keywords.
-BARE_WORDS: Final = frozenset(_SURE_WORDS + _UNSURE_WORDS)
 BARE_OPS: Final = rf"(?:{'|'.join(_SURE_WORDS)}|(?:{'|'.join(_UNSURE_WORDS)})(?!\s*+\())(?![\w$.])"
 
 _TYPE: Final = r"(?:![\w$.\-]++|[su]?i\d++|b?f\d\w*+|tf32|index|none)"
 # `%a = my.op`, but not `%i = max #map(%n)`. After `%a =` alone, the op is yet to be typed.
 _ASSIGNMENT: Final = rf'{RESULTS}\s*+=\s*+(?:["}}^]|(?!(?:max|min|affine_map)\b)[A-Za-z_]|$|//|%{SUFFIX}[\s:\d]*+=)'
-_DEFINITION: Final = r"[!#][\w$.\-]++\s*+=(?!=|\s*+%)|\{-#"
-_NAME: Final = rf"(?:{DOTTED}|{BARE_OPS})(?!\s*+[=,]|<(?!\s*+(?:%|$)))"
-# What begins a statement wherever it stands: `%a = my.op`, `"my.op"(`, `#map =`, `my.op` or `}`.
-_FIRM: Final = re.compile(rf"{_ASSIGNMENT}|{GENERIC}|{_DEFINITION}|{_NAME}|\}}")
-# What does so even under an open bracket: `%a = my.op`, `^bb1:`, `my.op %a` or `return`.
+_DEFINITION: Final = re.compile(r"[!#][\w$.\-]++\s*+=(?!=|\s*+%)|\{-#")
+_IS_ASSIGNMENT: Final = re.compile(_ASSIGNMENT)
+# What begins a statement even under an open bracket: `%a = my.op`, `^bb1:`, `my.op %a` or `return`.
 _FIRM_IN_BRACKETS: Final = re.compile(
     rf"{_ASSIGNMENT}|{GENERIC}|\^{SUFFIX}(?:\(.*\))?\s*:\s*$|(?:{DOTTED}|{BARE_OPS})\s++[%@^]"
     r"|(?:func\.)?return\s*(?:$|\})"
@@ -74,7 +73,7 @@ _OP: Final = re.compile(
     rf"{RESULTS}\s*+=|\^|{STRING}\s*+\(|[\w.]*?(?:return|yield|terminator)\b(?!\s*=)|(?:{DOTTED}|{BARE_OPS})\s*+[^\s=,}}]"
 )
 # A `}` and what can only follow a region: `} else`, `} loc` or the next op.
-_BEYOND_EMPTY_REGION: Final = re.compile(rf"\}}\s*+(?:$|else\b|loc\b|\^|{_FIRM.pattern}|{RESULTS}\s*+[,:]?$|{STRING}$)")
+_BEYOND_EMPTY_REGION: Final = re.compile(rf"\}}\s*+(?:$|else\b|loc\b|\^|{RESULTS}\s*+[,:]?$|{STRING}$)")
 # `{ case a(%x) {` and `{ sink %x`: no attribute's name is followed by another.
 _TWO_WORDS: Final = re.compile(r"[A-Za-z_]\w*+\s++[%@^A-Za-z]")
 # `{ unit }` and `tensor<?xf32>{ %size }`
@@ -162,8 +161,35 @@ def gist(op: str) -> str:
 
 
 def is_firm_start(text: str) -> bool:
-    """Whether a line begins a statement wherever it stands."""
-    return _FIRM.match(text) is not None
+    """Whether a line begins a statement wherever it stands: `%a = my.op`, `"my.op"(`, `#map =`, `my.op` or `}`."""
+    first = char_at(text, 0)
+    if first == "%":
+        name = skip_results(text, 0)
+        is_usual = text[max(0, name - 2) : name] == "= " and (char_at(text, name) == '"' or _is_dotted(text, name))
+        return is_usual or _IS_ASSIGNMENT.match(text) is not None
+    if first == '"':
+        return _IS_GENERIC_OP.match(text) is not None
+    if first in ("!", "#", "{"):
+        return _DEFINITION.match(text) is not None
+    if not (end := op_name_end(text, 0)):
+        return first == "}"
+    if char_at(text, end) == "<":  # A type or an attribute, unless operands follow.
+        return char_at(text, SPACES.skip(text, end + 1)) in ("%", "")
+    return char_at(text, SPACES.skip(text, end)) not in ("=", ",")
+
+
+def op_name_end(text: str, start: int) -> int:
+    """One past the `DOTTED` name or the one of `BARE_OPS` at an offset; that offset if there is neither."""
+    end = identifier_end(text, start)
+    if _is_dotted(text, start):
+        return end
+    word = text[start:end]
+    is_op = word in _SURE_WORDS or (word in _UNSURE_WORDS and char_at(text, SPACES.skip(text, end)) != "(")
+    return end if is_op else start
+
+
+def _is_dotted(text: str, start: int) -> bool:
+    return text.find(".", start, max(start, identifier_end(text, start) - 1)) > start
 
 
 def interrupts(op: str, text: str, deeper: bool) -> bool:
@@ -264,7 +290,7 @@ def continues(op: str, text: str, deeper: bool, vocabulary: Vocabulary) -> bool:
             return True
     if op[-1] == ":" and text[0] == "!":
         return True
-    if _FIRM.match(text) or _is_label(op, text) or (_is_listed(text, vocabulary) and not dangles(op)):
+    if is_firm_start(text) or _is_label(op, text) or (_is_listed(text, vocabulary) and not dangles(op)):
         return op[-1] == "=" and op[0] in "#!" and text[0] not in "%}" and deeper
     if dangles(op):
         return True
@@ -319,6 +345,6 @@ def is_short_region(op: str, text: str, vocabulary: Vocabulary) -> bool:
 
 def starts_inline_region(text: str, vocabulary: Vocabulary) -> bool:
     """Whether what follows a `{` on its own line is a region's body."""
-    return bool(_OP.match(text) or _TWO_WORDS.match(text) or _BEYOND_EMPTY_REGION.match(text)) or _is_listed(
-        text, vocabulary
-    )
+    if text.startswith("}"):
+        return _BEYOND_EMPTY_REGION.match(text) is not None or is_firm_start(text[1:].lstrip())
+    return bool(_OP.match(text) or _TWO_WORDS.match(text)) or _is_listed(text, vocabulary)

@@ -53,14 +53,13 @@ class _Store:
         self.vocabularies: dict[str, Vocabulary] = {}
         self._size = 0
 
-    def keep(self, form: Form) -> None:
-        """Once it is full, it starts over."""
+    def make_room(self, form: Form) -> None:
+        """For a form that is about to be kept. Once the store is full, it starts over."""
         if self._size >= _MOST_KEPT:
             self._size = 0
             self.forms.clear()
             for lines in list(self.lines.values()):
                 lines.clear()
-        self.forms[form.source] = form
         self._size += len(form.text) + _UPKEEP
 
 
@@ -84,7 +83,8 @@ class Forms:
             form = Form(self.registry, segments, dialect, fault, _NO_ALIASES)
             read_form(form, self.vocabulary(dialect))
             if len(form.text) <= LONGEST_LINE:
-                self._store.keep(form)
+                self._store.make_room(form)
+                self._store.forms[segments, dialect, fault] = form
         return form
 
     def use(self, registry: Registry) -> None:
@@ -99,14 +99,18 @@ class Forms:
 
     def lines(self, dialect: str) -> dict[str, Form]:
         """The form of each line seen to hold one whole op, by its text less its indent and its names."""
-        return self._store.lines.setdefault(dialect, {})
+        if (found := self._store.lines.get(dialect)) is None:
+            found = self._store.lines[dialect] = {}
+        return found
 
     def learn_line(self, line: str, key: str, dialect: str) -> Form | None:
         """Adds an unindented line to `lines`, if it holds one whole op. `key` is the line less its names."""
-        if not is_whole_op(line, self.vocabulary(dialect)) or breaks_a_string(key):
+        vocabulary = self.vocabulary(dialect)
+        if not is_whole_op(line, vocabulary) or breaks_a_string(key):
             return None
-        if (form := self.get((key,), dialect, None)).fault:
+        if (form := read_form(Form(self.registry, (key,), dialect, None, _NO_ALIASES), vocabulary)).fault:
             return None
+        self._store.make_room(form)
         self.lines(dialect)[key] = form
         return form
 
@@ -180,7 +184,9 @@ def _read_op(form: Form, vocabulary: Vocabulary, uses: tuple[int, ...]) -> Fault
     text, start = form.text, 0
     count = len(form.name_offsets)
     form.operand_slots = _FIRST_SLOTS[:count] if count <= len(_FIRST_SLOTS) else tuple(range(count))
-    if form.source[0][0].startswith("\0 = ") and not char_at(text, 4).isspace():  # As most ops begin.
+    if (
+        text.startswith("% = ") and count and not form.name_offsets[0] and not char_at(text, 4).isspace()
+    ):  # As most ops begin.
         form.groups, form.operand_slots = (1,), form.operand_slots[1:]
         form.name_end = start = 4
     elif text.startswith("%") and (results := _RESULTS.match(text)):

@@ -7,7 +7,7 @@ from ..lexical.characters import DOTTED_WORD, NAME, SPACES, WORD, Characters, ch
 from ..lexical.groups import balanced_end
 from ..lexical.tokens import BLANK, IDENTIFIER, STRING, SUFFIX, identifier_end, string_end, value_end
 from . import boundaries
-from .boundaries import BARE_OPS, BARE_WORDS, DOTTED, GENERIC, Body
+from .boundaries import DOTTED, GENERIC, Body
 from .heads import RESULTS, results_end, skip_results
 from .vocabulary import Vocabulary
 
@@ -16,7 +16,6 @@ _FILLER: Final = Characters(r'^"%@^#!\w$.()\[\]{}<>/,\-')
 _IN_BRACKETS: Final = Characters(r'^"%()\[\]{}<>/,\-')
 _IS_NEXT_OP: Final = re.compile(_NEXT_OP)
 _IS_GENERIC: Final = re.compile(GENERIC)
-_IS_OP_NAME: Final = re.compile(f"{DOTTED}|{BARE_OPS}")
 _LABEL: Final = re.compile(rf"\^{SUFFIX}\s*+(?:\(.*\)\s*+)?:")
 # In `torch.operator "onnx.Add"(%a)`, the string begins no generic op.
 _NAMING: Final = re.compile(r'\w+\.operator "[\w.]+"')
@@ -82,10 +81,9 @@ def _may_begin_statement(line: str, start: int, end: int, vocabulary: Vocabulary
         return may_go_on or _LABEL.match(line, start) is not None
     if char != "_" and not char.isalpha():
         return False
-    word = line[start : WORD.skip(line, start)]
-    if word in vocabulary.words:
-        return True
-    return (start + len(word) < end or word in BARE_WORDS) and _IS_OP_NAME.match(line, start) is not None
+    if char_at(line, end) == "<" and line.find(".", start, end) < 0:  # `tensor<`
+        return False
+    return line[start:end] in vocabulary.words or boundaries.op_name_end(line, start) > start
 
 
 def _may_be_results(line: str, after: int, may_go_on: bool) -> bool:

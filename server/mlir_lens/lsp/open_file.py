@@ -10,6 +10,7 @@ from typing import Any
 from lsprotocol import types
 
 from mlir_analysis import parse
+from mlir_analysis.ir.change import Change
 from mlir_analysis.ir.diagnostic import Diagnostic
 from mlir_analysis.syntax.buffer import Position, Span, TextEdit
 
@@ -32,8 +33,8 @@ class OpenFile:
         self._wider_from = _WIDER_FROM[encoding]
         self._widened: tuple[str, list[int]] = "", []
 
-    def change(self, event: types.TextDocumentContentChangeEvent) -> None:
-        """Follows one of the editor's edits."""
+    def change(self, event: types.TextDocumentContentChangeEvent) -> Change | None:
+        """Follows one of the editor's edits. None if whole chunks are to be done again."""
         if isinstance(event, types.TextDocumentContentChangePartial):
             span = self.span(event.range)
         else:
@@ -41,12 +42,13 @@ class OpenFile:
         edit = TextEdit(span, event.text)
         if self._recorded is not None:
             self._recorded.append(edit)
+        self.external = []
         try:
-            self.document.edit(edit)
+            return self.document.edit(edit)
         except Exception:  # The text is changed first, so it at least is right.
             logger.exception("Following an edit to %s failed", self.uri)
             self.document = parse(self.document.text)
-        self.external = []
+            return None
 
     @contextmanager
     def recording(self) -> Iterator[list[TextEdit]]:

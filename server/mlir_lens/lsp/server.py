@@ -126,16 +126,16 @@ class LensServer(LanguageServer):
             change_annotations={confirmation: types.ChangeAnnotation(confirmation, needs_confirmation=True)},
         )
 
-    def refresh(self, file: OpenFile, is_new: bool = False, since: float = 0) -> None:
+    def refresh(self, file: OpenFile, is_new: bool = False, since: float = 0, reaches_far: bool = False) -> None:
         """Publishes a file's diagnostics, once the messages that have already arrived are handled.
 
-        `since` is when the edit arrived, by `time.perf_counter()`.
+        `since` is when the edit arrived, by `time.perf_counter()`. One that `reaches_far` will not be analysed soon.
         """
         if task := self._work.get(file):
             task.cancel()
         if is_new:
             self._new.add(file)
-        self._work[file] = asyncio.create_task(self._refresh(file, is_new, since or time.perf_counter()))
+        self._work[file] = asyncio.create_task(self._refresh(file, is_new, since or time.perf_counter(), reaches_far))
 
     def refresh_decorations(self) -> None:
         """Has the editor ask for hints and lenses again, as it would not unless the text had changed."""
@@ -165,9 +165,12 @@ class LensServer(LanguageServer):
         while (task := self._work.get(file)) and not task.done():
             await asyncio.wait([task])
 
-    async def _refresh(self, file: OpenFile, is_new: bool, since: float) -> None:
+    async def _refresh(self, file: OpenFile, is_new: bool, since: float, reaches_far: bool) -> None:
         document, options = file.document, self.settings.report
-        is_small, deadline = len(document.lines) <= SMALL_FILE, since + self._patience(file, is_new, since)
+        is_small = len(document.lines) <= SMALL_FILE
+        # An edit that was slow even to read will not be analysed in time either.
+        is_slow = reaches_far or time.perf_counter() - since > _PATIENCE / 3
+        deadline = since + self._patience(file, is_new or is_slow)
         try:
             await _in_steps(report.reading(document), math.inf if is_small else deadline, _READING_STEP)
             analysing = report.analysing(document, options)
@@ -195,15 +198,12 @@ class LensServer(LanguageServer):
             listener()
         self.collector.tidy_soon()
 
-    def _patience(self, file: OpenFile, is_new: bool, since: float) -> float:
+    def _patience(self, file: OpenFile, will_take_long: bool) -> float:
         """How long errors wait for the other diagnostics, which would flicker if errors went out alone."""
         lines = len(file.document.lines)
         if lines <= (SMALL_FILE if file in self._published else TINY_FILE):
             return math.inf
-        is_opening = is_new or file not in self._published
-        # An edit that was slow even to read, as to a model's header, will not be analysed in time.
-        reaches_far = time.perf_counter() - since > _PATIENCE / 3
-        return 0 if is_opening or reaches_far or file in self._busy else _PATIENCE
+        return 0 if will_take_long or file not in self._published or file in self._busy else _PATIENCE
 
     def _set_busy(self, file: OpenFile, busy: bool) -> None:
         if busy == (file in self._busy):

@@ -25,10 +25,9 @@ def register(server: LensServer) -> None:
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         if file := server.files.get(params.text_document.uri):
             arrival, file.version = time.perf_counter(), params.text_document.version
-            for change in params.content_changes:
-                file.change(change)
+            changes = [file.change(each) for each in params.content_changes]
             _read_on_demand(server, file)
-            server.refresh(file, since=arrival)
+            server.refresh(file, since=arrival, reaches_far=any(each and each.has_long_header for each in changes))
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
