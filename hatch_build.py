@@ -16,7 +16,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 READER = {
     "lexical": "characters tokens groups masks names comments",
     "syntax": "heads boundaries skipping lookahead scanner vocabulary separators arguments "
-    "form forms generic_form custom_form type_clause conventional_types",
+    "form forms form_reading skeletons generic_form custom_form type_clause conventional_types",
     "ir": "pages nodes reader binder scopes symbols alias_table chunk long_logs",
 }
 ANALYSES = {

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..syntax import forms
+from ..syntax import form_reading
 from ..syntax.boundaries import Body
 from ..syntax.buffer import Position, Span
 from ..syntax.form import SymbolName
@@ -177,7 +177,7 @@ def symbol_references(statement: Statement) -> tuple[tuple[SymbolName, ...], ...
         return statement.form.references
     if not isinstance(statement, Alias) or "@" not in statement.text:
         return ()
-    return tuple(forms.symbol_references(statement.text))
+    return tuple(form_reading.symbol_references(statement.text))
 
 
 def symbols_meant(reference: tuple[SymbolName, ...], statement: Statement, chunk: Chunk) -> set[Op | None]:

@@ -33,7 +33,7 @@ from ..ir.types import type_of
 from ..lexical import group_end
 from ..syntax.buffer import TextEdit
 from ..syntax.form import Form
-from ..syntax.forms import read_form
+from ..syntax.form_reading import read_form
 from ..syntax.per_form import per_form
 from ..syntax.type_clause import NAMED_TYPE, skip_blanks, type_list
 from ..syntax.vocabulary import Vocabulary

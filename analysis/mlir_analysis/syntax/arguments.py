@@ -56,8 +56,8 @@ def with_argument(forms: Forms, form: Form, slot: int, written: str) -> tuple[Fo
     new = Form(
         form.registry, ("".join([header[:start], cut, header[end:]]), rest), dialect, None, alone.aliases, masked
     )
-    new.name, new.name_start, new.name_end, new.symbol = form.name, form.name_start, form.name_end, form.symbol
-    new.definition, new.syntax, new.has_syntax = form.definition, form.syntax, form.has_syntax
+    new.take_structure(form)
+    new.symbol = form.symbol
     new.parameters = (
         *form.parameters[:slot],
         _moved(alone.parameters[0], slot, shift),

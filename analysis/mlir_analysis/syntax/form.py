@@ -164,12 +164,22 @@ class Form:
         self.references: tuple[tuple[SymbolName, ...], ...] = ()
         """Each `@a` or `@a::@b` other than `symbol`."""
         self.alias_uses: tuple[tuple[str, int], ...] = ()
+        self.computes_types = False
+        """Whether some type is not taken from the text as it stands, but is worked out or respelt."""
         self.plain = False
         """At most one result, then operands, and nothing else to bind but aliases."""
         self.remembered: dict[object, object] = {}
         """Only `per_form.py` touches this."""
         self._entries: dict[str, AttributeSpan] | None = None
         self._flat: str | None = None
+
+    def take_structure(self, other: "Form") -> None:
+        """Copies all that another form says, but for what holds a type or an offset beyond the op's name."""
+        self.name, self.name_start, self.name_end = other.name, other.name_start, other.name_end
+        self.wrapper, self.generic, self.is_label = other.wrapper, other.generic, other.is_label
+        self.definition, self.syntax, self.has_syntax = other.definition, other.syntax, other.has_syntax
+        self.groups, self.operand_slots, self.repeats = other.groups, other.operand_slots, other.repeats
+        self.controls, self.ambiguous, self.plain = other.controls, other.ambiguous, other.plain
 
     @property
     def written(self) -> "Form":

@@ -44,6 +44,7 @@ _TIED: Final = re.compile(r"\s*%\s+as\s")
 _DIVIDER: Final = re.compile(r"->|\s(?:to|into)\s")
 _CLAUSE_END: Final = re.compile(r"\{\}|\sattributes\b|=")
 _IN_CLAUSE: Final = Characters(r"^\-={\s")
+_COMPUTING_RULES: Final = ElementOf, BooleansLike, Derived
 _LIST_RULES: Final = TypeList, InClause, AfterKeyword
 _BOOLEAN: Final = re.compile(r"\s(?:true|false)$")
 
@@ -87,6 +88,7 @@ def type_text(form: Form, start: int, end: int) -> str:
     """A type on one line with its aliases expanded. Interned, so that `is` compares it."""
     text = form.text[start:end]
     if form.breaks and "\n" in text:
+        form.computes_types = True
         text = " ".join(text.split()).replace(" <", "<").replace("< ", "<").replace(" >", ">")
     return sys.intern(expand_aliases(text, form.aliases) if form.aliases else text)
 
@@ -167,6 +169,7 @@ class TypeClause:
         if type(rule) is Written:
             return [self.written[rule.index] if -len(self.written) <= rule.index < len(self.written) else None]
         if type(rule) is Fixed:
+            form.computes_types |= "<" in rule.type
             return [sys.intern(rule.type)]
         if type(rule) is TypeList:
             return self._list(rule)
@@ -175,6 +178,7 @@ class TypeClause:
         if isinstance(rule, Either):
             found = self._evaluate(rule.first)
             return found if any(found) else self._evaluate(rule.second)
+        form.computes_types |= isinstance(rule, _COMPUTING_RULES)
         if isinstance(rule, ElementOf):
             return [_element_of(each) for each in self._evaluate(rule.rule)]
         if isinstance(rule, BooleansLike):
