@@ -242,8 +242,8 @@ class Binder:
 
     def _resolve(self, op: Op) -> None:
         form, region, operands = op.form, op.parent, []
-        for slot, written in zip(form.operand_slots, form.operand_types, strict=True):
-            name = key_of(op.names[slot])
+        for number, slot in enumerate(form.operand_slots):
+            name, written = key_of(op.names[slot]), form.operand_types[number]
             value = op.regions[0].scope.get(name) if form.symbol and op.regions else None
             if value is None or value.owner is not op:  # A function's header may name its own arguments.
                 value = lookup(name, region)

@@ -6,15 +6,16 @@ A line break is a blank like any other to MLIR: `%a` may be an operand, or a res
 import re
 from typing import Final
 
-from ..lexical import BLANK, IDENTIFIER, STRING, SUFFIX, comment_start, group_end
+from ..lexical import BLANK, STRING, SUFFIX, comment_start, group_end
+from ..lexical.tokens import identifier_end
 from .boundaries import next_code
 from .heads import is_nameless, results_end
 
 _WIDTH: Final = 4096
 _MOST_LINES: Final = 64
 
-# `name`, `"my.op"(`, `#alias =`, `}`, and any beginning of those.
-_UNDECIDED: Final = re.compile(rf"{IDENTIFIER}|{STRING}\s*+\(?|[#!][\w$.\-]++\s*+=?|\}}")
+# `"my.op"(`, `#alias =`, and any beginning of those.
+_UNDECIDED: Final = re.compile(rf"{STRING}\s*+\(?|[#!][\w$.\-]++\s*+=?")
 _LABEL_NAME: Final = re.compile(rf"\^{SUFFIX}\s*+")
 
 
@@ -32,8 +33,9 @@ def is_undecided(code: str) -> bool:
         return end < 0 or code[end:] in ("", " :")
     if code.startswith("%"):
         return is_nameless(code)
-    is_bare_op = code[:1].isalpha() and " " in code
-    return not code or (not is_bare_op and _UNDECIDED.fullmatch(code) is not None)
+    if code[:1] in ('"', "#", "!"):
+        return _UNDECIDED.fullmatch(code) is not None
+    return code == "}" or identifier_end(code, 0) == len(code)
 
 
 def look_ahead(lines: list[str], end: int, row: int, column: int) -> str:
