@@ -47,3 +47,8 @@ def test_reserved_names_and_a_separator():
 
 def test_stripped_names_count_in_base_36():
     assert [stripped_name(number) for number in (0, 35, 36, 1295)] == ["0", "z", "10", "zz"]
+
+
+def test_a_location_gives_its_name_before_any_work_is_done():
+    chunk = chunk_of('%a = my.op loc("dense")')
+    assert chunk.analysis(Names).location_name(value(chunk, "%a")) == "dense"

@@ -52,6 +52,9 @@ class Names(Analysis):
 
     def __init__(self, chunk: Chunk) -> None:
         super().__init__(chunk)
+        self._bases: dict[Value, str] = {}
+        self._families: dict[str, tuple[dict[str, int], list[Value]]] = {}
+        self._listed: dict[Formed, Iterable[Value]] = {}
         self._pending: Iterator[None] | None = None
         self._restart()
 
@@ -140,9 +143,7 @@ class Names(Analysis):
 
     def _collect(self) -> Iterator[None]:
         # Not in `_restart`: just to free the old ones takes longer than the edit.
-        self._bases: dict[Value, str] = {}
-        self._families: dict[str, tuple[dict[str, int], list[Value]]] = {}
-        self._listed: dict[Formed, Iterable[Value]] = {}
+        self._bases, self._families, self._listed = {}, {}, {}
         late = set()
         for count, statement in enumerate(self.chunk.body.walk()):
             for value in self._list(statement) if isinstance(statement, Formed) else ():

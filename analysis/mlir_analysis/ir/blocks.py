@@ -77,6 +77,12 @@ class ControlFlowGraph:
         """Those that branch to no other."""
         return [block for block in self.blocks if not block.successors]
 
+    def last_ops(self) -> list[Op | None]:
+        """Each block's `last_op`, in one pass."""
+        items = self._region.items
+        ends = [items[index - 1] for index, item in enumerate(items) if index and isinstance(item, Label)]
+        return [last if isinstance(last, Op) else None for last in [*ends, items[-1] if items else None]]
+
     def block_of(self, statement: Statement) -> Block:
         """The block of a statement that stands directly in the region."""
         return self._by_label[self._region.label_above(statement)]

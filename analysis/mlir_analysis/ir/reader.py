@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Final
 
-from ..lexical import BLANK, GROUP, MAX_NESTING, balanced_end
+from ..lexical import BLANK, MAX_NESTING, balanced_end
 from ..lexical.names import cut_all_names
 from ..syntax import boundaries
 from ..syntax.boundaries import Body
@@ -23,8 +23,8 @@ from .pages import Anchor, Pages
 STRAY_BRACE: Final = Fault("syntax-stray-brace", "This `}` closes nothing", 0)
 
 _ALIAS: Final = re.compile(r"([!#][\w$.\-]*+)\s*+(=\s*+)?")
-# `#loc3 = loc("model.py":1:1)`
-_LOCATION_ALIAS: Final = re.compile(rf"(#[\w$.\-]++) = loc(?=\(){GROUP}")
+# `#loc3 = loc`, before its `("model.py":1:1)`
+_LOCATION_ALIAS: Final = re.compile(r"(#[\w$.\-]++) = loc(?=\()")
 
 
 class NestingError(Exception):
@@ -135,7 +135,8 @@ class Reader:
                 if indent <= floor or line[0] in ("}", "^") or line[-1] in ("{", ","):
                     break
                 if line[-1] == ")":
-                    if line[0] == "#" and not (indent or region.op) and (alias := _LOCATION_ALIAS.fullmatch(line)):
+                    alias = _LOCATION_ALIAS.match(line) if line[0] == "#" and not (indent or region.op) else None
+                    if alias and balanced_end(line, alias.end()) == len(line):
                         items.append(Alias(page, row, 0, region, alias[1], line, None))
                         continue
                     if (cut := line.rfind(" loc(")) > 0 and balanced_end(line, cut + len(" loc")) == len(line):

@@ -4,10 +4,13 @@
 the reasons up to date in the editor.
 """
 
+from functools import lru_cache
+
 from ..analyses.aliases import Aliases, Variable
 from ..analyses.aliases.links import mentioned_functions
 from ..analyses.aliases.variables import given_variable
 from ..analyses.verification import chunk_errors
+from ..definitions.definition import OpDefinition
 from ..definitions.resources import Maker, StandardFunction
 from ..incremental.tasks import finish
 from ..ir.chunk import Chunk
@@ -15,8 +18,6 @@ from ..ir.functions import body_of
 from ..ir.memory import is_resource_value
 from ..ir.nodes import Op, Value
 from ..rewrites.rewrite import Rewrite
-from ..syntax.form import Form
-from ..syntax.per_form import per_form
 from .check import PromotionCheck
 from .obstacles import refusal
 from .plan import PromotionPlan, is_promotable
@@ -24,9 +25,9 @@ from .plan import PromotionPlan, is_promotable
 __all__ = ["PromotionCheck", "can_offer", "carry_out", "plan_promotion", "promote", "variable_of"]
 
 
-@per_form
-def _makes_variable(form: Form) -> bool:
-    maker = form.definition.interface(Maker)
+@lru_cache(maxsize=4096)
+def _makes_variable(definition: OpDefinition) -> bool:
+    maker = definition.interface(Maker)
     return maker is not None and maker.family.is_variable
 
 
@@ -43,9 +44,9 @@ def can_offer(function: Op) -> bool:
             if type(op) is not Op:
                 continue
             form = op.form
-            if _makes_variable(form):
+            if _makes_variable(form.definition):
                 return True
-            if not form.plain:
+            if form.references or op.regions:
                 callees = [each for each in mentioned_functions(op) if each not in seen]
                 seen.update(callees)
                 regions += [inner for each in (op, *callees) for inner in each.regions]

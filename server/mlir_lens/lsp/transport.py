@@ -19,7 +19,8 @@ from .server import LensServer
 
 def run_on_stdio(server: LensServer) -> int:
     """Serves until the editor says `exit` or goes away, and returns the exit status."""
-    server.protocol.write_to(sys.stdout.buffer)
+    # Not `sys.stdout`: under PYTHONUNBUFFERED, a signal would cut a long message short.
+    server.protocol.write_to(open(sys.stdout.fileno(), "wb", closefd=False))  # noqa: SIM115
     # The loop lets go of the interpreter for an instant after each step, which restarts the reader's wait
     # without letting it in. So that wait must be shorter than a step.
     sys.setswitchinterval(STEP / 4)

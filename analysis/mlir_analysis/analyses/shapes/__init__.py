@@ -11,6 +11,7 @@ from itertools import repeat
 from time import perf_counter
 
 from ...incremental.analysis import Analysis
+from ...incremental.tasks import run_until
 from ...ir import flow
 from ...ir.change import Change
 from ...ir.chunk import Chunk
@@ -48,7 +49,9 @@ class Shapes(Analysis):
         self._refresh: Iterator[None] | None = None
         self._naming: Naming | None = None
         self._findings: Findings | None = None
-        self._forcings: list[Forcing] | None = None
+        self.forcings: list[Forcing] = []
+        """What ops demand of the entry functions' open dimensions."""
+        self._gathering: Iterator[None] | None = None
         self._forcing_cache = ForcingCache()
 
     def update(self, change: Change) -> None:
@@ -57,6 +60,7 @@ class Shapes(Analysis):
         self.views.update(change)
         self._forcing_cache.update(change)
         self._store.calls_changed |= self._refresh is not None
+        self._store.reports_changed |= self._gathering is not None
 
     def advance(self, deadline: float) -> bool:
         """Does one step of the work, until the deadline. True once there is none left."""
@@ -67,8 +71,9 @@ class Shapes(Analysis):
             if not self._refresh:
                 store.drop_unused()
                 if store.reports_changed:
-                    store.reports_changed, self._findings, self._forcings = False, None, None
-                return True
+                    store.reports_changed, self._findings, self._gathering = False, None, self._gather_forcings()
+                self._gathering = run_until(deadline, self._gathering)
+                return not self._gathering
             if next(self._refresh, True):
                 self._refresh = None
             elif perf_counter() > deadline:
@@ -86,15 +91,6 @@ class Shapes(Analysis):
         if not self._naming:
             self._naming = Naming(self.chunk, (view for view in self.views.by_body.values() if not view.callers))
         return self._naming
-
-    @property
-    def forcings(self) -> list[Forcing]:
-        """What ops demand of the entry functions' open dimensions."""
-        if self._forcings is None:
-            cached, liveness = self._forcing_cache.forcings, self._store.liveness
-            views = self.views.by_body.items()
-            self._forcings = [each for body, view in views for each in cached(body, view.stages, liveness)]
-        return self._forcings
 
     def forcings_behind(self, value: Value) -> list[Forcing]:
         """Those that a value's contents, or the dimensions that its type leaves open, rest on."""
@@ -169,6 +165,15 @@ class Shapes(Analysis):
                 return value, True
             value = min(unranked, key=lambda each: each.owner.position)
         return value, False
+
+    def _gather_forcings(self) -> Iterator[None]:
+        found: list[Forcing] = []
+        for body, view in list(self.views.by_body.items()):
+            if any(stage.demands for stage in view.stages):
+                if found:  # A model's one function takes no step of its own.
+                    yield
+                found += self._forcing_cache.forcings(body, view.stages, self._store.liveness)
+        self.forcings = found
 
     def _as_stated(self, value: Value, fact: Fact, instance: BodyInstance) -> Fact:
         """With the dimensions that the rules have lost taken from an op that states them. See `StatesShape`."""

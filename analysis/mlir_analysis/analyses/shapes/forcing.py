@@ -134,7 +134,8 @@ def resting_on(value: Value, dims: Iterable[Dim], candidates: list[Forcing], sou
     mentioned = {axis for dim in dims for axis in _axes(dim)}
     computed = {axis for dim in dims if not isinstance(dim, Symbol) for axis in _axes(dim)}
     ops = {source.op for source in sources}
-    for forcing in candidates:
+    bodies = {each.region for each in (*sources, *(argument for argument, _ in mentioned))}
+    for forcing in [each for each in candidates if each.symbol.value.region in bodies or each.op in ops]:
         axes = _axes(forcing.value)
         if forcing.is_narrowing:
             rests = not forcing.is_stated and bool(axes & computed)

@@ -67,12 +67,14 @@ class Jumps:
         stale = [at for at in self._points if isinstance(at, Op) and _loop_of(at) in self._restarted]
         for at in stale:
             del self._points[at]
+        reached = set()
         for point in self._points.values():
             for value, source in point.awaited:
                 if source in self._passed:
                     point.all.setdefault(value, []).extend(self._passed[source])
+                    reached.add(point)
         self._passed, self._restarted = {}, set()
-        return not stale and all(point.assumed == self._joined(point) for point in self._points.values())
+        return not stale and all(point.assumed == self._joined(point) for point in reached)
 
     def _joined(self, point: _JoinPoint) -> dict[Value, Fact]:
         return join_all(point.all, self._instance.depth, self._instance.depth)

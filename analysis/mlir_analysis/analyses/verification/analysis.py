@@ -31,6 +31,8 @@ class Verification(Analysis):
         self._waiting: list[Statement] = []
         """Those of the regions that are being visited."""
         self._stale: set[Statement] = set()
+        self._postponed: list[Op] = []
+        """Those with many blocks. Each block's last op has a step of its own before they are looked at together."""
         self._watchers: dict[Region, set[Op]] = {}
         """The ops to verify again when a region's op, labels or terminators are edited."""
         self._early_terminators: set[Op] = set()
@@ -59,19 +61,19 @@ class Verification(Analysis):
                     self._watchers.pop(region, None)
 
     def advance(self, deadline: float) -> bool:
-        while self._stale or self._waiting or self._unvisited:
+        while self._has_work:
             for _ in range(_BETWEEN_CLOCK_READS):
                 if self._stale:
                     self._verify(self._stale.pop())
                 elif self._waiting:
-                    self._verify(statement := self._waiting.pop())
-                    if isinstance(statement, Op):
-                        self._unvisited += statement.regions
+                    self._visit(self._waiting.pop())
                 elif self._unvisited:
                     region = self._unvisited.pop()
                     self._waiting += region.items if region.alive else ()
+                elif self._postponed:
+                    self._verify(self._postponed.pop())
             if time.perf_counter() > deadline:
-                return not (self._stale or self._waiting or self._unvisited)
+                return not self._has_work
         return True
 
     def diagnostics(self, limit: int) -> tuple[list[Diagnostic], int]:
@@ -84,6 +86,18 @@ class Verification(Analysis):
         """Those that are known to hold, while there may still be work to do."""
         settled = (found for statement, found in self._found.items() if statement not in self._stale)
         return [each for found in settled for each in found if each.severity is Severity.ERROR]
+
+    @property
+    def _has_work(self) -> bool:
+        return bool(self._stale or self._waiting or self._unvisited or self._postponed)
+
+    def _visit(self, statement: Statement) -> None:
+        if isinstance(statement, Op) and statement.regions:
+            self._unvisited += statement.regions
+            if any(region.has_many_blocks for region in statement.regions):
+                self._postponed.append(statement)
+                return
+        self._verify(statement)
 
     def _note_users(self, removed: Op) -> None:
         """A type that only a declaration gives may change with no word from the binder."""

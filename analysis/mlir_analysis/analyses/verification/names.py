@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -34,10 +34,15 @@ _TYPE_NAME = (
     r"|!(?P<name>\w+\.[\w.]+)"
 )
 _MAY_NAME_TYPE = re.compile(_TYPE_NAME)
-# Strings, constants, affine maps and the bodies of dialects' types and attributes have words of their own.
-_TYPE_NAME_OUTSIDE_BODIES = re.compile(
-    rf"{ANY_STRING}|(?:#[\w$.\-]*|affine_\w+|dense|sparse|\s){ANGLE}|(?:{_TYPE_NAME})(?(name)(?:{ANGLE})?)|![\w$]+{ANGLE}"
-)
+
+
+@cache
+def _type_name_outside_bodies() -> re.Pattern[str]:
+    """Strings, constants, affine maps and the bodies of dialects' types and attributes have words of their own."""
+    return re.compile(  # Not at start-up, where it would be the slowest pattern to compile.
+        rf"{ANY_STRING}|(?:#[\w$.\-]*|affine_\w+|dense|sparse|\s){ANGLE}"
+        rf"|(?:{_TYPE_NAME})(?(name)(?:{ANGLE})?)|![\w$]+{ANGLE}"
+    )
 
 
 class Misspelling(NamedTuple):
@@ -94,7 +99,8 @@ def _of_types(form: Form) -> Iterator[Misspelling]:
     if len(form.text) <= LONGEST_LINE and not _MAY_NAME_TYPE.search(form.text):
         return
     writes_plain_types = form.is_known or form.is_label or (form.definition.origin and not elides_type_prefix(form))
-    for match in _TYPE_NAME_OUTSIDE_BODIES.finditer(form.text):
+    pattern = _type_name_outside_bodies()
+    for match in (each for start, end in _stretches(form) for each in pattern.finditer(form.text, start, end)):
         if name := match["name"]:
             if verdict := _judge_type(form.registry, name):
                 yield _misspelling(match.start(), f"!{name}", "op-unknown-type", "type", verdict)
@@ -103,6 +109,23 @@ def _of_types(form: Form) -> Iterator[Misspelling]:
             # A bare word may also be a keyword of the op's.
             verdict = _Verdict(_builtin_types_like(word), is_certain and bool(match["element"] or form.is_known))
             yield _misspelling(match.end() - len(word), word, "op-unknown-type", "type", verdict)
+
+
+def _stretches(form: Form) -> Iterator[tuple[int, int]]:
+    """The offsets to search between. Of a very long header's arguments, the types alone, if they may be wrong."""
+    start = 0
+    if len(form.text) > LONGEST_LINE and form.definition.is_function and form.parameters:
+        doubtful = {type for type in {each.type for each in form.parameters} if not type or _is_doubtful(form, type)}
+        for each in form.parameters[:-1]:
+            if each.type in doubtful:
+                yield form.name_offsets[each.slot], form.name_offsets[each.slot + 1]
+        start = form.name_offsets[form.parameters[-1].slot]
+    yield start, len(form.text)
+
+
+def _is_doubtful(form: Form, type: str) -> bool:
+    names = (match["name"] for match in _MAY_NAME_TYPE.finditer(type))
+    return any(not name or _judge_type(form.registry, name) for name in names)
 
 
 def _misspelling(start: int, written: str, code: str, noun: str, verdict: _Verdict) -> Misspelling:

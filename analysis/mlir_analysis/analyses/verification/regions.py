@@ -56,8 +56,8 @@ def contents(op: Op) -> Iterator[Diagnostic]:
             yield fault("op-regions", f"`{form.name}` {why}", op, is_trusted(form))
         elif not any(label.fault for label in region.labels):
             yield from _entry(op, number, region)
-            for block in graph_of(region).blocks if region.items or not form.generic else ():
-                yield from _exit(op, number, block)
+            if region.items or not form.generic:
+                yield from _exits(op, number, region)
 
 
 def _is_sound(op: Op) -> bool:
@@ -107,12 +107,21 @@ def _entry(op: Op, number: int, region: Region) -> Iterator[Diagnostic]:
         yield fault("op-arguments", message, at, is_trusted(op.form))
 
 
-def _exit(op: Op, number: int, block: Block) -> Iterator[Diagnostic]:
-    form, definition, last = op.form, op.form.definition, block.last_op
+def _exits(op: Op, number: int, region: Region) -> Iterator[Diagnostic]:
+    definition, graph = op.form.definition, graph_of(region)
     rules, implicit = definition.interface(RegionTypes), definition.declaration.trait(traits.IMPLICIT_TERMINATOR.name)
     names = rules.terminators[min(number, len(rules.terminators) - 1) :][:1] if rules else ()
     names = names or (implicit.ops if implicit else ())
     wanted = _apply(rules.yields, op, number) if rules else None
+    for block, last in zip(graph.blocks, graph.last_ops(), strict=True):
+        is_branch = last and last.form.successors and last.form.definition.has(traits.TERMINATOR)
+        if implicit or not is_branch or (last and last.name in names):
+            yield from _exit(op, block, last, names, wanted)
+
+
+def _exit(op: Op, block: Block, last: Op | None, names: Sequence[str], wanted: Types | None) -> Iterator[Diagnostic]:
+    """`names` are the terminators that pass values out of the region, and `wanted` the types of those."""
+    form = op.form
     if last and not _is_sound(last):
         return
     is_certain = is_trusted(form) and (not last or is_trusted(last.form))
@@ -121,7 +130,7 @@ def _exit(op: Op, number: int, block: Block) -> Iterator[Diagnostic]:
             if wanted is not None and (why := contrast(_operand_types(last), wanted, "value")):
                 message = f"`{last.name}` gives {why[0]}, but `{op.name}` needs {why[1]}"
                 yield fault("op-yield", message, last, is_certain, Note("Needed here", op))
-        elif implicit and names:
+        elif names and form.definition.has(traits.IMPLICIT_TERMINATOR):
             yield fault("op-terminator", f"This region of `{op.name}` must end in {_one_of(names)}", last, is_certain)
     elif not (last and _may_be_terminator(last)) and _needs_terminator(op, block, bool(wanted)):
         message = f"This block of `{op.name}` must end in {_one_of(names) if names else 'a terminator'}"

@@ -1,6 +1,7 @@
 """Inlay hints after a value's name: what its `?`s are, what a shape tensor holds, and what a handle refers to."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from lsprotocol import types
 
@@ -16,6 +17,7 @@ from mlir_analysis.syntax.buffer import Span
 from ..open_file import OpenFile
 from ..server import LensServer
 from ..settings import Settings
+from ..turns import in_turns
 from ..waiting import until_solvable
 
 _LONGEST = 60
@@ -26,16 +28,18 @@ def register(server: LensServer) -> None:
     """Answers requests for the hints in a range."""
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
-    async def inlay_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
+    async def inlay_hints(params: types.InlayHintParams) -> list[Any]:
         if not ((settings := server.settings).shape_hints or settings.content_hints or settings.origin_hints):
             return []
         if not (file := await until_solvable(server, params.text_document.uri, params.range.start.line)):
             return []
         span = file.span(params.range)
-        return [hint for chunk in file.document.chunks_in(span) for hint in _hints(chunk, span, file, settings)]
+        hints = (hint for chunk in file.document.chunks_in(span) for hint in _hints(chunk, span, file, settings))
+        return await in_turns(server, file, (hint and server.protocol.to_json(hint) for hint in hints))
 
 
-def _hints(chunk: Chunk, span: Span, file: OpenFile, settings: Settings) -> Iterator[types.InlayHint]:
+def _hints(chunk: Chunk, span: Span, file: OpenFile, settings: Settings) -> Iterator[types.InlayHint | None]:
+    """None is only a chance to pause, as a header may bind thousands of names."""
     shapes = chunk.solved(Shapes)
     for statement in _statements(chunk, span):
         # `%a:2` stands for several results, and a name in `stablehlo.while` for an argument of each region.
@@ -43,6 +47,7 @@ def _hints(chunk: Chunk, span: Span, file: OpenFile, settings: Settings) -> Iter
         for value in statement.defined:
             if value.is_written and (label := _label(value, chunk, shapes, settings)):
                 by_slot.setdefault(value.slot, {})[value.name] = value, label
+            yield None
         for slot, members in by_slot.items():
             line, column = statement.token(slot).span.end
             if not span.start <= (line, column) <= span.end:

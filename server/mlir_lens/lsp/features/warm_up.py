@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from threading import Thread
 
 from lsprotocol import types
 
@@ -70,12 +71,17 @@ def register(server: LensServer) -> None:
 
 def _later_steps() -> Iterator[object]:
     """What many files need but a model dump does not. Each step is short."""
-    yield parse_location("loc(unknown)")  # Lark builds its tables on first use.
-    yield parse_attribute("affine_set<(i) : (i >= 0)>")
     for name in _USUAL_DIALECTS:
         yield default_registry().dialect(name)
         yield list(default_registry().declarations(name))
     yield diagnostics(parse(_LIT_SAMPLE))
+    Thread(target=_build_grammars, daemon=True).start()
+
+
+def _build_grammars() -> None:
+    """Lark builds its tables on first use, which is no short step."""
+    parse_location("loc(unknown)")
+    parse_attribute("affine_set<(i) : (i >= 0)>")
 
 
 def _load_when_idle(server: LensServer) -> None:
