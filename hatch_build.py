@@ -20,7 +20,8 @@ READER = {
     "ir": "pages nodes reader binder scopes symbols alias_table chunk long_logs",
 }
 ANALYSES = {
-    "syntax": "per_form",
+    "syntax": "per_form log_text",
+    "logs": "dumps",
     "syntax/parts": "grouping inference matcher outline parts reading tokens",
     "ir": "flow memory types blocks functions locations",
     "analyses": "names",

@@ -116,7 +116,8 @@ def preparing_hovers(document: Document) -> Iterator[None]:
         if not (summary := chunk.analysis(_Summary)).is_ready_for_hovers:
             yield from _solving(chunk, [Names, Aliases, Buffers, Shapes])
             summary.is_ready_for_hovers = True
-    _ = document.has_expectations  # Or else the first error would wait for a search of every line.
+    if not document.has_dumps:
+        _ = document.has_expectations  # Or else the first error would wait for a search of every line.
 
 
 def _solving(chunk: Chunk, kinds: list[type[Analysis]]) -> Iterator[None]:

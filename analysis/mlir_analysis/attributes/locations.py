@@ -1,7 +1,7 @@
 """Source locations: what stands in `loc(...)`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -72,6 +72,16 @@ METADATA: "<"
 """
 
 
+# Most files have only these, and are spared the time that Lark takes to start.
+_PLAIN: dict[str, Callable[..., Location | None]] = {
+    "": lambda: None,
+    "loc(unknown)": lambda: None,
+    "loc(#)": LocationAlias,
+    'loc(")': lambda name: NameLocation(unquote(name), None),
+    'loc(":0:0)': lambda file, line, column: FileLocation(unquote(file), int(line), int(column)),
+}
+
+
 @cache
 def _parser() -> "Lark":
     from lark import Lark  # Importing Lark takes longer than checking a small file.
@@ -116,8 +126,10 @@ def parse_location(text: str) -> Location | None:
     parts = _ATOM.split(text)
     atoms = parts[1::2]
     parts[1::2] = ["0" if atom[0].isdigit() else atom[0] for atom in atoms]
-    tree = _parse_outline("".join(parts))
+    outline = "".join(parts)
     try:
-        return _build(tree, iter(atoms)) if tree else None
-    except (StopIteration, RuntimeError, ValueError):
+        if outline in _PLAIN:
+            return _PLAIN[outline](*atoms)
+        return _build(tree, iter(atoms)) if (tree := _parse_outline(outline)) else None
+    except (StopIteration, RuntimeError, ValueError, TypeError):
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from .binder import Binder
 from .chunk import Chunk
@@ -12,9 +12,9 @@ from .pages import Pages
 if TYPE_CHECKING:
     from .document import Document
 
-MOST_LINES = 30_000
+MOST_LINES: Final = 30_000
 """So many lines of a log stay read. A log with more is long."""
-FEWEST_DUMPS = 4
+FEWEST_DUMPS: Final = 4
 """So many dumps stay read, however long they are."""
 
 

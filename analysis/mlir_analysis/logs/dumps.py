@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, chain
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from ..definitions.registry import Registry
 from ..definitions.traits import SYMBOL_TABLE
@@ -21,8 +21,8 @@ from .patterns import ALIAS_DEFINITION, BLANK_LINE, Pattern, Patterns
 if TYPE_CHECKING:
     from .passes import Lineage, Step
 
-_IS_LOCATION = re.compile(r"\s*#[\w$.\-]+ *= *loc\(").match
-_DEEPEST = MAX_NESTING // 10
+_IS_LOCATION: Final = re.compile(r"\s*#[\w$.\-]+ *= *loc\(").match
+_DEEPEST: Final = MAX_NESTING // 10
 
 Key = tuple[str, str]
 """An op's name and its symbol's, which is empty if it has none."""

@@ -6,6 +6,7 @@ line that is no IR becomes empty. So every position in the IR is also its positi
 
 import re
 from bisect import bisect_left
+from typing import Final
 
 from ..lexical import ANY_STRING
 from .buffer import LineEdit
@@ -13,20 +14,20 @@ from .colour import blank_colour, without_colour, written_width
 from .separators import DUMP_WORD, Separator, Splitting, dump_header, is_header
 
 # `I0102 08:00:00.123456 4321 pass.cc:12] `, whose file and severity change from line to line.
-_GLOG = r"(?:[\d\-]+ [\d:.]+: [IWEF]|[IWEF]\d+ [\d:.]+ +\d+) \S+:\d+\] ?"
-_NUMBER = re.compile(r" *\d+")
-_OP_NAME = r'(?:"\w+\.[\w.$]+"|[A-Za-z_]\w*\.[\w.$]+|module|func)'
+_GLOG: Final = r"(?:[\d\-]+ [\d:.]+: [IWEF]|[IWEF]\d+ [\d:.]+ +\d+) \S+:\d+\] ?"
+_NUMBER: Final = re.compile(r" *\d+")
+_OP_NAME: Final = r'(?:"\w+\.[\w.$]+"|[A-Za-z_]\w*\.[\w.$]+|module|func)'
 # `func.func private @f(`, `module {`, `%0 = "a.b"(`; but not `setup.py install` or `model.py:3: warning`.
-_TOP_OP = re.compile(rf'(?:%[^=]*= *)?({_OP_NAME})(?=[ (<{{@])(?:[a-z ]*(@[\w.$"]+)|[^{{%]*[{{%]|\(\))')
+_TOP_OP: Final = re.compile(rf'(?:%[^=]*= *)?({_OP_NAME})(?=[ (<{{@])(?:[a-z ]*(@[\w.$"]+)|[^{{%]*[{{%]|\(\))')
 # `module attributes {...} {`, or its generic form.
-_MODULE = re.compile(r'(?:(?:builtin\.)?module\b.*|"builtin\.module"\(\).*)\{\s*$')
-_ALIAS = re.compile(r"[#!][\w$.\-]+ *=")
+_MODULE: Final = re.compile(r'(?:(?:builtin\.)?module\b.*|"builtin\.module"\(\).*)\{\s*$')
+_ALIAS: Final = re.compile(r"[#!][\w$.\-]+ *=")
 # What a line within an op starts with.
-_INNER = re.compile(rf"\s*(?:[%^}})\]]|//|#-\}}|<<|{_OP_NAME}(?:[\s(<\[{{]|$)|return\b|\w+ [@%])")
+_INNER: Final = re.compile(rf"\s*(?:[%^}})\]]|//|#-\}}|<<|{_OP_NAME}(?:[\s(<\[{{]|$)|return\b|\w+ [@%])")
 # `a.mlir:1:1: error: ...`, `loc("x"): error: ...`, `LLVM ERROR: ...`
-COMPILER_ERROR = re.compile(r"(?:^|[:\]] +|Z )(?:error|LLVM ERROR): *")
-_DIAGNOSTIC = re.compile(r"\b(?:error|warning|note|remark): ")
-_STRING = re.compile(ANY_STRING)
+COMPILER_ERROR: Final = re.compile(r"(?:^|[:\]] +|Z )(?:error|LLVM ERROR): *")
+_DIAGNOSTIC: Final = re.compile(r"\b(?:error|warning|note|remark): ")
+_STRING: Final = re.compile(ANY_STRING)
 
 
 def brace_balance(line: str) -> int:
@@ -97,7 +98,7 @@ class _Section:
         self._aliases: list[tuple[int, str]] = []
         """The rows and lines of the aliases just above, which go with the op below them."""
         self._op_end = -1
-        rows = [row for row, text in enumerate(self._texts) if text[:1] not in " \t"]
+        rows = [row for row, text in enumerate(self._texts) if text and text[0] != " " and text[0] != "\t"]
         self._sift_indented(0, rows[0] if rows else len(written))
         for row, below in zip(rows, [*rows[1:], len(written)], strict=False):
             is_kept = self._take(row, self._texts[row])

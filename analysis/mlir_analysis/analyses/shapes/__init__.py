@@ -169,10 +169,11 @@ class Shapes(Analysis):
     def _gather_forcings(self) -> Iterator[None]:
         found: list[Forcing] = []
         for body, view in list(self.views.by_body.items()):
-            if any(stage.demands for stage in view.stages):
+            if (own := self._forcing_cache.unchanged(body, view.stages)) is None:
                 if found:  # A model's one function takes no step of its own.
                     yield
-                found += self._forcing_cache.forcings(body, view.stages, self._store.liveness)
+                own = self._forcing_cache.forcings(body, view.stages, self._store.liveness)
+            found += own
         self.forcings = found
 
     def _as_stated(self, value: Value, fact: Fact, instance: BodyInstance) -> Fact:

@@ -57,11 +57,18 @@ def forcings(stages: Iterable[BodyInstance], liveness: Liveness) -> list[Forcing
     return list(found.values())
 
 
+class _Known(NamedTuple):
+    stages: Sequence[BodyInstance]
+    demands: list[frozenset[Demand]]
+    """Of each stage."""
+    forcings: list[Forcing]
+
+
 class ForcingCache:
     """Keeps the forcings of each function that enters no other body, so that an edit costs only its own function's."""
 
     def __init__(self) -> None:
-        self._known: dict[Region, tuple[object, list[Forcing]]] = {}
+        self._known: dict[Region, _Known] = {}
 
     def update(self, change: Change) -> None:
         """Forgets those of the functions that an edit lies in, or whose header it changed."""
@@ -77,10 +84,15 @@ class ForcingCache:
         """As the function of this name."""
         if any(stage.entered for stage in stages):
             return forcings(stages, liveness)
-        basis = [(stage, stage.demands) for stage in stages]
-        if body not in self._known or self._known[body][0] != basis:
-            self._known[body] = basis, forcings(stages, liveness)
-        return self._known[body][1]
+        demands, known = [stage.demands for stage in stages], self._known.get(body)
+        found = known.forcings if known and known[:2] == (stages, demands) else forcings(stages, liveness)
+        self._known[body] = _Known(stages, demands, found)
+        return found
+
+    def unchanged(self, body: Region, stages: Sequence[BodyInstance]) -> list[Forcing] | None:
+        """Those of a function that has not been edited, nor had its view picked again, since they were asked for."""
+        known = self._known.get(body)
+        return known.forcings if known and known.stages is stages else None
 
 
 def _first_op(instance: BodyInstance, demand: Demand, liveness: Liveness) -> tuple[list[Position], Op]:

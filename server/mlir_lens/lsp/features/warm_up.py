@@ -80,7 +80,7 @@ def _later_steps() -> Iterator[object]:
 
 def _build_grammars() -> None:
     """Lark builds its tables on first use, which is no short step."""
-    parse_location("loc(unknown)")
+    parse_location("loc(fused[])")
     parse_attribute("affine_set<(i) : (i >= 0)>")
 
 
