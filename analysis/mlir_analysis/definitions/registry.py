@@ -30,6 +30,8 @@ class Registry:
         self._loaders, self.bare_names = loaders, bare_names
         self.sources = tuple(sources)
         """Of declarations, the nearest first."""
+        self._declared_dialects = frozenset(name for source in sources for name in source.names)
+        self._given_dialects = frozenset(name for each in sources if each.origin is Origin.USER for name in each.names)
         self._dialects: dict[str, Dialect | None] = {}
         self._declared_ops: dict[str, OpDefinition] = {}
 
@@ -69,15 +71,14 @@ class Registry:
         if not holder:
             return own
         definition = self._declared_ops[name] = own.declared_by(partial(self._find_op, holder, name))
-        is_given = any(source.origin is Origin.USER and holder in source.names for source in self.sources)
-        if is_given and definition.origin is Origin.USER:
+        if holder in self._given_dialects and definition.origin is Origin.USER:
             definition.read_as_declared()
         return definition
 
     def declaring_dialect(self, name: str) -> str:
         """The dialect of a full name, if some source declares it. A few have a dot in their own names."""
         while name := name.rpartition(".")[0]:
-            if any(name in source.names for source in self.sources):
+            if name in self._declared_dialects:
                 break
         return name
 

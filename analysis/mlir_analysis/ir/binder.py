@@ -139,11 +139,13 @@ class Binder:
             if form.groups:
                 scope[names[0]] = result = Value(names[0], op, 0, 0, form.result_types[0], region)
                 op.results = (result,)
-        suspects.update(rival.owner for rival in self._scopes.settle())
+        for rival in self._scopes.settle():
+            suspects.add(rival.owner)
         for op in later:
             self._resolve(op)
         if shares_names(region.op):
-            self._watch_shadows(scope.values())
+            for each in scope.values():
+                self._watch_shadow(each)
 
     def _declare(self, statement: Statement) -> None:
         """Binds the names that a statement defines, and notes what it depends on."""
@@ -235,10 +237,14 @@ class Binder:
 
     def _watch_shadows(self, values: Iterable[Value]) -> None:
         for value in values:
-            if (op := value.region.op) and value.name and shares_names(op):
-                self._scopes.add_nested(value)
-                if lookup(value.name, op.parent):
-                    self.suspects.add(value.owner)
+            if shares_names(value.region.op):
+                self._watch_shadow(value)
+
+    def _watch_shadow(self, value: Value) -> None:
+        if (op := value.region.op) and value.name:
+            self._scopes.add_nested(value)
+            if lookup(value.name, op.parent):
+                self.suspects.add(value.owner)
 
     def _resolve(self, op: Op) -> None:
         form, region, operands = op.form, op.parent, []

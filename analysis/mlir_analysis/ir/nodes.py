@@ -426,7 +426,10 @@ class Value:
         if self.owner.parent is not self.region:
             return True
         sibling = statement.ancestor_in(self.region)
-        return sibling is not None and self.owner.position < sibling.position
+        if sibling is None:
+            return False
+        line, sibling_line = self.owner.line, sibling.line
+        return line < sibling_line or (line == sibling_line and self.owner.column < sibling.column)
 
 
 def position_of(anchor: Anchor) -> Position:

@@ -84,7 +84,9 @@ class Scopes:
 
     def settle(self) -> list[Value]:
         """Picks the winner for each name that was fought over. Returns all that took part."""
-        involved = []
+        involved: list[Value] = []
+        if not self._contested:
+            return involved
         for key in self._contested:
             region, name = key
             rivals = self._rivals.pop(key)

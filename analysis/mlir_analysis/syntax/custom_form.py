@@ -168,6 +168,7 @@ def _read_parameters(form: Form, uses: tuple[int, ...]) -> None:
     if form.name_offsets and not is_function:
         parameters = _bound_parameters(form, {each.slot: each for each in parameters}, end, uses)
     if wrapper := syntax.arguments.type_wrapper:
+        form.computes_types = True
         parameters = [each.with_type(_unwrapped(each.type, wrapper)) for each in parameters]
     form.parameters = tuple(parameters if syntax.order is OperandOrder.AS_WRITTEN else _in_order(form, parameters))
 

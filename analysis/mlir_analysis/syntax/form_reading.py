@@ -1,6 +1,7 @@
 """Fills in a new form from its text."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -11,7 +12,7 @@ from ..definitions.op_syntax import OperandOrder
 from ..lexical import ANY_STRING, SUFFIX, SYMBOL, char_at, unquote
 from . import heads
 from .custom_form import read_custom, read_label
-from .form import Form, SymbolName, alias_names
+from .form import Form, SymbolName, alias_names, expand_aliases
 from .generic_form import read_generic
 from .scanner import Fault
 from .stands_for import StandsFor
@@ -69,6 +70,25 @@ def read_form(form: Form, vocabulary: Vocabulary, uses: tuple[int, ...] = ()) ->
         and not (form.definition.is_read_by_format and list(form.operand_slots) != sorted(form.operand_slots))
     )
     return form
+
+
+def copy_with_aliases(written: Form, form: Form) -> bool:
+    """Fills in a form from the same one without aliases. False, with no change, if they may bear on more than types."""
+    definition = written.definition
+    may_stand_for_another = definition.stands_for or _stands_for(definition)
+    if written.fault or written.computes_types or definition.is_read_by_format or may_stand_for_another:
+        return False
+    form.take_structure(written)
+    form.symbol, form.references, form.successors = written.symbol, written.references, written.successors
+    form.alias_uses = written.alias_uses
+    form.result_types = tuple([_expanded(each, form) for each in written.result_types])
+    form.operand_types = tuple([_expanded(each, form) for each in written.operand_types])
+    form.parameters = tuple([each.with_type(_expanded(each.type, form)) for each in written.parameters])
+    return True
+
+
+def _expanded(type: str | None, form: Form) -> str | None:
+    return type and sys.intern(expand_aliases(type, form.aliases))
 
 
 def read_mentions(form: Form) -> None:

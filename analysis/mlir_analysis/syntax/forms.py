@@ -8,7 +8,7 @@ from ..definitions.registry import Registry
 from ..lexical.names import breaks_a_string
 from . import heads
 from .form import Form
-from .form_reading import read_form, read_mentions
+from .form_reading import copy_with_aliases, read_form, read_mentions
 from .scanner import Fault
 from .skeletons import Example, may_be_example, skeleton_of
 from .skipping import is_whole_op
@@ -130,7 +130,8 @@ class Forms:
         """The form as it reads with a chunk's aliases, and with some ambiguous slots as operands."""
         segments, dialect, fault = form.source
         special = Form(self.registry, segments, dialect, fault, aliases, form.mask)
-        read_form(special, self.vocabulary(dialect), uses)
+        if uses or form.registry is not self.registry or not copy_with_aliases(form, special):
+            read_form(special, self.vocabulary(dialect), uses)
         special.specialises = form
         return special
 
@@ -138,4 +139,4 @@ class Forms:
         """The default dialect in the regions of the op that starts with `header`."""
         start = heads.name_start(header, 0)
         name = header[start : heads.name_end(header, start)]
-        return self.vocabulary(dialect).meaning(name).dialect_within if name else dialect
+        return self.vocabulary(dialect).dialect_within(name) if name else dialect

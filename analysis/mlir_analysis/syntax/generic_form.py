@@ -44,6 +44,7 @@ def read_generic(form: Form) -> Fault | None:
 
 
 def _read_aliased_type(form: Form, start: int) -> Fault | None:
+    form.computes_types = True
     types = _function_type(Form(form.registry, (type_at(form, start) or "",), "", None, {}), 0)
     return None if isinstance(types, Fault) else _assign(form, *types, start)
 

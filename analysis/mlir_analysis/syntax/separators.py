@@ -109,12 +109,13 @@ NO_SPLITTING: Final = Splitting("", at_dumps=False)
 
 def _rows_to_look_at(lines: list[str], start: int, end: int, marker: str) -> list[int]:
     """Those with a `//` that begins as a marker, a part's name or a dump's header does."""
-    rows, beginnings, width = [], (marker, "//--", "// -", "// *"), len(marker) + 2
+    rows, beginnings, is_usual = [], (marker, "//--", "// -", "// *"), marker == MARKER
     for row in range(start, min(end, len(lines))):
         line = lines[row]
         slash = line.find("/")
         while slash >= 0:
-            if char_at(line, slash + 1) == "/" and line[slash : slash + width].startswith(beginnings):
+            may_fit = char_at(line, slash + 3) in ("-", "*") or not is_usual  # This rules out `// CHECK` the soonest.
+            if may_fit and line.startswith(beginnings, slash):
                 rows.append(row)
                 break
             slash = line.find("/", slash + 1)
@@ -123,7 +124,9 @@ def _rows_to_look_at(lines: list[str], start: int, end: int, marker: str) -> lis
 
 def is_command(line: str) -> bool:
     """Whether a line is one of lit's `RUN:`, `DEFINE:` and `REDEFINE:`."""
-    return ("RUN:" in line or "DEFINE:" in line) and _COMMAND.match(line, comment_start(line)) is not None
+    # One letter is found several times sooner than a word.
+    has_keyword = ("U" in line and "RUN:" in line) or ("F" in line and "DEFINE:" in line)
+    return has_keyword and _COMMAND.match(line, comment_start(line)) is not None
 
 
 def splitting_of(lines: list[str]) -> Splitting:

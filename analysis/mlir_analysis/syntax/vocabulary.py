@@ -14,10 +14,10 @@ _MOST_NAMES: Final = 20_000
 class Meaning:
     """What an op's name, as it is written, stands for."""
 
-    def __init__(self, name: str, definition: OpDefinition, dialect_within: str) -> None:
+    def __init__(self, name: str, definition: OpDefinition) -> None:
         self.name, self.definition = name, definition
-        self.dialect_within = dialect_within
-        """The default dialect in the op's regions."""
+        self.dialect_within = ""
+        """Where `Vocabulary.dialect_within` keeps its answer."""
 
 
 class Vocabulary:
@@ -38,12 +38,17 @@ class Vocabulary:
         if (found := self._meanings.get(written)) is None:
             if len(self._meanings) > _MOST_NAMES:
                 self._meanings.clear()
-            registry = self._registry
-            full_name = registry.full_name(unquote(written), self._dialect)
-            name = unquote(written) if written.startswith('"') else full_name
-            found = Meaning(name, registry.op(name), registry.dialect_within(full_name, self._dialect))
-            self._meanings[written] = found
+            name = unquote(written) if written.startswith('"') else self._registry.full_name(written, self._dialect)
+            found = self._meanings[written] = Meaning(name, self._registry.op(name))
         return found
+
+    def dialect_within(self, written: str) -> str:
+        """The default dialect in the regions of the op whose name is written so."""
+        meaning, registry = self.meaning(written), self._registry
+        if not meaning.dialect_within:
+            name = registry.full_name(meaning.name, self._dialect)
+            meaning.dialect_within = registry.dialect_within(name, self._dialect)
+        return meaning.dialect_within
 
     def find(self, written: str) -> OpSyntax | None:
         """The syntax of the op whose name is written so here, if it is known."""

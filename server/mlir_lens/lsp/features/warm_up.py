@@ -71,8 +71,8 @@ def register(server: LensServer) -> None:
 
 def _later_steps() -> Iterator[object]:
     """What many files need but a model dump does not. Each step is short."""
+    yield from default_registry().dialects()
     for name in _USUAL_DIALECTS:
-        yield default_registry().dialect(name)
         yield list(default_registry().declarations(name))
     yield diagnostics(parse(_LIT_SAMPLE))
     Thread(target=_build_grammars, daemon=True).start()
