@@ -8,10 +8,24 @@ from mlir_analysis import diagnostics, parse
 from mlir_analysis.syntax.buffer import Span, TextEdit
 from snapshot import snapshot
 
-ARGUMENTS = '%a: tensor<4xf32> {my.name = "a, b"}, %b: !my.t<[1, 2]> loc(#l), %f: (i1) -> i1, %c: i32'
+ARGUMENTS = '%a: tensor<4xf32> {my.name = "a, b"}, %b: !my.t<[1, 2]> loc(#l), %f: (i1) -> i1, %c: !int'
 HEADER = f'  func.func @f({ARGUMENTS}) -> i32 attributes {{long = "{"x" * 5000}", at = #l}} {{'
 TEXT = f'#l = loc("l")\nmodule {{\n{HEADER}\n    %0 = arith.negf %a : tensor<4xf32>\n    return %c : i32\n  }}\n}}\n'
-PIECES = [*'{}()[]<>"%:,= @^!#/-\\8', "", "", "%c", "%z", "i64", "#m", "// -----", "<<NULL VALUE>>", " {k}", "%q = a.b"]
+TEXT = "!int = i32 " + TEXT
+PIECES = [
+    *'{}()[]<>"%:,= @^!#/-\\8',
+    "",
+    "",
+    "%c",
+    "%z",
+    "i64",
+    "#m",
+    "!int",
+    "// -----",
+    "<<NULL VALUE>>",
+    " {k}",
+    "%q = a.b",
+]
 
 
 def replacing(old, new):
@@ -31,6 +45,7 @@ def header_of(document):
         ("tensor", "memref", ["value-type"]),
         ("4x", "16x", ["value-type"]),
         ("%c", "%other", ["value-undefined"]),
+        ("!int", "i64", ["value-type"]),
         ("a, b", "a) {", []),
         ("loc(#l)", "loc(#missing)", ["symbol-undefined-alias"]),
     ],

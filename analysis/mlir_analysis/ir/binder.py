@@ -80,8 +80,9 @@ class Binder:
     def replace_argument(self, old: Op, new: Op, slot: int) -> Change | None:
         """Like `update`, for a header that differs from the old one in one argument. The others are left bound."""
         is_renamed, has_implied = old.names[slot] != new.names[slot], len(old.defined) != len(old.names)
-        if is_renamed or has_implied or self._specialise(new) is not new.form:
+        if is_renamed or has_implied:
             return self.update([old], [new])
+        new.form = self._specialise(new)
         change = Change([old], [new], self.symbols)
         arguments = new.regions[0].parameters
         for argument in arguments:

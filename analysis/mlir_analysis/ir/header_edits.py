@@ -38,8 +38,8 @@ def read_header_edit(function: Statement | None, edit: TextEdit, line: str, form
     growth = len(edit.text) - (end - start)
     if not (isinstance(function, Op) and function.names and len(function.form.text) > LONGEST_LINE):
         return None
-    form = function.form
-    if form.written is not form or not _has_line_to_itself(function, row):
+    form = function.form.written
+    if not _has_line_to_itself(function, row):
         return None
     slots = range(len(function.names))
     slot = bisect_right(slots, (row, start), key=lambda slot: function.locate(form.name_offsets[slot])) - 1
