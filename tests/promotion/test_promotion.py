@@ -1,50 +1,16 @@
 """Promotion: the text that it writes, what it refuses, and its ways in."""
 
 import pytest
+from promoting import ALIASES, assign, made, main, promoted, read, rewrite_of
 from pygls.exceptions import JsonRpcException
 
 from marks import clean, diagnostics
 from mlir_analysis import parse
-from mlir_analysis.analyses.verification import chunk_errors
 from mlir_analysis.ir.functions import functions_in, symbol_name
 from mlir_analysis.promotion import can_offer, promote, variable_of
-from programs import ANONYMOUS, BARE_HANDLE, HANDLE
+from programs import ANONYMOUS, HANDLE
 
-ALIASES = f"!h = {HANDLE}\n!b = {BARE_HANDLE}\n"
 ALL = "Promote resources to arguments"
-
-
-def rewrite_of(text, name="main"):
-    document = parse(ALIASES + clean(text))
-    [chunk] = document.chunks
-    assert not chunk_errors(chunk)
-    return document, promote(chunk, next(each for each in functions_in(chunk.body) if symbol_name(each) == name))
-
-
-def promoted(text, name="main"):
-    document, rewrite = rewrite_of(text, name)
-    assert not rewrite.refusals
-    changed = document.buffer.preview(rewrite.edits)
-    assert not chunk_errors(parse(changed).chunks[0])
-    return changed.removeprefix(ALIASES)
-
-
-def main(body, arguments="%a: !h, %t: tensor<f32>", others=""):
-    """Its body starts on line 1."""
-    return f"func.func @main({arguments}) {{\n{clean(body).rstrip()}\n  return\n}}\n{clean(others)}"
-
-
-def made(name, attributes, type="!h"):
-    return f'{name} = "tf.VarHandleOp"() {{{attributes}}} : () -> {type}\n'
-
-
-def read(handle, name="%read", type="tensor<f32>", handle_type="!h"):
-    return f'{name} = "tf.ReadVariableOp"({handle}) : ({handle_type}) -> {type}\n'
-
-
-def assign(handle, value="%t", how=""):
-    return f'"tf.Assign{how}VariableOp"({handle}, {value}) : (!h, tensor<f32>) -> ()\n'
-
 
 COUNTER = """
     func.func @¦main(%by: tensor<f32>) -> tensor<f32> {

@@ -1,7 +1,7 @@
 """Promotion is refused where an op may reach a variable without its handle, and only there."""
 
 import pytest
-from test_promotion import ALIASES, assign, made, main, promoted, rewrite_of
+from promoting import ALIASES, assign, made, main, promoted, rewrite_of
 
 from marks import diagnostics
 from mlir_analysis import diagnostics as diagnostics_of

@@ -1,7 +1,7 @@
 """Whether two handles of one name must be one variable, may be, or cannot be."""
 
 import pytest
-from test_promotion import ALIASES, assign, made, main, promoted, read, rewrite_of
+from promoting import ALIASES, assign, made, main, promoted, read, rewrite_of
 
 from marks import chunk_of, diagnostics, value
 from mlir_analysis import diagnostics as diagnostics_of
