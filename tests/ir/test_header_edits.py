@@ -60,6 +60,7 @@ def test_one_argument_is_read_again(old, new, codes):
 
 
 @example([(32, 2, "!"), (84, 3, "<"), (38, 6, ":")])
+@example([(34, 0, "<<NULL VALUE>>"), (83, 1, "<<NULL VALUE>>"), (34, 1, ">")])
 @example([(73, 6, "%"), (70, 6, ":")])
 @example([(12, 0, "#m"), (19, 0, ":")])
 @given(st.lists(st.tuples(st.integers(12, 112), st.integers(0, 6), st.sampled_from(PIECES)), min_size=1, max_size=4))

@@ -12,7 +12,7 @@ from .pages import Pages
 if TYPE_CHECKING:
     from .document import Document
 
-MOST_LINES: Final = 30_000
+MOST_LINES = 30_000
 """So many lines of a log stay read. A log with more is long."""
 FEWEST_DUMPS: Final = 4
 """So many dumps stay read, however long they are."""

@@ -44,6 +44,8 @@ def with_argument(forms: Forms, form: Form, slot: int, written: str) -> tuple[Fo
     old = argument_range(form, slot)
     if not old or len(names) != 1 or cut[0] != "\0" or _argument_end(written, 0) != len(written) or "//" in written:
         return None
+    if "<<" in written or form.text.find("<<", *old) >= 0:  # Only the first `<<NULL VALUE>>` of a form is an error.
+        return None
     (header, rest), dialect, _ = form.source
     first = form.name_offsets[0]
     alone = forms.get((f"{header[:first]}{cut}) {{", "}"), dialect, None)
