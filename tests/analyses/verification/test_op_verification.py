@@ -147,6 +147,7 @@ def test_the_manual_has_every_code_and_its_example_holds():
         'my.module @m(inout %a: i8) {\n"my.read"(%a) : (!my.wire<i8>) -> ()\n}',
         "my.loop {\nscf.yield\n}",
         "return\n^unreached:\n%a = arith.negf %b : f32\n%b = arith.negf %x : f32",
+        "acc.atomic.read %m = %m : memref<4x8xf32>, memref<4x8xf32>, f32",
     ],
 )
 def test_what_another_version_or_dialect_may_accept_is_left_alone(body):

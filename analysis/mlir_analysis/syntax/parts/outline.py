@@ -46,7 +46,9 @@ def _group_operands(parts: Parts, outline: FormatOutline | None, is_complete: bo
             numbers.sort(key=form.operand_slots.__getitem__)
     written = [declared[index] for index in order]
     if mismatch := count_mismatch(form, written, len(numbers), "operand"):
-        parts.mismatch = mismatch if is_complete and not form.parameters else None
+        # The `%v` of `%v = %x` was only guessed to be no operand.
+        may_fit = form.repeats and not count_mismatch(form, written, len(form.operand_slots), "operand")
+        parts.mismatch = mismatch if is_complete and not (form.parameters or may_fit) else None
         return
     for index, group in zip(order, share_out(written, len(numbers)), strict=True):
         parts.operands[index] = None if group is None else [numbers[each] for each in group]
