@@ -38,7 +38,8 @@ def time_editor(text, requests):
         for label, request in requests.items():
             yield label, timed(lambda request=request: client.request(*request))
         client.replace((row, 0), (row, 0), text.split("\n")[row].replace("%", "%copy_", 1) + "\n")
-        yield "insert an op", timed(client.diagnostics)
+        client.diagnostics()
+        yield "insert an op", (client.published_at - client.sent_at) * 1000
 
 
 def time_programs(text, commands, programs, definitions=""):

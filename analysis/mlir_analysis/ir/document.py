@@ -169,7 +169,7 @@ class Document:
             from ..syntax.log_text import LogText  # Other files need not wait for its patterns.
 
             self._splitting, self._log = Splitting(), LogText(self.lines)
-            self.chunks = self._chunks(self._log.sift(0, len(self.lines)), len(self.lines))
+            self.chunks = self._chunks(self._log.sift(0, len(self.lines), "\x1b" in text), len(self.lines))
             return
         if self._split is None:
             self._splitting = splitting_of(self.lines if self.has_run_lines or "DEFINE:" in text else [])

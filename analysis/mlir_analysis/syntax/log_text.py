@@ -45,13 +45,14 @@ class LogText:
         self.errors: list[int] = []
         """The rows on which the compiler reports an error, in order."""
 
-    def sift(self, start: int, end: int) -> list[Separator]:
+    def sift(self, start: int, end: int, may_have_colour: bool = True) -> list[Separator]:
         """Brings some rows up to date, and says where chunks begin. `start` is a header's row, or 0."""
-        rows = [row for row, line in enumerate(self._written[start:end], start) if DUMP_WORD in line]
+        written, letter = self._written, DUMP_WORD[0]  # One letter is found several times sooner than a word.
+        rows = [row for row in range(start, end) if letter in written[row] and DUMP_WORD in written[row]]
         starts = [start, *(row for row in rows if row > start and is_header(self._written[row]))]
         heads, errors = [], []
         for first, stop in zip(starts, [*starts[1:], end], strict=True):
-            section = _Section(self._written[first:stop])
+            section = _Section(written[first:stop], may_have_colour)
             self.lines[first:stop] = section.lines
             heads += [head._replace(row=first + head.row) for head in section.heads]
             errors += [first + row for row in section.errors]
@@ -81,8 +82,8 @@ class _Section:
     MLIR's printer indents all that lies within an op, so only the lines that are not indented need a look.
     """
 
-    def __init__(self, written: list[str]) -> None:
-        has_colour = "\x1b" in "".join(written)
+    def __init__(self, written: list[str], may_have_colour: bool) -> None:
+        has_colour = may_have_colour and "\x1b" in "".join(written)
         self.lines = list(map(blank_colour, written)) if has_colour else written
         self._texts = list(map(without_colour, written)) if has_colour else written.copy()
         """Each line from where its IR would begin."""

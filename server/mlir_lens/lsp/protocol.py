@@ -139,9 +139,8 @@ class LensProtocol(LanguageServerProtocol):
             super()._send_response(msg_id, error=error)
             return
         try:
-            body = json.dumps(
-                {"jsonrpc": self.VERSION, "id": msg_id, "result": result}, default=self._serialize_message
-            )
+            reply = {"jsonrpc": self.VERSION, "id": msg_id, "result": result}
+            body = json.dumps(reply, default=self._serialize_message, check_circular=False)
         except Exception as failure:
             logger.exception("The result of request %r is not JSON", msg_id)
             self._refuse(msg_id, JsonRpcInternalError(f"The result could not be sent: {failure}"))

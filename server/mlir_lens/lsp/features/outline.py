@@ -5,6 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from mlir_analysis.analyses.census import Census
 from mlir_analysis.ide.outline import OutlineItem, kind_of, outline
 
 from ..logs import OpenLog, open_log
@@ -27,6 +28,7 @@ def register(server: LensServer) -> None:
             return None
         await server.read(file)
         opened = await open_log(server, file) if file.document.has_dumps else None
+        await in_turns(server, file, _preparing(file))
         document = server.client_capabilities.text_document
         if document and document.document_symbol and document.document_symbol.hierarchical_document_symbol_support:
             tree: list[Symbol] = []
@@ -38,6 +40,15 @@ def register(server: LensServer) -> None:
         found = [each for symbol in _passes(opened).values() for each in flat(file, symbol)]
         found += () if is_long else await in_turns(server, file, map(server.protocol.to_json, listed(file)))
         return sorted(found, key=lambda each: each["location"]["range"]["start"]["line"])
+
+
+def _preparing(file: OpenFile) -> Iterator[None]:
+    """In a function of thousands of blocks, each of these takes as long as one step should."""
+    for chunk in () if file.document.is_long_log else file.document.chunks:
+        chunk.solved(Census)
+        yield
+        outline(chunk)
+        yield
 
 
 def _passes(opened: OpenLog) -> dict[int, Symbol]:
