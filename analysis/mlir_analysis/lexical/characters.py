@@ -24,7 +24,10 @@ class Characters:
 
     def skip(self, text: str, start: int) -> int:
         """The first offset from `start` on that holds none of them, or else the text's length."""
-        return self.skip_within(text, start, len(text))
+        if IS_COMPILED:
+            return self.skip_within(text, start, len(text))
+        run = self._run.match(text, start)
+        return run.end() if run else start
 
     def skip_within(self, text: str, start: int, end: int) -> int:
         """Like `skip`, but it goes no further than `end`."""
