@@ -1,6 +1,6 @@
 """Compiles the hot modules of the reader and the analyses with mypyc, from the same source, when a wheel is built.
 
-Without a C compiler, or with MLIR_LENS_COMPILE=0, the wheel is plain Python and opens files a little slower.
+Without a C compiler, or with MLIR_LENS_COMPILE=0, the wheel is plain Python and opens files several times slower.
 """
 
 import os
