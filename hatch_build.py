@@ -21,7 +21,7 @@ READER = {
 }
 ANALYSES = {
     "syntax": "per_form log_text",
-    "logs": "dumps log passes identity",
+    "logs": "dumps log identity",
     "syntax/parts": "grouping inference matcher outline parts reading tokens",
     "ir": "flow memory types blocks functions locations",
     "analyses": "names",

@@ -6,8 +6,6 @@ The graph is made from that list when asked for, and lasts until a label or a br
 
 from __future__ import annotations
 
-from functools import cached_property
-
 from .dominance import DominatorTree
 from .nodes import Label, Op, Region, Statement, Value
 
@@ -64,6 +62,8 @@ class ControlFlowGraph:
         self.blocks = [Block(region, number, label) for number, label in enumerate(labels)]
         """In the order of the text. An empty region has one, which is empty."""
         self._by_label = {block.label: block for block in self.blocks}
+        self._final_blocks: list[Block] | None = None
+        self._tree: DominatorTree | None = None
         if region.labels:
             self._link()
 
@@ -72,10 +72,12 @@ class ControlFlowGraph:
         """Where the region starts to run."""
         return self.blocks[0]
 
-    @cached_property
+    @property
     def final_blocks(self) -> list[Block]:
         """Those that branch to no other."""
-        return [block for block in self.blocks if not block.successors]
+        if self._final_blocks is None:
+            self._final_blocks = [block for block in self.blocks if not block.successors]
+        return self._final_blocks
 
     def last_ops(self) -> list[Op | None]:
         """Each block's `last_op`, in one pass."""
@@ -95,9 +97,11 @@ class ControlFlowGraph:
         """Whether every path from the entry to `second` goes through `first`. True if there is no path."""
         return self._dominators.dominates(first.number, second.number)
 
-    @cached_property
+    @property
     def _dominators(self) -> DominatorTree:
-        return DominatorTree([[successor.number for successor in block.successors] for block in self.blocks])
+        if self._tree is None:
+            self._tree = DominatorTree([[successor.number for successor in block.successors] for block in self.blocks])
+        return self._tree
 
     def _link(self) -> None:
         block = self.entry

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate, chain
 from operator import attrgetter
 from pathlib import Path
@@ -44,6 +44,7 @@ class Dump:
         """The lines that define its aliases, but for those of locations."""
         self.aliases: Mapping[str, str] = {}
         """What each of those stands for."""
+        self._location_aliases: dict[str, str] | None = None
 
     def cut(self, patterns: Patterns) -> None:
         """Finds its parts."""
@@ -66,11 +67,14 @@ class Dump:
         """All of them, outer ones first."""
         return self.top.walk() if self.top else iter(())
 
-    @cached_property
+    @property
     def location_aliases(self) -> dict[str, str]:
         """What stands in the `loc(...)` of each `#loc1`."""
-        lines = filter(_IS_LOCATION, self.chunk.lines[self.chunk.start : self.chunk.end])
-        return {name.strip(): value.strip()[4:-1] for name, _, value in (line.partition("=") for line in lines)}
+        if self._location_aliases is None:
+            lines = filter(_IS_LOCATION, self.chunk.lines[self.chunk.start : self.chunk.end])
+            split = [line.partition("=") for line in lines]
+            self._location_aliases = {name.strip(): value.strip()[4:-1] for name, _, value in split}
+        return self._location_aliases
 
 
 class PartKind(NamedTuple):
@@ -110,6 +114,8 @@ class Part:
         self.lineage: Lineage
         self.came_by: Step | None = None
         """The step from how it last looked, unless this is the first that the log shows of it."""
+        self._symbols: frozenset[str] | None = None
+        self._features: frozenset[Hashable] | None = None
         self.went_by: Step | None = None
         """The step to how it looks next."""
 
@@ -151,15 +157,19 @@ class Part:
             counts[self.kind.full_name(written)] += counts.pop(written)
         return counts
 
-    @cached_property
+    @property
     def symbols(self) -> frozenset[str]:
         """Those of the parts within it, which outlast a lowering better than its lines do."""
-        return frozenset(part.key[1] for child in self.children for part in child.walk() if part.key[1])
+        if self._symbols is None:
+            self._symbols = frozenset(part.key[1] for child in self.children for part in child.walk() if part.key[1])
+        return self._symbols
 
-    @cached_property
+    @property
     def features(self) -> frozenset[Hashable]:
         """What it is compared by, to tell it from others of its name."""
-        return features_of(list(self.walk()))
+        if self._features is None:
+            self._features = features_of(list(self.walk()))
+        return self._features
 
     def holding(self, row: int) -> Part:
         """The innermost part that a row lies in."""
