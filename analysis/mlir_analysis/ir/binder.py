@@ -1,6 +1,5 @@
 """Links each use to its definition, at first for a whole chunk and then for what an edit changed."""
 
-from collections.abc import Iterable
 from typing import TypeVar
 
 from ..syntax.form import Form
@@ -66,7 +65,9 @@ class Binder:
                 if statement.regions:  # A region that it took over may use its results too early.
                     self.suspects.update(user for value in statement.results for user in value.users)
             if isinstance(statement, Formed):
-                self._watch_shadows(statement.defined)
+                for value in statement.defined:
+                    if shares_names(value.region.op):
+                        self._watch_shadow(value)
         for op in self._affected(moved).difference(added):
             before = op.operands
             self._release([op])
@@ -235,11 +236,6 @@ class Binder:
                 self._retyped.append(value)
         self._scopes.define(value)
         return value
-
-    def _watch_shadows(self, values: Iterable[Value]) -> None:
-        for value in values:
-            if shares_names(value.region.op):
-                self._watch_shadow(value)
 
     def _watch_shadow(self, value: Value) -> None:
         if (op := value.region.op) and value.name:

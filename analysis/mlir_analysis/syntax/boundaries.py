@@ -30,8 +30,8 @@ _FIRM_IN_BRACKETS: Final = re.compile(
     r"|(?:func\.)?return\s*(?:$|\})"
 )
 # `%a = my.op`, but not `%i = max`.
-_SURE_ASSIGNMENT: Final = re.compile(rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})")
-_IS_GENERIC_OP: Final = re.compile(GENERIC)
+SURE_ASSIGNMENT: Final = re.compile(rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})")
+GENERIC_OP: Final = re.compile(GENERIC)
 # `"my.op"(%a) : (`, but not TFRT's `"tf.Neg"(%a) : 1` or PDL's `"my.op"(%a : !pdl.value)`.
 _SURELY_GENERIC: Final = re.compile(rf"{GENERIC}[^:()]*+\)\s*+(?:[<(]\s*+\{{|\[|(?:\{{.*\}}\s*+)?:\s*+\()")
 # The last of a list: `llvm.readonly }`.
@@ -165,10 +165,12 @@ def is_firm_start(text: str) -> bool:
     first = char_at(text, 0)
     if first == "%":
         name = skip_results(text, 0)
-        is_usual = text[max(0, name - 2) : name] == "= " and (char_at(text, name) == '"' or _is_dotted(text, name))
+        is_usual = text[max(0, name - 2) : name] == "= " and (
+            char_at(text, name) == '"' or _is_dotted(text, name, identifier_end(text, name))
+        )
         return is_usual or _IS_ASSIGNMENT.match(text) is not None
     if first == '"':
-        return _IS_GENERIC_OP.match(text) is not None
+        return GENERIC_OP.match(text) is not None
     if first in ("!", "#", "{"):
         return _DEFINITION.match(text) is not None
     if not (end := op_name_end(text, 0)):
@@ -181,15 +183,16 @@ def is_firm_start(text: str) -> bool:
 def op_name_end(text: str, start: int) -> int:
     """One past the `DOTTED` name or the one of `BARE_OPS` at an offset; that offset if there is neither."""
     end = identifier_end(text, start)
-    if _is_dotted(text, start):
+    if _is_dotted(text, start, end):
         return end
     word = text[start:end]
     is_op = word in _SURE_WORDS or (word in _UNSURE_WORDS and char_at(text, SPACES.skip(text, end)) != "(")
     return end if is_op else start
 
 
-def _is_dotted(text: str, start: int) -> bool:
-    return text.find(".", start, max(start, identifier_end(text, start) - 1)) > start
+def _is_dotted(text: str, start: int, end: int) -> bool:
+    """Whether the identifier between two offsets has a dot within it."""
+    return text.find(".", start, max(start, end - 1)) > start
 
 
 def interrupts(op: str, text: str, deeper: bool) -> bool:
@@ -234,7 +237,7 @@ def begins_statement(op: str, text: str, inline: bool, vocabulary: Vocabulary) -
 
     `inline` says that the op shares its line with another already, which makes one more likely.
     """
-    if _SURE_ASSIGNMENT.match(text):
+    if SURE_ASSIGNMENT.match(text):
         return True
     if dangles(op) or is_nameless(op):
         return False
@@ -243,7 +246,7 @@ def begins_statement(op: str, text: str, inline: bool, vocabulary: Vocabulary) -
     name = lone_name(op)
     if text[0] == '"':
         may_quote = name and not vocabulary.find(name) and (op[0] == "%" or not inline)
-        if may_quote or _quotes(op, vocabulary) or not _IS_GENERIC_OP.match(text):
+        if may_quote or _quotes(op, vocabulary) or not GENERIC_OP.match(text):
             return False
         is_likely = op[0] in "#!" or is_generic(op) or is_finished(op) or (inline and not _may_wrap(op))
         return is_likely or _SURELY_GENERIC.match(text) is not None

@@ -7,21 +7,18 @@ from ..lexical.characters import DOTTED_WORD, NAME, SPACES, WORD, Characters, ch
 from ..lexical.groups import balanced_end
 from ..lexical.tokens import BLANK, IDENTIFIER, STRING, SUFFIX, identifier_end, string_end, value_end
 from . import boundaries
-from .boundaries import DOTTED, GENERIC, Body
-from .heads import RESULTS, results_end, skip_results
+from .boundaries import DOTTED, GENERIC, GENERIC_OP, SURE_ASSIGNMENT, Body
+from .heads import results_end, skip_results
 from .vocabulary import Vocabulary
 
-_NEXT_OP: Final = rf"{RESULTS}\s*+=\s*+(?:{GENERIC}|{DOTTED})"
 _FILLER: Final = Characters(r'^"%@^#!\w$.()\[\]{}<>/,\-')
 _IN_BRACKETS: Final = Characters(r'^"%()\[\]{}<>/,\-')
-_IS_NEXT_OP: Final = re.compile(_NEXT_OP)
-_IS_GENERIC: Final = re.compile(GENERIC)
 _LABEL: Final = re.compile(rf"\^{SUFFIX}\s*+(?:\(.*\)\s*+)?:")
 # In `torch.operator "onnx.Add"(%a)`, the string begins no generic op.
 _NAMING: Final = re.compile(r'\w+\.operator "[\w.]+"')
 # `{key = ` or `{"key",`
 _DICTIONARY: Final = re.compile(rf"\{{\s*+(?:{IDENTIFIER}|{STRING})\s*+[=,]")
-_HOLDS_OPS: Final = re.compile(rf"\{{\s*+(?:{_NEXT_OP}|{GENERIC}|{DOTTED}\s*+[%@^])")
+_HOLDS_OPS: Final = re.compile(rf"\{{\s*+(?:{SURE_ASSIGNMENT.pattern}|{GENERIC}|{DOTTED}\s*+[%@^])")
 _HAS_LOCATION: Final = re.compile(r"loc\s*\(")
 
 
@@ -76,7 +73,7 @@ def _may_begin_statement(line: str, start: int, end: int, vocabulary: Vocabulary
         is_defined = char_at(line, SPACES.skip(line, name)) == "="
         return name > start + 1 and (is_defined or (may_go_on and _ends_line(line, name)))
     if char == '"':
-        return (may_go_on and _ends_line(line, end)) or _IS_GENERIC.match(line, start) is not None
+        return (may_go_on and _ends_line(line, end)) or GENERIC_OP.match(line, start) is not None
     if char == "^":
         return may_go_on or _LABEL.match(line, start) is not None
     if char != "_" and not char.isalpha():
@@ -112,7 +109,7 @@ def in_brackets(line: str, position: int) -> int:
             end = end + 1 if char_at(line, end) == "%" else end
         elif char == "%":
             is_assigned = char_at(line, SPACES.skip(line, results_end(line, position))) == "="
-            end = position if is_assigned and _IS_NEXT_OP.match(line, position) else position + 1
+            end = position if is_assigned and SURE_ASSIGNMENT.match(line, position) else position + 1
         else:
             end = _punctuation_end(line, position)
         if end <= position:

@@ -166,13 +166,11 @@ def _verify_symbols(op: Op, is_excerpt: bool) -> Iterator[Diagnostic]:
     form, region = op.form, op.parent
     if form.symbol and (first := region.symbols[form.symbol.name][0]) is not op:
         in_module = region.op is None or region.op.form.definition.is_read_with(traits.SYMBOL_TABLE)
-        if in_module and all(
-            each.form.has_syntax and each.form.definition.is_read_with(traits.SYMBOL) for each in (first, op)
-        ):
+        if in_module and all(each.form.has_syntax and each.form.definition.is_symbol for each in (first, op)):
             token = Token(op, form.symbol.start, form.symbol.end)
             yield _error("symbol-redefined", f"`@{form.symbol.name}` is already defined", token, first)
     if (
-        form.definition.is_read_with(traits.CALLS_SYMBOL)
+        form.definition.calls_symbol
         and form.references
         and not is_excerpt
         and not symbols.resolve(form.references[0], op)

@@ -101,7 +101,7 @@ def symbol_use(op: Op, use: SymbolUse, is_excerpt: bool) -> Diagnostic | None:
     name = form.text[path[0].start : path[-1].end]
     target = symbols.resolve(path, op)
     if target is None:
-        if is_excerpt or form.definition.is_read_with(traits.CALLS_SYMBOL):
+        if is_excerpt or form.definition.calls_symbol:
             return None
         return fault("op-symbol", f"`{name}` is not defined", op, is_trusted(form))
     try:

@@ -1,6 +1,5 @@
 """Lets a format that the user gave overrule what conventions made of a form."""
 
-from ...definitions import traits
 from ...definitions.assembly_format import parse_format
 from ...lexical import unquote
 from ..form import Form, Successor, SymbolName
@@ -30,7 +29,7 @@ def read_by_format(form: Form) -> bool:
     name = parts.placed_attributes.get("sym_name")
     if name and form.text[name.value] == "@":
         form.symbol = SymbolName(unquote(form.text[name.value + 1 : name.end]), name.value, name.end)
-    elif not form.definition.is_read_with(traits.SYMBOL):
+    elif not form.definition.is_symbol:
         form.symbol = None
     form.has_syntax = True
     return True
